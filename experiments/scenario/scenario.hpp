@@ -55,6 +55,9 @@ struct Scenario {
   ClusterSpec cluster{};
   SchedulerSpec scheduler{};
 
+  // The files that it names besides its trace and its node list. Results depend on them too.
+  std::vector<std::filesystem::path> other_inputs{};
+
   // All of it again as text, with every default filled in.
   Setting settings{};
 };
