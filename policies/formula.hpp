@@ -1,23 +1,39 @@
 // The built-in placement policies. Adding one to this list gives it a name and every back end.
 #pragma once
 
+#include <concepts>
 #include <variant>
 
+#include "policies/placement/atc23.hpp"
 #include "policies/placement/best_fit.hpp"
 #include "policies/placement/dot_product.hpp"
+#include "policies/placement/fgd.hpp"
+#include "policies/placement/kubernetes.hpp"
+#include "policies/placement/reserve_and_pack.hpp"
 #include "policies/placement/spread.hpp"
 #include "policies/placement/unscored.hpp"
+#include "policies/placement/weighted.hpp"
 
 namespace berth {
 
-using Formula = std::variant<FirstFit, BestFit, Spread, DotProduct, RandomFit>;
+using Formula = std::variant<FirstFit, BestFit, Spread, DotProduct, RandomFit, Weighted,
+                             KubeLeastAllocated, KubeMostAllocated, ReserveAndPack, Fgd,
+                             Atc23BestFit, Atc23DotProduct, GpuClustering, GpuPacking>;
 
-// The one score function, which every back end loops over.
+// A formula takes either a node's totals, and is vectorised, or the whole view of it.
+template <class Policy>
+concept LooksInside = std::invocable<const Policy&, const Request&, const NodeView&>;
+
+// The one function of totals, which every back end loops over.
 template <class Policy>
 BERTH_HOST_DEVICE Score score_lane(const Policy& policy, const Demand& demand,
                                    const NodeBlock& nodes, std::size_t lane) {
   const NodeState node = nodes.load(lane);
-  return if_it_fits(demand, node, policy(demand, node));
+  if constexpr (LooksInside<Policy>) {
+    return if_it_fits(demand, node, 0);
+  } else {
+    return if_it_fits(demand, node, policy(demand, node));
+  }
 }
 
 }  // namespace berth

@@ -48,7 +48,7 @@ std::unique_ptr<QueueOrder> make(const Workload& workload) {
 }  // namespace
 
 std::span<const QueueInfo> queue_orders() {
-  static constexpr std::array kAll{
+  static const std::array all{
       QueueInfo{"fifo", "earliest submission first", make<by_submit_time>},
       QueueInfo{"sjf", "shortest estimated duration first", make<by_estimate>},
       QueueInfo{"priority", "highest priority first", make<by_priority>},
@@ -56,7 +56,7 @@ std::span<const QueueInfo> queue_orders() {
       QueueInfo{"drf", "the user with the smallest dominant share first",
                 make<by_submit_time, true>},
   };
-  return kAll;
+  return all;
 }
 
 }  // namespace berth

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
-#include "policies/placement/terms.hpp"
+#include "policies/parameters.hpp"
 #include "sim/policy.hpp"
 
 namespace berth {
@@ -14,18 +16,19 @@ namespace berth {
 enum class Backend : std::uint8_t { scalar, simd };
 
 struct PlacementInfo {
-  std::string_view name;
-  std::string_view summary;
-  std::span<const Parameter> parameters;
-  // Takes one value for each parameter.
-  std::unique_ptr<PlacementPolicy> (*make)(std::span<const double> values, Backend backend);
+  std::string_view name{};
+  std::string_view summary{};
+  std::vector<Parameter> parameters{};
+  std::function<std::unique_ptr<PlacementPolicy>(const PolicyInputs&, Backend)> make{};
+
+  ParameterValues presets() const;
 };
 
 struct QueueInfo {
-  std::string_view name;
-  std::string_view summary;
+  std::string_view name{};
+  std::string_view summary{};
   // Keeps a reference to the workload.
-  std::unique_ptr<QueueOrder> (*make)(const Workload& workload);
+  std::function<std::unique_ptr<QueueOrder>(const Workload&)> make{};
 };
 
 struct EstimatorInfo {
@@ -39,12 +42,19 @@ std::span<const PlacementInfo> placement_policies();
 std::span<const QueueInfo> queue_orders();
 std::span<const EstimatorInfo> estimators();
 
-// Each throws std::out_of_range for a name that is not listed.
-const PlacementInfo& find_placement(std::string_view name);
-const QueueInfo& find_queue_order(std::string_view name);
-const EstimatorInfo& find_estimator(std::string_view name);
+// The built-in policies, and any that plugins have added.
+struct Registry {
+  std::vector<PlacementInfo> placements{placement_policies().begin(), placement_policies().end()};
+  std::vector<QueueInfo> queues{queue_orders().begin(), queue_orders().end()};
 
-// With every parameter at its preset.
-std::unique_ptr<PlacementPolicy> make_placement(std::string_view name, Backend backend);
+  // Both throw std::out_of_range for a name that is not listed.
+  const PlacementInfo& placement(std::string_view name) const;
+  const QueueInfo& queue(std::string_view name) const;
+};
+
+const std::shared_ptr<const Registry>& built_in_policies();
+
+// Throws std::out_of_range for a name that is not listed.
+const EstimatorInfo& find_estimator(std::string_view name);
 
 }  // namespace berth

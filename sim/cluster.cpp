@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <stdexcept>
 
 namespace berth {
 namespace {
 
-constexpr auto kWholeDevice = static_cast<std::int32_t>(kWholeGpu);
 constexpr std::int64_t kAnyNumber = std::numeric_limits<std::int64_t>::max();
 
 bool is_modelled(const NodeState& node, Resource resource) {
@@ -31,8 +31,13 @@ NodeState empty_state(const NodeType& type) {
   return state;
 }
 
-// The fullest of the devices that `holds` accepts, and the lowest of equals.
-std::size_t fullest(std::span<const std::int32_t> free, const auto& holds) {
+// The device that a policy wants, or else the fullest that `holds` accepts, the lowest of equals.
+std::size_t pick_device(std::int32_t wanted, std::span<const std::int32_t> free, const auto& holds) {
+  if (wanted != kUsualDevice) {
+    if (wanted < 0 || wanted >= std::ssize(free) || !holds(wanted))
+      throw std::logic_error("the placement policy chose a device that cannot take the share");
+    return wanted;
+  }
   std::size_t chosen = 0;
   std::int32_t least = std::numeric_limits<std::int32_t>::max();
   for (std::size_t device = 0; device < free.size(); ++device) {
@@ -60,12 +65,15 @@ Cluster::Cluster(const Layout& layout)
     NodeRecord& node = nodes_[slot];
     node.state = empty_state(type);
     node.zone = layout.zone_at(slot);
-    node.first_device = devices_.size();
-    node.gpus = type.gpus;
-    node.rnics = type.rnics;
-    node.has_gpu_memory = type.gpu_memory.has_value();
+    node.build = {{devices_.size(), type.gpus, type.rnics, type.gpu_memory.has_value()},
+                  node.state.free,
+                  layout.fleet().nodes[layout.node_at(slot)].type};
+    for (const Resource resource : kResources) {
+      if (!is_modelled(node.state, resource)) node.build.capacity[resource] = 0;
+    }
     devices_.insert(devices_.end(), type.gpus, kWholeDevice);
     devices_.insert(devices_.end(), type.rnics, kWholeRnic);
+    devices_.insert(devices_.end(), type.gpus, 0);
     if (type.gpu_memory)
       devices_.insert(devices_.end(), type.gpus, static_cast<std::int32_t>(*type.gpu_memory));
     blocks_[slot / kLanes].store(slot % kLanes, node.state);
@@ -80,18 +88,17 @@ Resources Cluster::free(std::span<const Zone> zones) const {
 }
 
 std::span<const std::int32_t> Cluster::rnics(Slot slot) const {
-  const NodeRecord& node = nodes_[slot];
-  return std::span(devices_).subspan(node.first_device + node.gpus, node.rnics);
+  const DeviceRange& range = nodes_[slot].build.devices;
+  return std::span(devices_).subspan(range.first_rnic(), range.rnics);
 }
 
 std::int64_t Cluster::shares_on_gpu(Slot slot, std::size_t gpu, const TaskPlan& task) const {
-  const NodeRecord& node = nodes_[slot];
-  const std::int32_t free = devices_[node.first_device + gpu];
+  const DeviceRange& range = nodes_[slot].build.devices;
+  const std::int32_t free = devices_[range.first + gpu];
   if (free < share_per_gpu(task)) return 0;
   const std::int64_t shares = free / share_per_gpu(task);
-  if (task.gpu_memory == 0 || !node.has_gpu_memory) return shares;
-  return std::min(shares,
-                  devices_[node.first_device + node.gpus + node.rnics + gpu] / task.gpu_memory);
+  if (task.gpu_memory == 0 || !range.has_gpu_memory) return shares;
+  return std::min<std::int64_t>(shares, devices_[range.first_memory() + gpu] / task.gpu_memory);
 }
 
 std::int64_t Cluster::gpu_room(Slot slot, const TaskPlan& task) const {
@@ -99,7 +106,7 @@ std::int64_t Cluster::gpu_room(Slot slot, const TaskPlan& task) const {
   if (task.demand.gpu >= kWholeDevice && task.gpu_memory == 0)
     return state(slot).gpu_room / task.demand.gpu;
   std::int64_t shares = 0;
-  for (std::int32_t gpu = 0; gpu < nodes_[slot].gpus; ++gpu)
+  for (std::int32_t gpu = 0; gpu < nodes_[slot].build.devices.gpus; ++gpu)
     shares += shares_on_gpu(slot, gpu, task);
   return shares / gpu_count(task);
 }
@@ -137,7 +144,7 @@ Room Cluster::room(Slot slot, const TaskPlan& task) const {
   return room;
 }
 
-Placement Cluster::choose_devices(Slot slot, const TaskPlan& task) const {
+Placement Cluster::choose_devices(Slot slot, const TaskPlan& task, const Choice& choice) const {
   Placement placement{.node = layout_.node_at(slot), .task = task.position};
   if (task.demand.gpu >= kWholeDevice) {
     const auto free = gpus(slot);
@@ -148,12 +155,12 @@ Placement Cluster::choose_devices(Slot slot, const TaskPlan& task) const {
     }
   } else if (task.demand.gpu > 0) {
     const auto holds = [&](std::size_t gpu) { return shares_on_gpu(slot, gpu, task) > 0; };
-    placement.gpus[fullest(gpus(slot), holds)] = true;
+    placement.gpus[pick_device(choice.gpu, gpus(slot), holds)] = true;
   }
   if (task.demand.rdma > 0) {
     const auto free = rnics(slot);
     const auto holds = [&](std::size_t rnic) { return free[rnic] >= task.demand.rdma; };
-    placement.rnic = static_cast<std::uint8_t>(fullest(free, holds));
+    placement.rnic = static_cast<std::uint8_t>(pick_device(choice.rnic, free, holds));
   }
   return placement;
 }
@@ -172,7 +179,7 @@ void Cluster::change(const TaskPlan& task, const Placement& placement, std::int3
   free_ -= taken.as<Amount>();
   if (task.demand.gpu > 0) change_gpus(node, task, placement.gpus, instances);
   if (placement.rnic) {
-    devices_[node.first_device + node.gpus + *placement.rnic] -= task.demand.rdma * instances;
+    devices_[node.build.devices.first_rnic() + *placement.rnic] -= task.demand.rdma * instances;
     node.state.rdma_room = std::ranges::max(rnics(slot));
   }
   if (task.density_group != kUncounted) {
@@ -190,16 +197,16 @@ void Cluster::change(const TaskPlan& task, const Placement& placement, std::int3
 
 void Cluster::change_gpus(NodeRecord& node, const TaskPlan& task, const DeviceSet& gpus,
                           std::int32_t instances) {
-  const std::span devices = std::span(devices_).subspan(node.first_device);
+  const DeviceRange range = node.build.devices;
   std::int32_t largest_share = 0;
   std::int32_t untouched = 0;
-  for (std::int32_t gpu = 0; gpu < node.gpus; ++gpu) {
+  for (std::int32_t gpu = 0; gpu < range.gpus; ++gpu) {
     const std::int32_t here = gpus[gpu] ? instances : 0;
-    devices[gpu] -= share_per_gpu(task) * here;
-    if (node.has_gpu_memory)
-      devices[node.gpus + node.rnics + gpu] -= static_cast<std::int32_t>(task.gpu_memory * here);
-    largest_share = std::max(largest_share, devices[gpu]);
-    untouched += devices[gpu] == kWholeDevice ? 1 : 0;
+    const std::int32_t free = devices_[range.first + gpu] -= share_per_gpu(task) * here;
+    devices_[range.first_holder() + gpu] += task.whole_gpus() * here;
+    if (range.has_gpu_memory) devices_[range.first_memory() + gpu] -= task.gpu_memory * here;
+    largest_share = std::max(largest_share, free);
+    untouched += free == kWholeDevice ? 1 : 0;
   }
   node.state.gpu_room = std::max(largest_share, untouched * kWholeDevice);
 }

@@ -32,7 +32,12 @@ class Cluster {
 
   // The free share of each of the node's GPUs.
   std::span<const std::int32_t> gpus(Slot slot) const {
-    return std::span(devices_).subspan(nodes_[slot].first_device, nodes_[slot].gpus);
+    const DeviceRange& range = nodes_[slot].build.devices;
+    return std::span(devices_).subspan(range.first, range.gpus);
+  }
+
+  NodeView view(Slot slot) const {
+    return view_of(nodes_[slot].state, nodes_[slot].build, devices_.data());
   }
 
   // Totals. `free` is kUnlimited or near it for a resource that any of the nodes leaves out.
@@ -43,14 +48,17 @@ class Cluster {
   // The rules that a score cannot see: density caps, and GPU memory.
   bool passes_filter(Slot slot, const TaskPlan& task) const {
     return (task.density_group == kUncounted || density_room(slot, task) > 0) &&
-           (task.gpu_memory == 0 || gpu_room(slot, task) > 0);
+           has_gpu_memory_for(slot, task);
+  }
+  bool has_gpu_memory_for(Slot slot, const TaskPlan& task) const {
+    return task.gpu_memory == 0 || gpu_room(slot, task) > 0;
   }
 
   // Leaves admission to the caller.
   Room room(Slot slot, const TaskPlan& task) const;
 
-  // Chooses devices for one instance, which must fit.
-  Placement choose_devices(Slot slot, const TaskPlan& task) const;
+  // Gives one instance, which must fit, the devices of `choice` and the usual ones for the rest.
+  Placement choose_devices(Slot slot, const TaskPlan& task, const Choice& choice) const;
 
   void add(const TaskPlan& task, const Placement& placement) {
     change(task, placement, placement.count);
@@ -70,10 +78,7 @@ class Cluster {
     NodeState state;
     Zone zone = 0;
     ChangeLog::Position last_change = 0;
-    std::size_t first_device = 0;  // its GPUs' shares, then its RNICs', then its GPUs' memory
-    std::int32_t gpus = 0;
-    std::int32_t rnics = 0;
-    bool has_gpu_memory = false;
+    NodeBuild build;
     boost::container::small_vector<Residents, 4> residents;
   };
 

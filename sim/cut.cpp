@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/layout.hpp"
+#include "sim/verdicts.hpp"
 
 namespace berth {
 namespace {

@@ -1,6 +1,7 @@
 #include "sim/engine.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <numeric>
 #include <queue>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "sim/error.hpp"
+#include "sim/random.hpp"
 #include "sim/scheduler.hpp"
 #include "sim/timeline.hpp"
 #include "sim/wait_ledger.hpp"
@@ -53,14 +55,20 @@ class Engine final : Scheduler::Listener {
       close_instant(std::span(arrivals_).subspan(first_arrival, arrived_ - first_arrival));
     }
     for (JobId job = 0; job < jobs_.size(); ++job) {
-      if (result_.jobs[job].state == JobState::waiting) stop_waiting(job, JobState::waiting);
+      if (is_waiting(job)) stop_waiting(job, JobState::waiting);
     }
     result_.integrals.waiting = ledger_.totals();
     return std::move(result_);
   }
 
  private:
-  Time next_event() const { return std::min(arrivals_[arrived_].first, ends_.top().first); }
+  Time next_event() {
+    const Time next = std::min(arrivals_[arrived_].first, ends_.top().first);
+    while (!timeouts_.empty() && !is_waiting(timeouts_.front().second)) timeouts_.pop_front();
+    return timeouts_.empty() ? next : std::min(next, timeouts_.front().first);
+  }
+
+  bool is_waiting(JobId job) const { return result_.jobs[job].state == JobState::waiting; }
 
   void run_round() {
     while (ends_.top().first == now_) {
@@ -68,9 +76,12 @@ class Engine final : Scheduler::Listener {
       ends_.pop();
       end(job);
     }
+    for (; !timeouts_.empty() && timeouts_.front().first == now_; timeouts_.pop_front())
+      time_out(timeouts_.front().second);
     while (arrivals_[arrived_].first == now_) {
       prefetch_next_events();
       arrive(arrivals_[arrived_++].second);
+      if (simulation_.rules.one_at_a_time) break;
     }
     prefetch_next_events();
     scheduler_.pass(now_);
@@ -92,9 +103,22 @@ class Engine final : Scheduler::Listener {
     if (const auto reason = scheduler_.submit(job)) {
       result_.jobs[job].state = JobState::unschedulable;
       result_.jobs[job].blocked_by = reason;
-    } else if (const auto& deletion = jobs_[job].deletion; deletion && !jobs_[job].duration) {
-      ends_.emplace(*deletion, job);
+      return;
     }
+    if (const auto& deletion = jobs_[job].deletion; deletion && !jobs_[job].duration)
+      ends_.emplace(*deletion, job);
+    set_timeout(job);
+  }
+
+  void set_timeout(JobId job) {
+    if (scheduler_.holds_out(job)) timeouts_.emplace_back(now_ + scheduler_.timeout(), job);
+  }
+
+  void time_out(JobId job) {
+    if (!is_waiting(job)) return;
+    scheduler_.widen(job);
+    widened_.push_back({job});
+    set_timeout(job);
   }
 
   void end(JobId job) {
@@ -139,18 +163,22 @@ class Engine final : Scheduler::Listener {
 
   void stop_waiting(JobId job, JobState state) {
     result_.jobs[job].state = state;
-    result_.jobs[job].blocked_by = ledger_.leave(job, account_of(job), now_);
+    result_.jobs[job].blocked_by = ledger_.leave(job, now_);
   }
 
   void close_instant(std::span<const Event> arrivals) {
     if (scheduler_.waiting() > 0) {
+      std::erase_if(widened_, [&](const Widened& moved) { return !is_waiting(moved.job); });
+      for (auto& [job, waited] : widened_) waited = ledger_.withdraw(job, now_);
+      for (const auto& [job, waited] : widened_) ledger_.join(job, account_of(job), now_, waited);
       for (const auto& [time, job] : arrivals) {
-        if (result_.jobs[job].state == JobState::waiting) ledger_.join(job, account_of(job), now_);
+        if (is_waiting(job)) ledger_.join(job, account_of(job), now_);
       }
       ledger_.review(now_, [this](WaitLedger::Account account) {
         return is_strict_ ? scheduler_.diagnose_head() : scheduler_.diagnose(account);
       });
     }
+    widened_.clear();
     timeline_.record({.time = now_,
                       .waiting = scheduler_.waiting(),
                       .allocated = scheduler_.allocated(),
@@ -179,9 +207,27 @@ class Engine final : Scheduler::Listener {
   std::priority_queue<Event, std::vector<Event>, std::greater<>> ends_;
   std::size_t arrived_ = 0;
   Time now_ = 0;
+
+  struct Widened {
+    JobId job = 0;
+    WaitLedger::Clocks waited{};
+  };
+  std::deque<Event> timeouts_;    // all are equally long, so they are in order
+  std::vector<Widened> widened_;  // at this instant, and so still on their old accounts
 };
 
 }  // namespace
+
+std::vector<NodeId> tie_order(const Simulation& simulation) {
+  const bool is_shuffled =
+      simulation.rules.ties == Ties::shuffled && simulation.placement.pick() == Pick::best_score;
+  if (is_shuffled && !simulation.shuffled_nodes.empty())
+    return {simulation.shuffled_nodes.begin(), simulation.shuffled_nodes.end()};
+  std::vector<NodeId> nodes(simulation.fleet.nodes.size());
+  std::iota(nodes.begin(), nodes.end(), NodeId{0});
+  if (is_shuffled) Random(simulation.rules.seed, Stream::ties).shuffle(std::span(nodes));
+  return nodes;
+}
 
 RunResult simulate(const Simulation& simulation) { return Engine(simulation).run(); }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "sim/fleet.hpp"
 #include "sim/policy.hpp"
@@ -20,16 +21,23 @@ struct Simulation {
   const Workload& workload;
   const Fleet& fleet;
 
-  const PlacementPolicy& placement;
+  // The placement policy and the estimator may learn, so each run needs its own.
+  PlacementPolicy& placement;
   const QueueOrder& queue;
-  Estimator& estimator;  // may learn, so each run needs its own
+  Estimator& estimator;
   Rules rules{};
 
   std::span<const Time> start_latency{};  // by job; empty for none
 
   // Changes the speed of a run, never its result.
   std::size_t score_cache_bytes = kUsualScoreCacheBytes;
+
+  // Every node, in the order that `ties: shuffled` is to have; empty to draw it from the seed.
+  std::span<const NodeId> shuffled_nodes{};
 };
+
+// Every node, the winner of equal scores first.
+std::vector<NodeId> tie_order(const Simulation& simulation);
 
 // Throws InputError if the simulated time passes what can be counted.
 RunResult simulate(const Simulation& simulation);

@@ -75,7 +75,21 @@ Demand demand_of(const Shape& shape) {
   return demand;
 }
 
-JobClasses::JobClasses(const Workload& workload, const Rules& rules, Options options) {
+Request request_of(const Workload& workload, ShapeId id) {
+  const Shape& shape = workload.shapes()[id];
+  return {demand_of(shape), id,
+          static_cast<std::int32_t>(std::min(shape.gpu_memory, kMaxNodeAmount + 1))};
+}
+
+Amount gpus_held(const Workload& workload, const Job& job, bool pooled) {
+  Amount total = 0;
+  for (const Task& task : workload.tasks(job))
+    total += held_by(workload.shapes()[task.shape], pooled).gpu * task.count;
+  return total;
+}
+
+JobClasses::JobClasses(const Workload& workload, const Rules& rules, Options options)
+    : stages_(options.stages) {
   // The jobs are large and many, so they are read once: first by app, then merged where it is moot.
   KeyTable by_app;
   ids_.reserve(workload.jobs().size());
@@ -92,7 +106,7 @@ JobClasses::JobClasses(const Workload& workload, const Rules& rules, Options opt
     merged_ids.push_back(merged.intern(key));
     task_count += key.tasks.size();
   }
-  for (ClassId& id : ids_) id = merged_ids[id];
+  for (ClassId& id : ids_) id = merged_ids[id] * stages_;
 
   std::map<std::pair<NameId, NameId>, DensityGroup> groups;
   const auto density_group = [&](NameId app, NameId role) {
@@ -101,20 +115,18 @@ JobClasses::JobClasses(const Workload& workload, const Rules& rules, Options opt
     return groups.try_emplace(key, static_cast<DensityGroup>(groups.size() + 1)).first->second;
   };
 
-  tasks_.reserve(task_count);  // the classes point into it
-  for (const ClassKey& key : merged.keys()) {
+  tasks_.reserve(task_count * stages_);  // the classes point into it
+  for (std::size_t id = 0; id < merged.keys().size() * stages_; ++id) {
+    const ClassKey& key = merged.keys()[id / stages_];
     const std::size_t first = tasks_.size();
     Resources total;
     for (const Task& task : key.tasks) {
       const Shape& shape = workload.shapes()[task.shape];
       total += held_by(shape, options.pooled) * task.count;
-      tasks_.push_back({.demand = demand_of(shape),
-                        .shape = task.shape,
-                        .gpu_memory = shape.gpu_memory,
-                        .count = task.count,
-                        .max_per_node = task.max_per_node,
-                        .density_group = density_group(key.app, shape.role),
-                        .position = static_cast<std::uint32_t>(tasks_.size() - first)});
+      tasks_.push_back({request_of(workload, task.shape),
+                        static_cast<std::uint32_t>(std::size_t{task.shape} * stages_ + id % stages_), task.count,
+                        task.max_per_node, density_group(key.app, shape.role),
+                        static_cast<std::uint32_t>(tasks_.size() - first)});
     }
     const std::span plans = std::span(tasks_).subspan(first);
     std::ranges::sort(plans, {}, [&](const TaskPlan& plan) {

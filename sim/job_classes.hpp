@@ -5,8 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "sim/node_view.hpp"
+#include "sim/patience.hpp"
 #include "sim/rules.hpp"
-#include "sim/score.hpp"
 #include "sim/workload.hpp"
 
 namespace berth {
@@ -21,11 +22,13 @@ inline constexpr DensityGroup kUncounted = 0;
 
 // What an instance takes of a real node.
 Demand demand_of(const Shape& shape);
+Request request_of(const Workload& workload, ShapeId id);
 
-struct TaskPlan {
-  Demand demand{};
-  ShapeId shape = 0;
-  Amount gpu_memory = 0;
+// The GPU that a whole job holds while it runs.
+Amount gpus_held(const Workload& workload, const Job& job, bool pooled);
+
+struct TaskPlan : Request {
+  std::uint32_t variant = 0;  // as Layout numbers them
   std::int32_t count = 1;
   std::int32_t max_per_node = kNoDensityCap;
   DensityGroup density_group = kUncounted;
@@ -44,6 +47,7 @@ class JobClasses {
   struct Options {
     bool pooled = false;
     bool by_user = false;
+    Stage stages = 1;
   };
 
   JobClasses(const Workload& workload, const Rules& rules, Options options);
@@ -55,7 +59,13 @@ class JobClasses {
   const JobClass& operator[](ClassId id) const { return classes_[id]; }
   std::size_t size() const { return classes_.size(); }
 
+  // Like jobs at different stages of patience are in different classes. All start at stage 0.
+  Stage stage_of(JobId job) const { return ids_[job] % stages_; }
+  ClassId at_stage(JobId job, Stage stage) const { return ids_[job] - stage_of(job) + stage; }
+  void set_stage(JobId job, Stage stage) { ids_[job] = at_stage(job, stage); }
+
  private:
+  Stage stages_;
   std::vector<ClassId> ids_;
   std::vector<JobClass> classes_;
   std::vector<TaskPlan> tasks_;

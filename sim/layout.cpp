@@ -2,68 +2,41 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
-#include <string_view>
-#include <tuple>
-
-#include "sim/random.hpp"
+#include <utility>
 
 namespace berth {
-namespace {
 
-std::vector<std::string_view> split_selector(std::string_view list) {
-  std::vector<std::string_view> items;
-  while (!list.empty()) {
-    const std::string_view item = list.substr(0, list.find('|'));
-    if (!item.empty()) items.push_back(item);
-    list.remove_prefix(std::min(item.size() + 1, list.size()));
-  }
-  return items;
-}
-
-bool contains(const auto& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
-}  // namespace
-
-std::optional<Reason> refuses(const NodeType& node, const Shape& shape, const Workload& workload) {
-  if (!node.takes_role(workload.roles[shape.role])) return Reason::role;
-  for (const std::string_view label : split_selector(workload.selectors[shape.labels])) {
-    if (!contains(node.labels, label)) return Reason::label;
-  }
-  const auto models = split_selector(workload.selectors[shape.gpu_models]);
-  if (!models.empty() && !contains(models, node.gpu_model)) return Reason::gpu_model;
-  return std::nullopt;
-}
-
-Layout::Layout(const Fleet& fleet, const Workload& workload,
-               std::optional<std::uint64_t> shuffle_seed)
-    : fleet_(fleet), workload_(workload), nodes_(fleet.nodes.size()), slots_(fleet.nodes.size()) {
-  std::iota(nodes_.begin(), nodes_.end(), NodeId{0});
-  if (shuffle_seed) Random(*shuffle_seed, Stream::ties).shuffle(std::span(nodes_));
+Layout::Layout(const Fleet& fleet, const Workload& workload, std::vector<NodeId> tie_order,
+               const Patience* patience)
+    : fleet_(fleet),
+      workload_(workload),
+      nodes_(std::move(tie_order)),
+      slots_(nodes_.size()),
+      stages_(patience != nullptr ? patience->stage_count() : 1) {
   for (Slot slot = 0; slot < size(); ++slot) slots_[nodes_[slot]] = slot;
-
-  const std::vector<Verdicts> verdicts = judge_shapes();
+  const std::vector<Verdicts> verdicts = judge_shapes(patience);
   assign_zones(verdicts);
   for (const Verdicts& verdict : verdicts) admissions_.push_back(admit(verdict));
 }
 
-// Returns the distinct verdicts, and notes which of them each shape has.
-std::vector<Layout::Verdicts> Layout::judge_shapes() {
-  std::vector<Verdicts> distinct;
-  std::map<Verdicts, std::uint32_t> by_verdicts;
-  std::map<std::tuple<NameId, NameId, NameId>, std::uint32_t> by_selectors;
-  for (const Shape& shape : workload_.shapes()) {
-    const auto [known, is_new] =
-        by_selectors.try_emplace({shape.role, shape.labels, shape.gpu_models});
-    if (is_new) {
-      Verdicts verdicts;
-      for (const NodeType& type : fleet_.types) verdicts.push_back(refuses(type, shape, workload_));
-      known->second = by_verdicts.try_emplace(verdicts, distinct.size()).first->second;
-      if (known->second == distinct.size()) distinct.push_back(std::move(verdicts));
+// Returns the distinct verdicts, and notes which of them each shape has at each stage.
+std::vector<Verdicts> Layout::judge_shapes(const Patience* patience) {
+  const VerdictTable table(fleet_, workload_);
+  std::vector<Verdicts> distinct(table.distinct().begin(), table.distinct().end());
+  std::map<Verdicts, std::uint32_t> narrowed;
+  for (ShapeId shape = 0; shape < workload_.shapes().size(); ++shape) {
+    const Stage last = patience != nullptr ? patience->last_stage(shape) : 0;
+    for (Stage stage = 0; stage < last; ++stage) {
+      Verdicts verdicts = table[shape];
+      for (std::size_t type = 0; type < verdicts.size(); ++type) {
+        if (!verdicts[type] && patience->plan(shape)[type] > stage)
+          verdicts[type] = Reason::gpu_model;
+      }
+      const auto [known, is_new] = narrowed.try_emplace(verdicts, distinct.size());
+      if (is_new) distinct.push_back(std::move(verdicts));
+      admission_ids_.push_back(known->second);
     }
-    admission_ids_.push_back(known->second);
+    admission_ids_.insert(admission_ids_.end(), stages_ - last, table.position_of(shape));
   }
   return distinct;
 }

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "sim/fleet.hpp"
+#include "sim/patience.hpp"
 #include "sim/score.hpp"
+#include "sim/verdicts.hpp"
 #include "sim/workload.hpp"
 
 namespace berth {
@@ -29,13 +30,12 @@ struct Admission {
   Slot first_slot() const { return static_cast<Slot>(first_block * kLanes); }
 };
 
-// The first of the role, label and GPU-model rules that the node breaks.
-std::optional<Reason> refuses(const NodeType& node, const Shape& shape, const Workload& workload);
-
 class Layout {
  public:
-  // With a seed, slots are shuffled. The fleet and the workload must outlive the layout.
-  Layout(const Fleet& fleet, const Workload& workload, std::optional<std::uint64_t> shuffle_seed);
+  // `tie_order` lists every node. The fleet and the workload must outlive the layout; `patience`
+  // may be null.
+  Layout(const Fleet& fleet, const Workload& workload, std::vector<NodeId> tie_order,
+         const Patience* patience);
 
   const Fleet& fleet() const { return fleet_; }
   const Workload& workload() const { return workload_; }
@@ -48,13 +48,18 @@ class Layout {
   std::span<const Slot> members(Zone zone) const { return members_[zone]; }
   Zone zone_at(Slot slot) const { return zone_of_type_[fleet_.nodes[nodes_[slot]].type]; }
 
-  const Admission& admission(ShapeId shape) const { return admissions_[admission_ids_[shape]]; }
+  // A variant is a shape at one stage of patience. At the last stage, only the rules refuse nodes.
+  Stage stage_count() const { return stages_; }
+  std::size_t variant_count() const { return admission_ids_.size(); }
+  const Admission& admission(std::uint32_t variant) const {
+    return admissions_[admission_ids_[variant]];
+  }
+  const Admission& final_admission(ShapeId shape) const {
+    return admission((shape + 1) * stages_ - 1);
+  }
 
  private:
-  // By node type: the rule that refuses a shape, if any.
-  using Verdicts = std::vector<std::optional<Reason>>;
-
-  std::vector<Verdicts> judge_shapes();
+  std::vector<Verdicts> judge_shapes(const Patience* patience);
   void assign_zones(std::span<const Verdicts> verdicts);
   Admission admit(const Verdicts& verdicts) const;
 
@@ -62,9 +67,10 @@ class Layout {
   const Workload& workload_;
   std::vector<NodeId> nodes_;
   std::vector<Slot> slots_;
+  Stage stages_;
   std::vector<Zone> zone_of_type_;
   std::vector<std::vector<Slot>> members_;  // by zone
-  std::vector<std::uint32_t> admission_ids_;
+  std::vector<std::uint32_t> admission_ids_;  // by variant
   std::vector<Admission> admissions_;
 };
 

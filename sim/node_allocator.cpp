@@ -62,7 +62,7 @@ class NodeAllocator final : public Allocator {
 
   std::optional<WaitCause> why_not(const JobClass& job, std::uint64_t draw) override {
     for (const TaskPlan& task : job.tasks) {
-      const Admission& admission = layout_.admission(task.shape);
+      const Admission& admission = layout_.admission(task.variant);
       if (admission.zones.empty()) return WaitCause{admission.otherwise, WaitKind::shortage};
       if (auto cause =
               shortage(cluster_.free(admission.zones), task.demand.as<Amount>() * task.count))
@@ -77,7 +77,7 @@ class NodeAllocator final : public Allocator {
     Need need{.total = job.total, .needs_release = true, .instance = kBoundless, .zones = 0};
     for (const TaskPlan& task : job.tasks) {
       need.instance = least_of(need.instance, task.demand.as<Amount>());
-      for (const Zone zone : layout_.admission(task.shape).zones) need.zones |= bit_of(zone);
+      for (const Zone zone : layout_.admission(task.variant).zones) need.zones |= bit_of(zone);
     }
     return need;
   }
@@ -127,7 +127,7 @@ class NodeAllocator final : public Allocator {
       for (std::int32_t instance = 0; instance < task.count; ++instance) {
         const auto slot = placer_.choose(task, job.app, random, avoided_);
         if (!slot) return &task;
-        const Placement placement = cluster_.choose_devices(*slot, task);
+        const Placement placement = placer_.place_on(*slot, task, random);
         add(job, task, placement);
         record(placement, *slot, first_row);
       }

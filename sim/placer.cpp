@@ -19,7 +19,7 @@ class Placer::Candidates {
       : cluster_(cluster),
         task_(task),
         scores_(scores),
-        admission_(cluster.layout().admission(task.shape)),
+        admission_(cluster.layout().admission(task.variant)),
         avoid_(avoid) {}
 
   Score score(Slot slot) const {
@@ -68,13 +68,14 @@ class Placer::Candidates {
 Placer::Placer(const Cluster& cluster, const PlacementPolicy& policy, const Locality* locality,
                std::size_t cache_bytes)
     : cluster_(cluster),
+      policy_(policy),
       locality_(locality),
       at_random_(policy.pick() == Pick::at_random),
       cache_(cluster, policy, cache_bytes) {}
 
 std::optional<Slot> Placer::choose(const TaskPlan& task, NameId app, Random& random,
                                    std::span<const Slot> avoid) {
-  if (cluster_.layout().admission(task.shape).zones.empty()) return std::nullopt;
+  if (cluster_.layout().admission(task.variant).zones.empty()) return std::nullopt;
   const ScoreTree& scores = cache_.scores(task);
   if (scores.best_score() < 0) return std::nullopt;
   const Candidates candidates(cluster_, task, scores, avoid);
@@ -114,8 +115,23 @@ std::optional<Slot> Placer::choose_at_random(const Candidates& candidates, Rando
   return shortlist_[random.below(shortlist_.size())];
 }
 
+Placement Placer::place_on(Slot slot, const TaskPlan& task, Random& random) {
+  Choice choice;
+  if (at_random_ && task.is_share()) {
+    const NodeView node = cluster_.view(slot);
+    shortlist_.clear();
+    for (std::uint32_t gpu = 0; gpu < node.gpus.size(); ++gpu) {
+      if (node.holds_share(gpu, task)) shortlist_.push_back(gpu);
+    }
+    choice.gpu = static_cast<std::int32_t>(shortlist_[random.below(shortlist_.size())]);
+  } else if ((task.is_share() || task.demand.rdma > 0) && policy_.looks_inside()) {
+    choice = policy_.choose(task, cluster_.view(slot));
+  }
+  return cluster_.choose_devices(slot, task, choice);
+}
+
 std::optional<Reason> Placer::lacks_room(const TaskPlan& task, std::int64_t instances) {
-  const Admission& admission = cluster_.layout().admission(task.shape);
+  const Admission& admission = cluster_.layout().admission(task.variant);
   if (admission.zones.empty()) return admission.otherwise;
   const ScoreTree& scores = cache_.scores(task);
   // Scores do not see GPU memory, so with it they only bound how far a node gets.

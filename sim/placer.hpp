@@ -22,6 +22,9 @@ class Placer {
   std::optional<Slot> choose(const TaskPlan& task, NameId app, Random& random,
                              std::span<const Slot> avoid);
 
+  // The devices for one more instance on the node that choose() gave.
+  Placement place_on(Slot slot, const TaskPlan& task, Random& random);
+
   // Unless the nodes can take `instances` more: the rule that would refuse the first one too many,
   // on the node where it gets furthest. No policy can change this answer.
   std::optional<Reason> lacks_room(const TaskPlan& task, std::int64_t instances);
@@ -33,6 +36,7 @@ class Placer {
   std::optional<Slot> choose_at_random(const Candidates& candidates, Random& random);
 
   const Cluster& cluster_;
+  const PlacementPolicy& policy_;
   const Locality* locality_;
   bool at_random_;
   ScoreCache cache_;

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <span>
 
-#include "sim/score.hpp"
+#include "sim/node_view.hpp"
+#include "sim/patience.hpp"
 #include "sim/workload.hpp"
 
 namespace berth {
@@ -13,7 +14,7 @@ namespace berth {
 enum class Pick : std::uint8_t {
   best_score,    // equal scores go by the scenario's `ties`
   lowest_index,  // whatever `ties` says; all nodes that fit must score the same
-  at_random,     // uniformly
+  at_random,     // uniformly, as is the GPU for a share
 };
 
 class PlacementPolicy {
@@ -25,7 +26,31 @@ class PlacementPolicy {
   virtual void score(const Demand& demand, std::span<const NodeBlock> nodes,
                      std::span<ScoreBlock> scores) const = 0;
 
+  // If true, score() only tells which nodes fit, and choose() scores those.
+  virtual bool looks_inside() const { return false; }
+
+  // Asked only about a node with room for the request, GPU memory included. The score must be 0 or
+  // more, any device that it names must hold its share, and both must depend on the arguments alone.
+  virtual Choice choose(const Request& /*request*/, const NodeView& /*node*/) const { return {}; }
+
   virtual Pick pick() const { return Pick::best_score; }
+
+  // Hears of each job that joins the queue. Scores may change only with the epoch, and that only
+  // here.
+  virtual void observe_arrival(std::span<const Task> /*tasks*/) {}
+  std::uint32_t epoch() const { return epoch_; }
+
+  // Null unless jobs hold out for some nodes.
+  virtual const Patience* patience() const { return nullptr; }
+
+  // A score in the policy's own units, for people to read.
+  virtual double value_of(Score score) const { return score; }
+
+ protected:
+  void start_epoch() { ++epoch_; }
+
+ private:
+  std::uint32_t epoch_ = 0;
 };
 
 // An estimate for a job that may never end. Adding it to any instant of a run cannot overflow.

@@ -24,7 +24,8 @@ enum class Stream : std::uint8_t {
   placement = 2,
   latency = 3,
   synthesis = 4,
-  sample = 5
+  sample = 5,
+  inflation = 6
 };
 
 // SplitMix64. The standard library's distributions differ between implementations; these do not.

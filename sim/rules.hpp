@@ -26,6 +26,7 @@ struct Rules {
   DensityScope density_scope = DensityScope::app;
   std::optional<Domain> locality{};  // prefer racks or pods that already hold the job's app
   std::uint64_t seed = 1;
+  bool one_at_a_time = false;  // each arrival gets a pass before the next, also within an instant
 };
 
 }  // namespace berth

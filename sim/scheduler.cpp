@@ -9,12 +9,15 @@ namespace {
 // With more released nodes than this, narrowing the opening costs more than the tries it saves.
 constexpr std::size_t kMostNodesInOpening = 64;
 
+const Patience* patience_of(const Simulation& simulation) {
+  const bool can_wait = !simulation.fleet.pooled && simulation.rules.blocking != Blocking::drop;
+  return can_wait ? simulation.placement.patience() : nullptr;
+}
+
 std::optional<Layout> lay_out(const Simulation& simulation) {
   if (simulation.fleet.pooled) return std::nullopt;
-  const bool shuffled =
-      simulation.rules.ties == Ties::shuffled && simulation.placement.pick() == Pick::best_score;
-  return Layout(simulation.fleet, simulation.workload,
-                shuffled ? std::optional(simulation.rules.seed) : std::nullopt);
+  return Layout(simulation.fleet, simulation.workload, tie_order(simulation),
+                patience_of(simulation));
 }
 
 }  // namespace
@@ -23,14 +26,15 @@ Scheduler::Scheduler(const Simulation& simulation, const RunResult& result, List
     : simulation_(simulation),
       result_(result),
       listener_(listener),
-      classes_(simulation.workload, simulation.rules,
-               {.pooled = simulation.fleet.pooled, .by_user = simulation.queue.is_fair_share()}),
+      patience_(patience_of(simulation)),
       layout_(lay_out(simulation)),
+      classes_(simulation.workload, simulation.rules,
+               {.pooled = simulation.fleet.pooled, .by_user = simulation.queue.is_fair_share(),
+                .stages = layout_ ? layout_->stage_count() : 1}),
       cluster_(make_allocator(simulation.score_cache_bytes)),
       queue_(simulation.workload, classes_, *cluster_),
       empty_cluster_(make_allocator(0)),
-      judged_(classes_.size()),
-      unschedulable_(classes_.size()),
+      judgements_(classes_.size()),
       capacity_(cluster_->free()) {
   if (simulation.rules.blocking == Blocking::easy) {
     reservation_ = std::make_unique<Reservation>(make_allocator(simulation.score_cache_bytes / 4),
@@ -46,22 +50,48 @@ std::unique_ptr<Allocator> Scheduler::make_allocator(std::size_t cache_bytes) co
              : make_pooled_allocator(simulation_.fleet);
 }
 
-std::optional<Reason> Scheduler::submit(JobId job) {
-  const ClassId id = classes_.id_of(job);
-  if (!judged_[id]) {
-    judged_[id] = true;
+std::optional<Reason> Scheduler::never_fits(ClassId id) {
+  Judgement& judgement = judgements_[id];
+  const JobClass& job = classes_[id];
+  // Only whether unlike tasks can be packed together turns on what the policy has learned.
+  const bool has_one_task = job.tasks.size() == 1;
+  const std::uint32_t epoch = has_one_task ? 0 : simulation_.placement.epoch();
+  if (judgement.epoch != epoch) {
     // Room for like instances now proves room on the empty cluster, and needs no new scores.
-    const bool proven = classes_[id].tasks.size() == 1 && cluster_->may_fit(classes_[id]);
-    if (const auto cause = proven ? std::nullopt : empty_cluster_->why_not(classes_[id], 0))
-      unschedulable_[id] = cause->reason;
+    const bool proven = has_one_task && cluster_->may_fit(job);
+    const auto cause = proven ? std::nullopt : empty_cluster_->why_not(job, 0);
+    judgement = {epoch, cause ? std::optional(cause->reason) : std::nullopt};
   }
-  if (unschedulable_[id]) return unschedulable_[id];
+  return judgement.never_fits;
+}
+
+std::optional<Reason> Scheduler::submit(JobId job) {
+  // A job does not hold out for nodes that could never take it.
+  while (const auto reason = never_fits(classes_.id_of(job))) {
+    if (!holds_out(job)) return reason;
+    classes_.set_stage(job, classes_.stage_of(job) + 1);
+  }
 
   const Job& details = simulation_.workload.jobs()[job];
+  simulation_.placement.observe_arrival(simulation_.workload.tasks(details));
   const Time estimate = simulation_.estimator.estimate(details);
   if (reservation_) estimates_[job] = estimate;
   queue_.add(job, simulation_.queue.rank(details, estimate), reservation_ ? estimate : 0);
   return std::nullopt;
+}
+
+bool Scheduler::holds_out(JobId job) const {
+  return patience_ != nullptr && std::ranges::any_of(classes_.of(job).tasks, [&](const TaskPlan& task) {
+    return patience_->last_stage(task.shape) > classes_.stage_of(job);
+  });
+}
+
+void Scheduler::widen(JobId job) {
+  const QueueRank rank = queue_[job].key.rank;
+  const Time estimate = queue_[job].estimate;
+  queue_.remove(job);
+  classes_.set_stage(job, classes_.stage_of(job) + 1);
+  queue_.add(job, rank, estimate);
 }
 
 void Scheduler::release(JobId job) {

@@ -36,6 +36,11 @@ class Scheduler {
   void release(JobId job);
   void pass(Time now);
 
+  // Whether a waiting job will accept more nodes after a timeout; and lets it, when that is over.
+  bool holds_out(JobId job) const;
+  void widen(JobId job);
+  Time timeout() const { return patience_->timeout; }
+
   // Why the jobs of a class are waiting after the last pass; and why the first blocked job is.
   WaitCause diagnose(ClassId id);
   WaitCause diagnose_head();
@@ -47,6 +52,7 @@ class Scheduler {
 
  private:
   std::unique_ptr<Allocator> make_allocator(std::size_t cache_bytes) const;
+  std::optional<Reason> never_fits(ClassId id);
   Opening opening() const;
   void try_job(JobId job, Time now);
   void try_beside_reservation(JobId job, Time now);
@@ -60,14 +66,18 @@ class Scheduler {
   const Simulation& simulation_;
   const RunResult& result_;
   Listener& listener_;
-  JobClasses classes_;
+  const Patience* patience_;      // null if no job holds out
   std::optional<Layout> layout_;  // none if pooled
+  JobClasses classes_;
   std::unique_ptr<Allocator> cluster_;
   WaitQueue queue_;
 
   std::unique_ptr<Allocator> empty_cluster_;
-  std::vector<bool> judged_;                          // by class
-  std::vector<std::optional<Reason>> unschedulable_;  // by class
+  struct Judgement {
+    std::optional<std::uint32_t> epoch;  // the policy's, when it was made
+    std::optional<Reason> never_fits;
+  };
+  std::vector<Judgement> judgements_;  // by class
 
   std::vector<NodeId> released_;    // since the last pass
   std::uint64_t starts_ = 0;        // selects the random numbers of the next attempt

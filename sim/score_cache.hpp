@@ -24,25 +24,28 @@ class ScoreCache {
 
  private:
   struct Entry {
-    ShapeId shape = 0;
+    std::uint32_t variant = 0;
+    std::uint32_t epoch = 0;
     std::vector<ChangeLog::Position> seen;  // for each zone of its admission
     ScoreTree tree;
   };
   using Entries = std::list<Entry>;
 
-  Entry& make_entry(ShapeId shape);
+  Entry& make_entry(std::uint32_t variant);
   bool is_worth_catching_up(const Entry& entry, const Admission& admission) const;
-  void score_all(Entry& entry, const Admission& admission, const Demand& demand) const;
-  void catch_up(Entry& entry, const Admission& admission, const Demand& demand);
+  void score_all(Entry& entry, const Admission& admission, const TaskPlan& task) const;
+  void catch_up(Entry& entry, const Admission& admission, const TaskPlan& task);
   void apply(ScoreTree& tree, const ChangeLog::Stretch& stretch, Slot first_slot,
-             const Demand& demand);
+             const TaskPlan& task);
+  Score look_inside(Slot slot, const TaskPlan& task) const;
 
   const Cluster& cluster_;
   const PlacementPolicy& policy_;
+  bool looks_inside_;
   std::size_t most_entries_;
   std::pmr::monotonic_buffer_resource memory_;  // a few large blocks, which can be huge pages
   Entries entries_;                             // most recently used first
-  std::vector<Entries::iterator> by_shape_;     // entries_.end() where there is none
+  std::vector<Entries::iterator> by_variant_;   // entries_.end() where there is none
   std::array<ScoreBlock, ChangeLog::kStretchBlocks> batch_{};
 };
 

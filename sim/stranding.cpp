@@ -35,7 +35,7 @@ void Stranding::find_smallest_shapes() {
   zones_.resize(layout.zone_count());
   std::map<const Admission*, ShapeId> examples;
   for (const auto& entry : gpu_shapes) {
-    const Admission& admission = layout.admission(entry.second);
+    const Admission& admission = layout.final_admission(entry.second);
     examples.try_emplace(&admission, entry.second);
     for (const Zone zone : admission.zones) {
       std::vector<Demand>& smallest = zones_[zone].smallest;

@@ -5,7 +5,7 @@ namespace berth {
 WaitLedger::WaitLedger(std::size_t jobs, std::size_t accounts, bool single_file)
     : single_file_(single_file), slot_of_(accounts), ticket_of_(jobs) {}
 
-void WaitLedger::join(JobId job, Account account, Time now) {
+void WaitLedger::join(JobId job, Account account, Time now, const Clocks& so_far) {
   std::optional<std::uint32_t>& slot = slot_of_[account];
   if (!slot) {
     slot = static_cast<std::uint32_t>(open_.size());
@@ -20,36 +20,38 @@ void WaitLedger::join(JobId job, Account account, Time now) {
     tickets_.emplace_back();
   }
   ticket_of_[job] = spare_tickets_.back();
-  tickets_[spare_tickets_.back()] = open.clocks;
+  Ticket& ticket = tickets_[spare_tickets_.back()];
+  ticket.account = account;
+  for (const Reason reason : kReasons) ticket.clocks[reason] = open.clocks[reason] - so_far[reason];
   spare_tickets_.pop_back();
 }
 
-std::optional<Reason> WaitLedger::leave(JobId job, Account account, Time now) {
-  const std::optional<std::uint32_t> slot = slot_of_[account];
-  if (!slot) return std::nullopt;
-  const std::optional<std::uint32_t> ticket = std::exchange(ticket_of_[job], std::nullopt);
-  if (!ticket) return std::nullopt;
-  spare_tickets_.push_back(*ticket);
-  OpenAccount& open = open_[*slot];
+WaitLedger::Clocks WaitLedger::withdraw(JobId job, Time now) {
+  spare_tickets_.push_back(std::exchange(ticket_of_[job], std::nullopt).value_or(0));
+  const Ticket& ticket = tickets_[spare_tickets_.back()];
+  const std::uint32_t slot = slot_of_[ticket.account].value_or(0);
+  OpenAccount& open = open_[slot];
   settle(open, now);
-
-  Reason longest = open.cause.reason;
-  Time longest_wait = 0;
-  for (const Reason reason : kReasons) {
-    const Time wait = open.clocks[reason] - tickets_[*ticket][reason];
-    if (wait > longest_wait) {
-      longest = reason;
-      longest_wait = wait;
-    }
-  }
+  Clocks waited;
+  for (const Reason reason : kReasons) waited[reason] = open.clocks[reason] - ticket.clocks[reason];
 
   if (--open.jobs == 0) {
     open = open_.back();
     slot_of_[open.account] = slot;
-    slot_of_[account].reset();
+    slot_of_[ticket.account].reset();
     open_.pop_back();
   }
-  return longest;
+  return waited;
+}
+
+std::optional<Reason> WaitLedger::leave(JobId job, Time now) {
+  const std::optional<std::uint32_t> ticket = ticket_of_[job];
+  if (!ticket) return std::nullopt;
+  const Reason latest = open_[slot_of_[tickets_[*ticket].account].value_or(0)].cause.reason;
+  const Clocks waited = withdraw(job, now);
+  const Reason longest =
+      std::ranges::max(kReasons, {}, [&](Reason reason) { return waited[reason]; });
+  return waited[longest] > 0 ? longest : latest;
 }
 
 void WaitLedger::settle(OpenAccount& open, Time now) {

@@ -25,10 +25,15 @@ class WaitLedger {
   // In a `single_file`, only one job of an account waits for its cause; the rest are behind it.
   WaitLedger(std::size_t jobs, std::size_t accounts, bool single_file);
 
-  void join(JobId job, Account account, Time now);
+  // Time by reason.
+  using Clocks = PerReason<Time>;
+
+  // `so_far` is for a job that comes from another account: what withdraw() returned.
+  void join(JobId job, Account account, Time now, const Clocks& so_far = {});
+  Clocks withdraw(JobId job, Time now);
 
   // Returns what the job waited on longest, if it had joined.
-  std::optional<Reason> leave(JobId job, Account account, Time now);
+  std::optional<Reason> leave(JobId job, Time now);
 
   // Calls diagnose(account) for the cause that holds from now on. Must follow join() before time
   // passes or any job leaves.
@@ -47,7 +52,10 @@ class WaitLedger {
   const PerReason<PerWaitKind<double>>& totals() const { return totals_; }
 
  private:
-  using Clocks = PerReason<Time>;
+  struct Ticket {
+    Account account = 0;
+    Clocks clocks{};  // the account's, as the job joined
+  };
 
   struct OpenAccount {
     Account account = 0;
@@ -70,7 +78,7 @@ class WaitLedger {
   std::size_t just_opened_ = 0;  // since the last review; they are last in open_
   std::size_t turn_ = 0;
   std::vector<std::optional<std::uint32_t>> ticket_of_;  // by job, while it is here
-  std::vector<Clocks> tickets_;                          // the clocks as their jobs joined
+  std::vector<Ticket> tickets_;
   std::vector<std::uint32_t> spare_tickets_;
   PerReason<PerWaitKind<double>> totals_;
 };

@@ -27,6 +27,7 @@ class WaitQueue {
   // Between passes. `estimate` is what skip_long() and Opening::window are compared with.
   void add(JobId job, QueueRank rank, Time estimate);
   void remove(JobId job);
+  const WaitingJob& operator[](JobId job) const { return *by_job_[job]; }
 
   // Sets the major rank of all the user's jobs. During a pass it may only rise.
   void set_share(NameId user, std::int64_t share);

@@ -4,14 +4,13 @@
 
 namespace berth {
 
-struct BestFit {
+struct BestFit : ResourceMean {
   static constexpr std::string_view kName = "best-fit";
   static constexpr std::string_view kSummary = "the node with the least left free afterwards";
   static constexpr auto kParameters =
       weight_parameters({.cpu = 1, .memory = 1, .disk = 0, .gpu = 4, .rdma = 0});
-  static constexpr Pick kPick = Pick::best_score;
 
-  explicit BestFit(std::span<const double> parameters) : weights(parameters) {}
+  using ResourceMean::ResourceMean;
 
   BERTH_HOST_DEVICE Score operator()(const Demand& demand, const NodeState& node) const {
     const auto left = [](std::int32_t free, std::int32_t asked, float per_unit) {
@@ -19,8 +18,6 @@ struct BestFit {
     };
     return to_score(1 - weights.mean(demand, node, left));
   }
-
-  Weights weights;
 };
 
 }  // namespace berth

@@ -4,14 +4,13 @@
 
 namespace berth {
 
-struct Spread {
+struct Spread : ResourceMean {
   static constexpr std::string_view kName = "spread";
   static constexpr std::string_view kSummary = "the node with the least in use afterwards";
   static constexpr auto kParameters =
       weight_parameters({.cpu = 1, .memory = 1, .disk = 0, .gpu = 1, .rdma = 0});
-  static constexpr Pick kPick = Pick::best_score;
 
-  explicit Spread(std::span<const double> parameters) : weights(parameters) {}
+  using ResourceMean::ResourceMean;
 
   BERTH_HOST_DEVICE Score operator()(const Demand& demand, const NodeState& node) const {
     // Nothing is in use of a resource that the node lacks.
@@ -20,8 +19,6 @@ struct Spread {
     };
     return to_score(1 - weights.mean(demand, node, used));
   }
-
-  Weights weights;
 };
 
 }  // namespace berth

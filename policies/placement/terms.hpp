@@ -1,33 +1,44 @@
 // The pieces that score formulas are made of. All compile for the CPU and for CUDA.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string_view>
 
+#include "policies/parameters.hpp"
 #include "sim/policy.hpp"
-#include "sim/score.hpp"
 
 namespace berth {
 
-// A number that a scenario may set, beside the policy's name.
-struct Parameter {
-  std::string_view name;
-  double preset = 0;
-  double min = 0;
-  double max = 0;
-  std::string_view help;
+// What a formula has unless it says otherwise.
+struct FormulaDefaults {
+  static constexpr Pick kPick = Pick::best_score;
+
+  // If true, scores are remembered by shape and node state, in which `held_whole` has no part.
+  static constexpr bool kIsCostly = false;
+
+  static double value_of(Score score) { return score; }
+
+  // Passes each std::span that the formula reads, so that a back end can point it to a copy.
+  void for_each_table(const auto& /*visit*/) {}
+};
+
+struct WithoutParameters : FormulaDefaults {
+  static constexpr std::array<Parameter, 0> kParameters{};
+
+  explicit WithoutParameters(std::span<const double> /*parameters*/) {}
 };
 
 // One parameter for each resource, named after it.
 constexpr std::array<Parameter, kResources.size()> weight_parameters(
-    const PerResource<double>& presets) {
-  constexpr double kHeaviest = 1000;
+    const PerResource<double>& presets, double heaviest = 1000,
+    Parameter::Kind kind = Parameter::Kind::number) {
   std::array<Parameter, kResources.size()> parameters;
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     const Resource resource = kResources[index];
-    parameters[index] = {name_of(resource), presets[resource], 0, kHeaviest,
-                         "the weight of this resource"};
+    parameters[index] = {name_of(resource), presets[resource], 0, heaviest,
+                         "the weight of this resource", kind};
   }
   return parameters;
 }
@@ -70,5 +81,16 @@ BERTH_HOST_DEVICE Score to_score(float value) {
   const float at_least_0 = value > 0 ? value : 0;
   return static_cast<Score>((at_least_0 < 1 ? at_least_0 : 1) * kSteps);
 }
+
+inline double from_score(Score score) { return score * 0x1p-30; }
+
+// A formula that scores a weighted mean over the resources.
+struct ResourceMean : FormulaDefaults {
+  explicit ResourceMean(std::span<const double> parameters) : weights(parameters) {}
+
+  static double value_of(Score score) { return from_score(score); }
+
+  Weights weights;
+};
 
 }  // namespace berth

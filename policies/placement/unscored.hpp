@@ -5,10 +5,8 @@
 
 namespace berth {
 
-struct Unscored {
-  static constexpr std::array<Parameter, 0> kParameters{};
-
-  explicit Unscored(std::span<const double> /*parameters*/) {}
+struct Unscored : WithoutParameters {
+  using WithoutParameters::WithoutParameters;
 
   BERTH_HOST_DEVICE Score operator()(const Demand& /*demand*/, const NodeState& /*node*/) const {
     return 0;

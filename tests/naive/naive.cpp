@@ -16,8 +16,9 @@ class Run {
       : sim_(simulation),
         jobs_(simulation.workload.jobs()),
         accounting_(accounting),
-        cluster_(simulation),
-        empty_(simulation),
+        stages_(jobs_.size(), kImpatient),
+        cluster_(simulation, stages_),
+        empty_(simulation, stages_),
         estimates_(jobs_.size()),
         waited_(jobs_.size()) {
     result_.jobs.resize(jobs_.size());
@@ -38,23 +39,60 @@ class Run {
   }
 
  private:
-  enum class Kind : std::uint8_t { end, arrival };
+  enum class Kind : std::uint8_t { end, timeout, arrival };
 
   void round() {
     // Ends that arrivals add at this instant belong to the next round.
-    const auto last = events_.lower_bound({now_ + 1, Kind::end, 0});
+    auto last = events_.lower_bound({now_ + 1, Kind::end, 0});
+    if (const auto first = events_.lower_bound({now_, Kind::arrival, 0});
+        sim_.rules.one_at_a_time && first != last)
+      last = std::next(first);
     const std::vector due(events_.begin(), last);
     events_.erase(events_.begin(), last);
-    for (const auto& [time, kind, job] : due) kind == Kind::end ? end(job) : arrive(job);
+    for (const auto& [time, kind, job] : due) {
+      if (kind == Kind::end) end(job);
+      if (kind == Kind::timeout && !result_.jobs[job].end) hold_out(job, stages_[job] + 1);
+      if (kind == Kind::arrival) arrive(job);
+    }
     pass();
+  }
+
+  Stage last_stage(JobId job) const {
+    const Patience* patience = sim_.placement.patience();
+    if (patience == nullptr || sim_.fleet.pooled || sim_.rules.blocking == Blocking::drop) return 0;
+    Stage last = 0;
+    for (const Task& task : sim_.workload.tasks(jobs_[job]))
+      last = std::max(last, patience->last_stage(task.shape));
+    return last;
+  }
+
+  void hold_out(JobId job, Stage stage) {
+    stages_[job] = stage < last_stage(job) ? stage : kImpatient;
+    if (stages_[job] != kImpatient)
+      events_.emplace(now_ + sim_.placement.patience()->timeout, Kind::timeout, job);
+  }
+
+  void stop_waiting(JobId job) {
+    std::erase(waiting_, job);
+    if (stages_[job] == kImpatient) return;
+    std::erase_if(events_, [&](const auto& event) {
+      return std::get<Kind>(event) == Kind::timeout && std::get<JobId>(event) == job;
+    });
   }
 
   void arrive(JobId job) {
     const Job& details = jobs_[job];
-    if (!fits_empty_cluster(job)) {
+    Stage stage = 0;
+    for (; stage < last_stage(job); ++stage) {
+      stages_[job] = stage;
+      if (Cluster(empty_).place(job, 0)) break;
+    }
+    hold_out(job, stage);
+    if (stages_[job] == kImpatient && !fits_empty_cluster(job)) {
       refuse(job, JobState::unschedulable, empty_, 0);
       return;
     }
+    sim_.placement.observe_arrival(sim_.workload.tasks(details));
     estimates_[job] = sim_.estimator.estimate(details);
     waiting_.push_back(job);
     if (!details.duration && details.deletion) events_.emplace(*details.deletion, Kind::end, job);
@@ -81,7 +119,7 @@ class Run {
     if (record.state == JobState::dropped) return;
     record.end = now_;
     record.state = record.start ? JobState::finished : JobState::cancelled;
-    std::erase(waiting_, job);
+    stop_waiting(job);
     if (!record.start) return;
     running_.erase(job);
     cluster_.vacate(job, result_.placements_of(record));
@@ -172,7 +210,7 @@ class Run {
     result_.placements.insert(result_.placements.end(), rows->begin(), rows->end());
     if (const auto& duration = jobs_[job].duration)
       events_.emplace(now_ + latency(job) + *duration, Kind::end, job);
-    std::erase(waiting_, job);
+    stop_waiting(job);
     running_.insert(job);
     ++starts_;
     return true;
@@ -213,6 +251,7 @@ class Run {
   const Simulation& sim_;
   std::span<const Job> jobs_;
   Accounting accounting_;
+  std::vector<Stage> stages_;
   Cluster cluster_;
   Cluster empty_;
   std::set<ShapeId> lone_shapes_that_fit_;

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "sim/layout.hpp"
+#include "sim/verdicts.hpp"
 
 namespace berth::naive {
 namespace {
@@ -16,8 +16,18 @@ Resources held(const Shape& shape, bool pooled = false) {
   return amounts;
 }
 
-std::int32_t narrow(Amount amount) {
-  return static_cast<std::int32_t>(std::min<Amount>(amount, INT_MAX));
+Demand narrow(const Resources& amounts) {
+  return least_of(amounts, Resources{INT_MAX, INT_MAX, INT_MAX, INT_MAX, INT_MAX}).as<std::int32_t>();
+}
+
+// Of a node that is known to fit.
+NodeState state_of(const Resources& capacity, const Resources& used) {
+  NodeState state{.free = narrow(capacity - used), .gpu_room = INT_MAX, .rdma_room = INT_MAX};
+  for (const Resource resource : kResources) {
+    if (capacity[resource] != 0 && capacity[resource] != kUnlimited)
+      state.per_unit[resource] = 1 / static_cast<float>(capacity[resource]);
+  }
+  return state;
 }
 
 // The device with least free among those with enough, or free.size().
@@ -69,7 +79,8 @@ void add_row(std::vector<Placement>& rows, const Placement& added) {
 
 }  // namespace
 
-Cluster::Cluster(const Simulation& simulation) : simulation_(&simulation) {
+Cluster::Cluster(const Simulation& simulation, const std::vector<Stage>& stages)
+    : simulation_(&simulation), stages_(&stages), tie_order_(tie_order(simulation)) {
   const Fleet& fleet = simulation.fleet;
   if (fleet.pooled) {
     nodes_.emplace_back().capacity = fleet.capacity();
@@ -91,11 +102,8 @@ Cluster::Cluster(const Simulation& simulation) : simulation_(&simulation) {
                       std::vector<Amount>(type.gpus, 1000),
                       std::vector<Amount>(type.gpus, type.gpu_memory.value_or(kUnlimited)),
                       std::vector<Amount>(type.rnics, 100),
+                      std::vector<Amount>(type.gpus),
                       {}});
-    tie_order_.push_back(static_cast<NodeId>(tie_order_.size()));
-  }
-  if (simulation.rules.ties == Ties::shuffled && simulation.placement.pick() == Pick::best_score) {
-    Random(simulation.rules.seed, Stream::ties).shuffle(std::span(tie_order_));
   }
 }
 
@@ -103,7 +111,7 @@ Cluster::Instance Cluster::instance_of(JobId job, std::uint32_t task) const {
   const Workload& workload = simulation_->workload;
   const Task& details = workload.tasks(workload.jobs()[job])[task];
   return {workload.jobs()[job].app, details.shape, workload.shapes()[details.shape],
-          details.max_per_node};
+          details.max_per_node, (*stages_)[job]};
 }
 
 std::vector<std::uint32_t> Cluster::placing_order(JobId job) const {
@@ -129,13 +137,16 @@ Resources Cluster::held_by(JobId job) const {
   return total;
 }
 
-std::optional<Reason> Cluster::admission(const Node& node, ShapeId shape) const {
-  return (*admissions_)[shape][node.type];
+std::optional<Reason> Cluster::admission(const Node& node, const Instance& instance) const {
+  if (const auto reason = (*admissions_)[instance.shape_id][node.type]) return reason;
+  if (instance.stage == kImpatient) return std::nullopt;
+  const Stage from = simulation_->placement.patience()->plan(instance.shape_id)[node.type];
+  return instance.stage < from ? std::optional(Reason::gpu_model) : std::nullopt;
 }
 
 std::optional<Reason> Cluster::refusal(const Node& node, const Instance& instance) const {
   const Resources& request = instance.shape.request;
-  if (const auto reason = admission(node, instance.shape_id)) return reason;
+  if (const auto reason = admission(node, instance)) return reason;
   if (node.used.cpu + request.cpu > node.capacity.cpu) return Reason::cpu;
   if (node.used.memory + request.memory > node.capacity.memory) return Reason::memory;
   if (node.used.disk + request.disk > node.capacity.disk) return Reason::disk;
@@ -179,23 +190,40 @@ std::vector<NodeId> Cluster::favoured(std::span<const NodeId> fitting, NameId ap
   return near;
 }
 
-NodeId Cluster::best_scoring(std::span<const NodeId> fitting, const Shape& shape) const {
+Choice Cluster::look_inside(const Node& node, const Instance& instance) const {
+  using Devices = std::vector<std::int32_t>;
+  const Devices gpus(node.gpus.begin(), node.gpus.end());
+  const Devices rnics(node.rnics.begin(), node.rnics.end());
+  const Devices held_whole(node.held_whole.begin(), node.held_whole.end());
+  Devices memory;
+  if (simulation_->fleet.types[node.type].gpu_memory)
+    memory.assign(node.gpu_memory.begin(), node.gpu_memory.end());
+  NodeView view{state_of(node.capacity, node.used), narrow(node.capacity), node.type, gpus, rnics,
+                memory, held_whole};
+  view.gpu_room = static_cast<std::int32_t>(std::ranges::count(gpus, 1000) * 1000);
+  view.rdma_room = 0;
+  for (const std::int32_t free : gpus) view.gpu_room = std::max(view.gpu_room, free);
+  for (const std::int32_t free : rnics) view.rdma_room = std::max(view.rdma_room, free);
+  for (const Resource resource : kResources) {
+    if (node.capacity[resource] == kUnlimited) view.capacity[resource] = 0;
+  }
+  return simulation_->placement.choose({narrow(held(instance.shape)), instance.shape_id,
+                                        static_cast<std::int32_t>(instance.shape.gpu_memory)},
+                                       view);
+}
+
+NodeId Cluster::best_scoring(std::span<const NodeId> fitting, const Instance& instance) const {
+  if (simulation_->placement.looks_inside()) {
+    return *std::ranges::max_element(
+        fitting, {}, [&](NodeId node) { return look_inside(nodes_[node], instance).score; });
+  }
   std::vector<NodeBlock> blocks(blocks_for(fitting.size()));
   for (std::size_t index = 0; index < fitting.size(); ++index) {
     const Node& node = nodes_[fitting[index]];
-    NodeState state{.gpu_room = INT_MAX, .rdma_room = INT_MAX};
-    for (const Resource resource : kResources) {
-      const Amount capacity = node.capacity[resource];
-      state.free[resource] = narrow(capacity - node.used[resource]);
-      state.per_unit[resource] =
-          capacity == 0 || capacity == kUnlimited ? 0 : 1 / static_cast<float>(capacity);
-    }
-    blocks[index / kLanes].store(index % kLanes, state);
+    blocks[index / kLanes].store(index % kLanes, state_of(node.capacity, node.used));
   }
-  Demand demand;
-  for (const Resource resource : kResources) demand[resource] = narrow(held(shape)[resource]);
   std::vector<ScoreBlock> scores(blocks.size());
-  simulation_->placement.score(demand, blocks, scores);
+  simulation_->placement.score(narrow(held(instance.shape)), blocks, scores);
 
   const auto score = [&](std::size_t index) {
     return scores[index / kLanes].lanes[index % kLanes];
@@ -217,13 +245,35 @@ std::optional<NodeId> Cluster::choose(const Instance& instance, Random& random,
   if (fitting.empty()) return std::nullopt;
   const std::vector<NodeId> near = favoured(fitting, instance.app);
   if (simulation_->placement.pick() != Pick::at_random)
-    return best_scoring(near.empty() ? fitting : near, instance.shape);
+    return best_scoring(near.empty() ? fitting : near, instance);
   if (!near.empty()) return near[random.below(near.size())];
   for (int guess = 0; guess < 16; ++guess) {
     const auto node = static_cast<NodeId>(random.below(nodes_.size()));
     if (std::ranges::binary_search(fitting, node)) return node;
   }
   return fitting[random.below(fitting.size())];
+}
+
+Placement Cluster::take_devices(NodeId chosen, const Instance& instance, Random& random) const {
+  const Node& node = nodes_[chosen];
+  const Resources& request = instance.shape.request;
+  Choice choice = simulation_->placement.looks_inside() ? look_inside(node, instance) : Choice{};
+  if (simulation_->placement.pick() == Pick::at_random && request.gpu > 0 && request.gpu < 1000) {
+    std::vector<std::int32_t> able;
+    for (std::int32_t gpu = 0; gpu < std::ssize(node.gpus); ++gpu) {
+      if (node.gpus[gpu] >= request.gpu && node.gpu_memory[gpu] >= instance.shape.gpu_memory)
+        able.push_back(gpu);
+    }
+    choice.gpu = able[random.below(able.size())];
+  }
+  Placement placement{.node = chosen,
+                      .gpus = find_gpus(node.gpus, node.gpu_memory, instance.shape).value_or(0)};
+  if (choice.gpu != kUsualDevice) placement.gpus.reset().set(choice.gpu);
+  if (request.rdma > 0) {
+    placement.rnic = static_cast<std::uint8_t>(
+        choice.rnic != kUsualDevice ? choice.rnic : tightest(node.rnics, request.rdma));
+  }
+  return placement;
 }
 
 std::optional<Reason> Cluster::place_tasks(JobId job, std::span<const std::uint32_t> tasks,
@@ -241,13 +291,8 @@ std::optional<Reason> Cluster::place_tasks(JobId job, std::span<const std::uint3
           furthest = std::max(furthest, refusal(node, instance).value_or(furthest));
         return furthest;
       }
-      const Node& node = nodes_[*chosen];
-      Placement placement{
-          .node = *chosen,
-          .task = task,
-          .gpus = find_gpus(node.gpus, node.gpu_memory, instance.shape).value_or(0)};
-      if (const Amount rdma = instance.shape.request.rdma; rdma > 0)
-        placement.rnic = static_cast<std::uint8_t>(tightest(node.rnics, rdma));
+      Placement placement = take_devices(*chosen, instance, random);
+      placement.task = task;
       occupy(job, {&placement, 1});
       if (rows != nullptr) add_row(*rows, placement);
     }
@@ -281,6 +326,7 @@ void Cluster::change(JobId job, std::span<const Placement> placements, int sign)
       if (!placement.gpus[gpu]) continue;
       node.gpus[gpu] -= std::min<Amount>(instance.shape.request.gpu, 1000) * count;
       node.gpu_memory[gpu] -= instance.shape.gpu_memory * count;
+      node.held_whole[gpu] = sign > 0 ? held(instance.shape).gpu / 1000 : 0;
     }
     if (placement.rnic) node.rnics[*placement.rnic] -= instance.shape.request.rdma * count;
     if (sign > 0) node.residents.insert(node.residents.end(), placement.count, instance);
@@ -293,11 +339,11 @@ void Cluster::change(JobId job, std::span<const Placement> placements, int sign)
   }
 }
 
-// On the nodes that admit the shape, or on all.
-Resources Cluster::free_for(std::optional<ShapeId> shape) const {
+// On the nodes that admit the instance, or on all.
+Resources Cluster::free_for(const std::optional<Instance>& instance) const {
   Resources free;
   for (const Node& node : nodes_) {
-    if (!shape || !admission(node, *shape)) free = capped_sum(free, node.capacity - node.used);
+    if (!instance || !admission(node, *instance)) free = capped_sum(free, node.capacity - node.used);
   }
   return free;
 }
@@ -311,13 +357,13 @@ std::optional<WaitCause> Cluster::why_not(JobId job, std::uint64_t draw) const {
   for (const std::uint32_t task : order) {
     const Instance instance = instance_of(job, task);
     if (std::ranges::all_of(nodes_, [&](const Node& node) {
-          return admission(node, instance.shape_id).has_value();
+          return admission(node, instance).has_value();
         })) {
       return WaitCause{alone(task).value_or(Reason::role), WaitKind::shortage};
     }
     const std::int32_t count =
         simulation_->workload.tasks(simulation_->workload.jobs()[job])[task].count;
-    if (const auto cause = short_of(free_for(instance.shape_id), held(instance.shape) * count))
+    if (const auto cause = short_of(free_for(instance), held(instance.shape) * count))
       return cause;
   }
   if (const auto cause = short_of(free_for(std::nullopt), held_by(job))) return cause;
@@ -348,7 +394,7 @@ PerReason<Amount> Cluster::stranded() const {
       Shape shape = simulation_->workload.shapes()[id];
       if (shape.request.gpu == 0 || node.gpus.empty()) continue;
       shape.gpu_memory = 0;
-      const auto reason = refusal(node, {kNoName, id, shape, kNoDensityCap});
+      const auto reason = refusal(node, {kNoName, id, shape, kNoDensityCap, kImpatient});
       furthest = std::max(furthest, reason);
       if (!reason) smallest_share = std::min(smallest_share.value_or(1000), shape.request.gpu);
     }

@@ -12,10 +12,14 @@
 
 namespace berth::naive {
 
+// The stage of a job that accepts every node.
+inline constexpr Stage kImpatient = UINT32_MAX;
+
 // Copyable, which is its only form of undo.
 class Cluster {
  public:
-  explicit Cluster(const Simulation& simulation);
+  // `stages` holds how far each job's patience has run out.
+  Cluster(const Simulation& simulation, const std::vector<Stage>& stages);
 
   // All of the job's instances or none.
   std::optional<std::vector<Placement>> place(JobId job, std::uint64_t draw,
@@ -34,6 +38,7 @@ class Cluster {
     ShapeId shape_id;
     Shape shape;
     std::int32_t cap;
+    Stage stage;
   };
   struct Node {
     std::uint32_t type = 0;
@@ -43,30 +48,34 @@ class Cluster {
     std::vector<Amount> gpus;  // free on each device, as are the next two
     std::vector<Amount> gpu_memory;
     std::vector<Amount> rnics;
+    std::vector<Amount> held_whole;
     std::vector<Instance> residents;
   };
 
   Instance instance_of(JobId job, std::uint32_t task) const;
   std::vector<std::uint32_t> placing_order(JobId job) const;
   bool gets_second_draw(JobId job) const;
-  std::optional<Reason> admission(const Node& node, ShapeId shape) const;
+  std::optional<Reason> admission(const Node& node, const Instance& instance) const;
   std::optional<Reason> refusal(const Node& node, const Instance& instance) const;
   bool too_dense(const Node& node, const Instance& instance) const;
   std::vector<NodeId> favoured(std::span<const NodeId> fitting, NameId app) const;
-  NodeId best_scoring(std::span<const NodeId> fitting, const Shape& shape) const;
+  Choice look_inside(const Node& node, const Instance& instance) const;
+  NodeId best_scoring(std::span<const NodeId> fitting, const Instance& instance) const;
+  Placement take_devices(NodeId chosen, const Instance& instance, Random& random) const;
   std::optional<NodeId> choose(const Instance& instance, Random& random,
                                std::span<const Placement> avoid) const;
   // Stops at the first instance that finds no node, and returns the rule that it got furthest to.
   std::optional<Reason> place_tasks(JobId job, std::span<const std::uint32_t> tasks,
                                     std::uint64_t draw, std::span<const Placement> avoid,
                                     std::vector<Placement>* rows);
-  Resources free_for(std::optional<ShapeId> shape) const;
+  Resources free_for(const std::optional<Instance>& instance) const;
   void change(JobId job, std::span<const Placement> placements, int sign);
 
   // By shape and node type, so that the baseline is not slowed by comparing names.
   using Admissions = std::vector<std::vector<std::optional<Reason>>>;
 
   const Simulation* simulation_;
+  const std::vector<Stage>* stages_;
   std::shared_ptr<const Admissions> admissions_;
   std::vector<Node> nodes_;
   std::vector<NodeId> tie_order_;

@@ -16,6 +16,12 @@ constexpr NodeState kNode{.free = {8000, 16384, std::numeric_limits<std::int32_t
                           .per_unit = {1.0F / 16000, 1.0F / 65536, 0, 1.0F / 4000, 0},
                           .gpu_room = 2000};
 
+std::unique_ptr<PlacementPolicy> make_placement(std::string_view name, Backend backend) {
+  berth::testing::Setup setup{.placement = std::string(name), .backend = backend};
+  setup.fleet.add_pool({}, 1);
+  return setup.make_policy();
+}
+
 Score score_of(const PlacementPolicy& policy, const Demand& demand) {
   NodeBlock block;
   block.store(3, kNode);
@@ -27,7 +33,8 @@ Score score_of(const PlacementPolicy& policy, const Demand& demand) {
 TEST(Formulas, GiveTheScoresWorkedOutByHand) {
   // A quarter, an eighth and a quarter of the node.
   constexpr Demand kDemand{.cpu = 4000, .memory = 8192, .disk = 100, .gpu = 1000};
-  constexpr std::array<double, 5> kWeights{2, 1, 1, 4, 0};
+  const ParameterValues weights{{2, 1, 1, 4, 0}};
+  const PolicyInputs inputs{weights, {}, {}, {}};
   const std::vector<std::pair<const char*, double>> cases{
       {"best-fit", 1 - (2 * 0.25 + 0.125 + 4 * 0.5) / 8},
       {"spread", 1 - (2 * 0.75 + 0.875 + 4 * 0.5) / 8},
@@ -36,7 +43,7 @@ TEST(Formulas, GiveTheScoresWorkedOutByHand) {
       {"random", 0},
   };
   for (const auto& [name, expected] : cases) {
-    EXPECT_NEAR(score_of(*find_placement(name).make(kWeights, Backend::scalar), kDemand) * 0x1p-30,
+    EXPECT_NEAR(score_of(*built_in_policies()->placement(name).make(inputs, Backend::scalar), kDemand) * 0x1p-30,
                 expected, 1e-6)
         << name;
   }

@@ -36,7 +36,7 @@ NodeType any_node_type() {
   if (!one_in(4)) type.memory = any_of({64, 24}) * kGiB;
   if (one_in(3)) type.disk = 100;
   type.gpus = any_of({2, 4, 1, 0});
-  type.gpu_model = any_of({"A", "B"});
+  type.gpu_model = any_of({"A", "B", "D"});
   if (one_in(3)) type.gpu_memory = 16;
   type.rnics = any_of({2, 1, 2, 0});
   if (one_in(4)) type.accepts = {any_of({"x", "y"})};
@@ -99,6 +99,16 @@ Scenario any_scenario(int most_per_pool, int most_jobs, int widest) {
                     .seed = static_cast<std::uint64_t>(up_to(1000))};
   if (one_in(4)) scenario.rules.locality = any_of({Domain::rack, Domain::pod});
   scenario.placement = any_name(placement_policies());
+  if (one_in(6)) scenario.placement = "reserve-and-pack";
+  if (scenario.placement == "reserve-and-pack") {
+    scenario.parameters = {{"timeout", any_of({3, 10, 0})}, {"high_gpu", any_of({1, 2})}};
+    scenario.listed_names = {"A", "B"};
+  }
+  if (scenario.placement == "weighted") {
+    for (const Parameter& term : built_in_policies()->placement("weighted").parameters)
+      scenario.parameters[term.name] = any_of({0, 1, -2});
+  }
+  scenario.rules.one_at_a_time = one_in(8);
   scenario.queue = any_name(queue_orders());
   scenario.estimator = any_name(estimators());
   if (one_in(4)) scenario.score_cache_bytes = 300;
@@ -147,12 +157,12 @@ bool holds(int scenarios, Property property) {
 }
 
 TEST(EngineMatchesNaive, OnFewNodesWithLongQueues) {
-  EXPECT_TRUE(holds(1000, [] { check_against_naive(any_scenario(2, 40, 3)); }));
+  EXPECT_TRUE(holds(1500, [] { check_against_naive(any_scenario(2, 40, 3)); }));
 }
 
 // Enough nodes for the score trees to have three levels, and for the change log to be used.
 TEST(EngineMatchesNaive, OnManyNodesWithWideGangs) {
-  EXPECT_TRUE(holds(40, [] { check_against_naive(any_scenario(150, 40, 40)); }));
+  EXPECT_TRUE(holds(50, [] { check_against_naive(any_scenario(150, 40, 40)); }));
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 // A whole simulation as one value, for tests and benchmarks to build in code.
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,8 @@ struct Setup {
   Backend backend = Backend::simd;
   std::vector<Time> start_latency{};
   std::size_t score_cache_bytes = Simulation::kUsualScoreCacheBytes;
+  std::map<std::string_view, double> parameters{};  // of the placement policy, if not the presets
+  std::vector<std::string> listed_names{};          // likewise
 
   // Adds a job of `count` like instances.
   JobId add(Job job, const Shape& shape, std::int32_t count = 1,
@@ -27,10 +31,21 @@ struct Setup {
     return workload.add_job(std::move(job), {&task, 1});
   }
 
+  std::unique_ptr<PlacementPolicy> make_policy() const {
+    const PlacementInfo& info = built_in_policies()->placement(placement);
+    ParameterValues values = info.presets();
+    for (const auto& [name, value] : parameters) {
+      values.numbers.at(std::ranges::find(info.parameters, name, &Parameter::name) -
+                        info.parameters.begin()) = value;
+    }
+    if (!listed_names.empty()) values.names = listed_names;
+    return info.make({values, fleet, workload, workload}, backend);
+  }
+
   template <class Simulator>
   RunResult run_with(Simulator simulator) const {
-    const auto policy = make_placement(placement, backend);
-    const auto order = find_queue_order(queue).make(workload);
+    const auto policy = make_policy();
+    const auto order = built_in_policies()->queue(queue).make(workload);
     const auto durations = find_estimator(estimator).make(workload);
     return simulator(Simulation{workload, fleet, *policy, *order, *durations, rules, start_latency,
                                 score_cache_bytes});

@@ -1,0 +1,48 @@
+// What a placement policy is made from.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/fleet.hpp"
+#include "sim/workload.hpp"
+
+namespace berth {
+
+// What a scenario may set, beside the policy's name.
+struct Parameter {
+  enum class Kind : std::uint8_t {
+    number,
+    whole_number,
+    time,   // in milliseconds
+    names,  // a list; a policy has at most one
+  };
+
+  std::string_view name;
+  double preset = 0;
+  double min = 0;
+  double max = 0;
+  std::string_view help;
+  Kind kind = Kind::number;
+  std::span<const std::string_view> preset_names{};
+};
+
+struct ParameterValues {
+  std::vector<double> numbers{};  // one for each parameter
+  std::vector<std::string> names{};
+};
+
+// The references need last only while the policy is made, but for `workload` and `fleet`.
+struct PolicyInputs {
+  const ParameterValues& values;
+  const Fleet& fleet;
+  const Workload& workload;  // whose shapes the policy is asked about
+
+  // What the workload was drawn from, if it is inflated. To look at the jobs of either is foresight.
+  const Workload& source;
+};
+
+}  // namespace berth

@@ -1,0 +1,53 @@
+#include "sim/verdicts.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+#include <tuple>
+
+namespace berth {
+namespace {
+
+std::vector<std::string_view> split_selector(std::string_view list) {
+  std::vector<std::string_view> items;
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find('|'));
+    if (!item.empty()) items.push_back(item);
+    list.remove_prefix(std::min(item.size() + 1, list.size()));
+  }
+  return items;
+}
+
+bool contains(const auto& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+}  // namespace
+
+std::optional<Reason> refuses(const NodeType& node, const Shape& shape, const Workload& workload) {
+  if (!node.takes_role(workload.roles[shape.role])) return Reason::role;
+  for (const std::string_view label : split_selector(workload.selectors[shape.labels])) {
+    if (!contains(node.labels, label)) return Reason::label;
+  }
+  const auto models = split_selector(workload.selectors[shape.gpu_models]);
+  if (!models.empty() && !contains(models, node.gpu_model)) return Reason::gpu_model;
+  return std::nullopt;
+}
+
+VerdictTable::VerdictTable(const Fleet& fleet, const Workload& workload) {
+  std::map<Verdicts, std::uint32_t> by_verdicts;
+  std::map<std::tuple<NameId, NameId, NameId>, std::uint32_t> by_selectors;
+  for (const Shape& shape : workload.shapes()) {
+    const auto [known, is_new] =
+        by_selectors.try_emplace({shape.role, shape.labels, shape.gpu_models});
+    if (is_new) {
+      Verdicts verdicts;
+      for (const NodeType& type : fleet.types) verdicts.push_back(refuses(type, shape, workload));
+      known->second = by_verdicts.try_emplace(verdicts, distinct_.size()).first->second;
+      if (known->second == distinct_.size()) distinct_.push_back(std::move(verdicts));
+    }
+    positions_.push_back(known->second);
+  }
+}
+
+}  // namespace berth
