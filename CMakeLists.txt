@@ -13,6 +13,7 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 # Bottom layer first: each includes only what stands before it here.
+add_subdirectory(include)
 add_subdirectory(sim)
 add_subdirectory(policies)
 add_subdirectory(workloads)
@@ -20,6 +21,8 @@ add_subdirectory(analysis)
 add_subdirectory(report)
 add_subdirectory(experiments)
 add_subdirectory(cli)
+
+include(cmake/Install.cmake)
 
 if(BERTH_TESTS)
   enable_testing()

@@ -32,6 +32,7 @@ void run(const Options& options) {
   ResultFolder folder(out);
   folder.spare(scenario.workload.trace.path);
   folder.spare(scenario.cluster.nodes.value_or(""));
+  for (const std::filesystem::path& input : scenario.other_inputs) folder.spare(input);
   ProgressLine progress(options);
   progress.show("Reading the trace");
   auto trace = std::make_shared<const Trace>(load_trace(scenario.workload));

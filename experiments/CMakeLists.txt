@@ -6,9 +6,10 @@ set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cp
 
 berth_layer(experiments
   PUBLIC berth_analysis berth_policies berth_report
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${yaml_cpp})
+  PRIVATE berth_plugin ${CMAKE_DL_LIBS} fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${yaml_cpp})
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 berth_embed(berth_experiments NAME scenarios FILES ${scenarios})
+berth_embed(berth_experiments NAME published FILES ../configs/data/atc23_streams.csv ../configs/data/atc23_published.csv)
 
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS BERTH_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "workloads/environment.hpp"
+#include "workloads/text.hpp"
 
 namespace berth {
 namespace {
@@ -82,12 +83,15 @@ std::optional<fs::path> locate_dataset(const Dataset& dataset) {
   return std::nullopt;
 }
 
-std::optional<fs::path> locate_nodes(const Dataset& dataset) {
-  if (!dataset.has_nodes()) return std::nullopt;
+std::optional<fs::path> locate_file(const Dataset& dataset, const std::string& name) {
   for (const Whereabouts& place : places_of(dataset)) {
-    if (auto nodes = file_in(place.path, dataset.nodes)) return nodes;
+    if (auto file = file_in(place.path, name)) return file;
   }
   return std::nullopt;
+}
+
+std::optional<fs::path> locate_nodes(const Dataset& dataset) {
+  return dataset.has_nodes() ? locate_file(dataset, dataset.nodes) : std::nullopt;
 }
 
 std::optional<fs::path> cache_folder(const Dataset& dataset) {
@@ -103,6 +107,18 @@ std::optional<fs::path> cache_folder(const Dataset& dataset) {
 std::string how_to_get(const Dataset& dataset) {
   return fmt::format("the dataset {0} is not at hand; `berth fetch {0}` {1}", dataset.name,
                      dataset.by_hand.empty() ? "downloads it" : "says how to get it");
+}
+
+std::string how_to_get(const Dataset& dataset, std::string_view file) {
+  std::vector<std::string_view> names;
+  names.reserve(dataset.files.size());
+  for (const DatasetFile& known : dataset.files) names.emplace_back(known.name);
+  if (std::ranges::count(names, file) == 0) {
+    return fmt::format("the dataset {} has no file {}{}", dataset.name, in_quotes(file),
+                       did_you_mean(file, names));
+  }
+  return fmt::format("not all of the dataset {0} is at hand; `berth fetch {0} --all` downloads it",
+                     dataset.name);
 }
 
 }  // namespace berth

@@ -57,6 +57,9 @@ std::optional<std::filesystem::path> locate_dataset(const Dataset& dataset);
 // The absolute path to give to read_nodes(), if the dataset has a node list and it is at hand.
 std::optional<std::filesystem::path> locate_nodes(const Dataset& dataset);
 
+// The absolute path of one of the dataset's files, if it is at hand.
+std::optional<std::filesystem::path> locate_file(const Dataset& dataset, const std::string& name);
+
 // The dataset's trace, if `folder` holds all that is essential to it.
 std::optional<std::filesystem::path> trace_in(const std::filesystem::path& folder,
                                               const Dataset& dataset);
@@ -66,5 +69,6 @@ std::optional<std::filesystem::path> cache_folder(const Dataset& dataset);
 
 // What to tell a user who names a dataset that is not at hand.
 std::string how_to_get(const Dataset& dataset);
+std::string how_to_get(const Dataset& dataset, std::string_view file);
 
 }  // namespace berth

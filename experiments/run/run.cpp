@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "experiments/inputs.hpp"
+#include "experiments/run/inflation.hpp"
 #include "experiments/run/warnings.hpp"
 #include "sim/cut.hpp"
 #include "sim/engine.hpp"
 #include "sim/error.hpp"
+#include "workloads/input/sha256.hpp"
 
 namespace berth {
 namespace {
@@ -16,6 +18,13 @@ std::vector<Time> start_latency(const SchedulerSpec& spec, const Workload& workl
   if (spec.recorded_latency) return draw_recorded_latency(workload, spec.rules.seed);
   return spec.constant_latency ? constant_latency(workload, *spec.constant_latency)
                                : std::vector<Time>{};
+}
+
+std::string hashes_of(std::span<const std::filesystem::path> files) {
+  std::string hashes;
+  for (const std::filesystem::path& file : files)
+    hashes += (hashes.empty() ? "" : "|") + sha256(*open_file(file));
+  return hashes;
 }
 
 }  // namespace
@@ -46,15 +55,27 @@ Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend 
     throw InputError(
         "scheduler.locality: needs racks, and the node list has none; expected `cluster.topology`");
   }
+  const std::optional<InflateSpec>& inflate = run.scenario.workload.inflate;
+  if (inflate) inflate_trace(run, *inflate);
+  run.others_sha256 = hashes_of(run.scenario.other_inputs);
   run.cut = cut_to_nodes(run.workload(), run.fleet);
   run.latency = start_latency(spec, run.workload());
   report(warnings_before(run));
 
-  const auto placement = find_placement(spec.placement).make(spec.placement_parameters, backend);
-  const auto queue = find_queue_order(spec.queue).make(run.workload());
+  const Workload& source = run.source ? run.source->workload : run.placed_workload();
+  const std::optional<Workload> cut_source = cut_to_nodes(source, run.fleet);
+  const PolicyInputs inputs{spec.placement_parameters, run.fleet, run.placed_workload(),
+                            cut_source ? *cut_source : source};
+  const auto placement = spec.policies->placement(spec.placement).make(inputs, backend);
+  const auto queue = spec.policies->queue(spec.queue).make(run.workload());
   const auto estimator = find_estimator(spec.estimator).make(run.workload());
-  run.result = simulate(
-      {run.placed_workload(), run.fleet, *placement, *queue, *estimator, spec.rules, run.latency});
+  run.result = simulate({.workload = run.placed_workload(), .fleet = run.fleet, .placement = *placement,
+                         .queue = *queue, .estimator = *estimator, .rules = spec.rules,
+                         .start_latency = run.latency, .shuffled_nodes = run.shuffled_nodes});
+  if (inflate) {
+    run.inflation = inflation_curve(run.placed_workload(), run.fleet, run.result,
+                                    TypicalPods(run.fleet, inputs.source), inflate->load);
+  }
   run.figures =
       figures_of({run.workload(), run.fleet, run.result, run.latency, spec.recorded_latency});
   report(warnings_after(run));

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/inflation.hpp"
 #include "analysis/run_figures.hpp"
 #include "experiments/scenario/scenario.hpp"
 #include "policies/registry.hpp"
@@ -18,12 +19,16 @@ using Warn = std::function<void(const std::string& line)>;
 struct Run {
   Scenario scenario{};
   std::shared_ptr<const Trace> trace{};
+  std::shared_ptr<const Trace> source{};  // what `trace` was inflated from, if it was
   Fleet fleet{};
+  std::vector<NodeId> shuffled_nodes{};  // if a published stream has drawn their order
+  std::string others_sha256{};  // of the scenario's other inputs, joined by bars
   std::string nodes_sha256{};     // empty unless the fleet is from a file
   std::optional<Workload> cut{};  // the trace's jobs cut to the fleet's nodes, if any had to be
   std::vector<Time> latency{};    // by job; empty if it is off
   RunResult result{};
   RunFigures figures{};
+  std::optional<InflationCurve> inflation{};
   std::vector<std::string> warnings{};
 
   // The jobs as the trace has them; and as they were placed, under the same ids.
@@ -32,7 +37,7 @@ struct Run {
 
   // The keys of `provenance` that hold a hash, each with that of this run's input, if it has one.
   std::vector<std::pair<std::string, std::string>> hashes() const {
-    return {{"trace_sha256", trace->sha256}, {"nodes_sha256", nodes_sha256}};
+    return {{"trace_sha256", trace->sha256}, {"nodes_sha256", nodes_sha256}, {"others_sha256", others_sha256}};
   }
 
   // What a reader of its figures must know, such as that the data is synthetic.

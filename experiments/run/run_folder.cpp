@@ -4,6 +4,7 @@
 #include <future>
 #include <utility>
 
+#include "experiments/run/inflation.hpp"
 #include "experiments/run/run_report.hpp"
 #include "experiments/run/run_summary.hpp"
 #include "experiments/run/run_tables.hpp"
@@ -39,6 +40,7 @@ void write_run(const Run& run, ResultFolder& folder, FolderOptions options) {
   std::array tables{
       write_table("jobs.csv", write_jobs), write_table("placements.csv", write_placements),
       write_table("nodes.csv", write_nodes), write_table("timeline.csv", write_timeline)};
+  if (run.inflation) write_table("inflation.csv", write_inflation).get();
 
   folder.file("scenario.yaml").append(stored_scenario(run));
   folder.file("summary.json").append(summarize(run).to_json());

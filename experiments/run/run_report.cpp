@@ -7,6 +7,7 @@
 
 #include "experiments/charts.hpp"
 #include "experiments/run/comparison.hpp"
+#include "experiments/run/inflation.hpp"
 #include "experiments/run/run_text.hpp"
 #include "experiments/version.hpp"
 #include "experiments/wording.hpp"
@@ -159,29 +160,35 @@ report::Table node_types(const Fleet& fleet) {
 }
 
 report::Section details(const Run& run) {
-  report::Table waits = wait_table(run, kMostRows);
-  waits.title = "Waits by role";
-  report::Section section{
-      .title = "Details",
-      .items = {std::move(waits), job_states(run.figures.all), node_types(run.fleet)}};
+  report::Section section{.title = "Details", .items = {job_states(run.figures.all), node_types(run.fleet)}};
+  if (!run.inflation) {
+    report::Table waits = wait_table(run, kMostRows);
+    waits.title = "Waits by role";
+    section.items.emplace(section.items.begin(), std::move(waits));
+  }
   if (!run.warnings.empty()) section.items.emplace_back(warnings_table(run.warnings));
   return section;
+}
+
+std::vector<report::Section> sections(const Run& run) {
+  if (run.inflation) return {inflation_section(*run.inflation), details(run)};
+  const TimeAxis time(run.result.end);
+  return {comparison_section(run, time),
+          {"Resources and waiting",
+           "",
+           {allocation(run, time), queue_length(run, time), waiting_by_reason(run.figures),
+            stranded_gpus(run, time)}},
+          details(run)};
 }
 
 }  // namespace
 
 report::Page run_report(const Run& run) {
-  const TimeAxis time(run.result.end);
   return {.title = describe_workload(run),
           .subtitle = fmt::format("{}; {}", describe_fleet(run), describe_scheduler(run)),
           .caveats = run.caveats(),
-          .headlines = headlines(run),
-          .sections = {comparison_section(run, time),
-                       {"Resources and waiting",
-                        "",
-                        {allocation(run, time), queue_length(run, time),
-                         waiting_by_reason(run.figures), stranded_gpus(run, time)}},
-                       details(run)},
+          .headlines = run.inflation ? inflation_headlines(run, *run.inflation) : headlines(run),
+          .sections = sections(run),
           .footer = fmt::format("berth {}. To run this again: berth run scenario.yaml", version())};
 }
 

@@ -1,5 +1,7 @@
 #include "experiments/run/run_summary.hpp"
 
+#include "experiments/run/inflation.hpp"
+
 namespace berth {
 namespace {
 
@@ -70,6 +72,7 @@ Summary summarize(const Run& run) {
   summary["stranded_gpus"]["peak"].set(figures.peak_stranded);
   for (const Reason cause : kStrandingCauses)
     summary["stranded_gpus"]["by_cause"][name_of(cause)].set(figures.mean_stranded[cause]);
+  if (run.inflation) add_inflation(summary["inflation"], *run.inflation);
   summary["roles"].set(Summary::Group{});
   for (const JobFigures& role : figures.roles) add_job_figures(summary["roles"][role.role], role);
   return summary;

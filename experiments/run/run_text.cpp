@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "experiments/run/inflation.hpp"
 #include "experiments/wording.hpp"
 #include "report/format.hpp"
 
@@ -83,7 +84,7 @@ std::string describe_stranding(const RunFigures& figures) {
 }  // namespace
 
 std::string describe_workload(const Run& run) {
-  return fmt::format("{} of {}", counted(run.figures.all.total, "job"),
+  return fmt::format("{} {} {}", counted(run.figures.all.total, "job"), run.inflation ? "drawn from" : "of",
                      describe_source(run.scenario.workload, *run.trace));
 }
 
@@ -134,6 +135,10 @@ std::string terminal_summary(const Run& run) {
                      labelled_line("Fleet", describe_fleet(run)) +
                      labelled_line("Scheduler", describe_scheduler(run));
   for (const std::string& caveat : run.caveats()) text += labelled_line("Note", caveat);
+  if (run.inflation) {
+    return text + '\n' + to_text(inflation_table(*run.inflation)) + '\n' +
+           labelled_line("Jobs", describe_states(figures.all));
+  }
   text += '\n' + to_text(wait_table(run, kMostRoles)) + '\n';
   text += labelled_line("Jobs", fmt::format("{} after {}", describe_states(figures.all),
                                             format_span(to_seconds(run.result.end))));

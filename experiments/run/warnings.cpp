@@ -71,6 +71,13 @@ void check_queue(const Run& run, Lines& lines) {
     lines.emplace_back("all jobs have the same priority, so the queue is the same as fifo");
 }
 
+void check_policy(const Run& run, Lines& lines) {
+  const SchedulerSpec& spec = run.scenario.scheduler;
+  if (spec.placement == "weighted" &&
+      std::ranges::all_of(spec.placement_parameters.numbers, [](double weight) { return weight == 0; }))
+    lines.emplace_back("no term of `weighted` has a weight, so all nodes score the same");
+}
+
 void check_estimates(const Run& run, Lines& lines) {
   const auto report = [&](auto field, std::string_view lack, std::string_view outcome) {
     const auto count =
@@ -85,6 +92,7 @@ void check_estimates(const Run& run, Lines& lines) {
 }
 
 void check_demand(const Run& run, Lines& lines) {
+  if (run.scenario.workload.inflate) return;
   for (const Overload& overload : find_overloads(run.workload(), run.fleet)) {
     lines.push_back(fmt::format(
         "demand exceeds the fleet: {} ask for {} {}, and {} {}",
@@ -100,6 +108,7 @@ void check_demand(const Run& run, Lines& lines) {
 
 Lines warnings_before(const Run& run) {
   Lines lines;
+  check_policy(run, lines);
   check_provenance(run, lines);
   check_roles(run, lines);
   check_models(run, lines);

@@ -95,6 +95,8 @@ WorkloadSpec bind_workload(const Setting& root, Problems& problems) {
                     .origin = workload.origin};
   for (const Setting& field : workload["columns"].children)
     spec.trace.columns.push_back({field.key, field["column"].text, field["unit"].text});
+  if (const Setting& inflate = workload["inflate"])
+    spec.inflate = {number(inflate["load"]).value_or(0), text(inflate["stream"]), inflate.origin};
   if (const Setting& synthetic = workload["synthetic"]) {
     spec.synthetic = {synthetic["like"].text, number(synthetic["scale"]).value_or(1), spec.seed};
     for (const auto& [setting, path] : {std::pair(&workload["format"], "workload.format"),
@@ -180,11 +182,16 @@ SchedulerSpec bind_scheduler(const Setting& root, const ClusterSpec& cluster, Pr
       .rules = {.blocking = meaning(scheduler["blocking"], kBlockingWords),
                 .ties = meaning(scheduler["ties"], kTiesWords),
                 .density_scope = meaning(scheduler["density_scope"], kDensityScopeWords),
-                .seed = static_cast<std::uint64_t>(whole(root["seed"]))},
+                .seed = static_cast<std::uint64_t>(whole(root["seed"])),
+ .one_at_a_time = static_cast<bool>(root["workload"]["inflate"])},
       .constant_latency = time(scheduler["start_latency"]),
       .recorded_latency = scheduler["start_latency"].text == "recorded"};
   for (const Setting& parameter : scheduler["placement"].children) {
-    if (parameter.key != "name") spec.placement_parameters.push_back(number(parameter).value_or(0));
+    if (parameter.key == "name") continue;
+    // Only a time has a unit.
+    spec.placement_parameters.numbers.push_back(
+        number(parameter).value_or(static_cast<double>(time(parameter).value_or(0))));
+    if (parameter.kind == Setting::Kind::list) spec.placement_parameters.names = texts(parameter);
   }
   if (const Setting& locality = scheduler["locality"]) {
     spec.rules.locality = meaning(locality["within"], kDomainWords);
@@ -206,6 +213,11 @@ Scenario bind(Setting settings, Problems& problems) {
   Scenario scenario{.workload = bind_workload(settings, problems),
                     .cluster = bind_cluster(settings["cluster"], problems)};
   scenario.scheduler = bind_scheduler(settings, scenario.cluster, problems);
+  if (const auto& inflate = scenario.workload.inflate;
+      inflate && inflate->stream && *inflate->stream != kPublishedStream)
+    scenario.other_inputs.emplace_back(*inflate->stream);
+  for (const Setting& plugin : settings["plugins"].children)
+    scenario.other_inputs.emplace_back(plugin.text);
   scenario.settings = std::move(settings);
   return scenario;
 }

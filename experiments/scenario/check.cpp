@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -50,6 +51,8 @@ std::string expectation(const Key& key) {
       return "the path of a node list, or the name of a dataset that has one";
     case Type::trace:
       return "the path of a trace, or the name of a dataset";
+    case Type::file:
+      return fmt::format("{}{}the path of a file", fmt::join(key.words, ", "), key.words.empty() ? "" : " or ");
     case Type::list:
       return "a list of one or more";
     case Type::map:
@@ -107,6 +110,16 @@ Setting expand(Setting setting, std::string_view shorthand) {
   return setting;
 }
 
+Setting preset_of(const Key& key, const Origin& origin) {
+  const std::string text = key.preset.value_or("");
+  if (key.type != Type::list)
+    return {key.type == Type::map ? Kind::map : Kind::scalar, "", text, {}, origin};
+  Setting list{.kind = Kind::list, .origin = origin};
+  for (const auto item : std::views::split(text, '|'))
+    list.children.push_back({Kind::scalar, "", {item.begin(), item.end()}, {}, origin});
+  return list;
+}
+
 class Checker {
  public:
   explicit Checker(Problems& problems) : problems_(problems) {}
@@ -128,7 +141,9 @@ class Checker {
     }
     if (given.kind != Kind::scalar || !is_valid(key, given.text))
       return refuse(key, given, path, key.words);
-    return key.type == Type::nodes || key.type == Type::trace ? locate(key, given, path) : given;
+    const bool is_path = key.type == Type::nodes || key.type == Type::trace ||
+                         (key.type == Type::file && std::ranges::count(key.words, given.text) == 0);
+    return is_path ? locate(key, given, path) : given;
   }
 
  private:
@@ -152,10 +167,13 @@ class Checker {
                        .string();
       return given;
     }
-    const Dataset* dataset = find_dataset(given.text);
+    const std::string name = given.text.substr(0, given.text.find('/'));
+    const Dataset* dataset = key.type == Type::file ? nullptr : find_dataset(name);
     if (dataset == nullptr) {
       problems_.add(given.origin, path,
                     missing_file(key, folders.front() / given.text, given.text));
+    } else if (name != given.text) {
+      return locate_in(*dataset, given, path);
     } else if (key.type == Type::nodes && !dataset->has_nodes()) {
       refuse(key, given, path);
     } else if (const auto stored =
@@ -168,6 +186,17 @@ class Checker {
     return {};
   }
 
+  // For DATASET/FILE.
+  Setting locate_in(const Dataset& dataset, Setting given, const std::string& path) {
+    const std::string file = given.text.substr(dataset.name.size() + 1);
+    if (const auto stored = locate_file(dataset, file)) {
+      given.text = stored->string();
+      return given;
+    }
+    problems_.add(given.origin, path, how_to_get(dataset, file));
+    return {};
+  }
+
   static std::string missing_file(const Key& key, const fs::path& path, std::string_view typed) {
     std::vector<std::string> neighbours;
     std::error_code ignored;
@@ -175,7 +204,7 @@ class Checker {
       neighbours.push_back(entry.path().filename());
     std::ranges::sort(neighbours);
     std::vector<std::string_view> names(neighbours.begin(), neighbours.end());
-    if (!fs::path(typed).has_parent_path()) {
+    if (key.type != Type::file && !fs::path(typed).has_parent_path()) {
       for (const Dataset& dataset : datasets()) names.push_back(dataset.name);
     }
     return fmt::format("there is no file '{}'; expected {}{}",
@@ -249,12 +278,7 @@ class Checker {
       if (member != nullptr && !is_unset(*member, child)) {
         add(map, child.name, check(child, *member, child_path));
       } else if (child.preset) {
-        const Setting preset{child.type == Type::map ? Kind::map : Kind::scalar,
-                             "",
-                             *child.preset,
-                             {},
-                             given.origin};
-        add(map, child.name, check(child, preset, child_path));
+        add(map, child.name, check(child, preset_of(child, given.origin), child_path));
       } else if (child.required) {
         problems_.add(given.origin, child_path, "missing; expected " + expectation(child));
       }

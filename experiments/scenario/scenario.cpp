@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "embedded/scenarios.hpp"
+#include "experiments/plugins/plugins.hpp"
 #include "experiments/scenario/bind.hpp"
 #include "experiments/scenario/check.hpp"
 #include "experiments/scenario/override.hpp"
@@ -92,10 +93,27 @@ Draft read_draft(const std::string& name) {
   return draft;
 }
 
+// The other keys cannot be judged until the plugins have added their policies.
+std::shared_ptr<const Registry> policies_for(const Setting& root, const Key& schema) {
+  const auto key = std::ranges::find(schema.children, "plugins", &Key::name);
+  if (!root["plugins"] || key == schema.children.end()) return built_in_policies();
+  Problems problems;
+  const Setting only_plugins{.kind = Setting::Kind::map, .children = {root["plugins"]}};
+  const Setting checked = check(only_plugins, {.type = Key::Type::map, .children = {*key}}, problems);
+  auto policies = load_plugins(checked["plugins"], problems);
+  problems.throw_if_any();
+  return policies;
+}
+
 Scenario finish(Draft draft, std::span<const std::string> overrides, const Key& schema) {
   for (const std::string& assignment : overrides)
     apply_override(draft.root, assignment, draft.folder, draft.problems);
-  Scenario scenario = bind(check(draft.root, schema, draft.problems), draft.problems);
+  const auto policies = policies_for(draft.root, schema);
+  const Setting checked = policies == built_in_policies()
+                              ? check(draft.root, schema, draft.problems)
+                              : check(draft.root, scenario_schema(*policies), draft.problems);
+  Scenario scenario = bind(checked, draft.problems);
+  scenario.scheduler.policies = policies;
   draft.problems.throw_if_any();
   return scenario;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "experiments/scenario/setting.hpp"
+#include "policies/registry.hpp"
 #include "sim/fleet.hpp"
 #include "sim/rules.hpp"
 #include "workloads/synth/synth.hpp"
@@ -15,12 +16,22 @@
 
 namespace berth {
 
+// The value of `inflate.stream` for the random numbers of the ATC'23 paper's runs.
+inline constexpr std::string_view kPublishedStream = "atc23";
+
+struct InflateSpec {
+  double load = 0;                      // percent
+  std::optional<std::string> stream{};  // a path, or kPublishedStream
+  Origin origin{};
+};
+
 struct WorkloadSpec {
   std::optional<SynthSpec> synthetic{};
   TraceSource trace{};  // unless it is synthetic
   Transforms transforms{};
   std::uint64_t seed = 1;
   Origin origin{};
+  std::optional<InflateSpec> inflate{};  // needs the fleet, so it is left to the run
 };
 
 struct ClusterSpec {
@@ -43,10 +54,11 @@ struct SchedulerSpec {
   std::string queue{};
   std::string estimator{};
   std::string placement{};
-  std::vector<double> placement_parameters{};
+  ParameterValues placement_parameters{};
   Rules rules{};
   std::optional<Time> constant_latency{};
   bool recorded_latency = false;
+  std::shared_ptr<const Registry> policies = built_in_policies();  // where the names are found
 };
 
 struct Scenario {

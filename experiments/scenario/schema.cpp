@@ -1,7 +1,8 @@
 #include "experiments/scenario/schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "experiments/scenario/scenario.hpp"
 #include "experiments/scenario/words.hpp"
 #include "policies/registry.hpp"
 #include "sim/fleet.hpp"
@@ -112,6 +113,11 @@ Key workload_keys() {
        ranged("jobs_per_minute", Type::whole_number,
               "a steady rate in place of the submission times", 1, kMostJobs),
        ranged("copies", Type::number, "how many there are of each job", 1, 1 / kSmallest, "1")});
+  const Key inflate = parent(
+      "inflate", Type::map, "offers jobs one at a time, with no clock, until a load is reached",
+      {ranged("load", Type::number, "the GPUs asked for, in percent of the fleet's", 1, 10'000, "130"),
+       {.name = "stream", .type = Type::file, .help = "published random numbers to replay",
+        .words = {kPublishedStream}}});
   Key key = parent(
       "workload", Type::map, "the jobs",
       {{.name = "trace", .type = Type::trace, .help = "a file, a folder, an archive or a dataset"},
@@ -127,7 +133,8 @@ Key workload_keys() {
        {.name = "gpu_sharing",
         .type = Type::flag,
         .help = "if off, GPU shares are rounded up",
-        .preset = "true"}});
+        .preset = "true"},
+       with_shorthand(inflate)});
   key.one_of = {"trace", "synthetic"};
   return required(key);
 }
@@ -170,14 +177,26 @@ Key cluster_keys() {
   return required(key);
 }
 
-Key placement_keys() {
+Key parameter_key(const Parameter& parameter) {
+  using Kind = Parameter::Kind;
+  if (parameter.kind == Kind::names) {
+    return with_preset(parent(parameter.name, Type::list, parameter.help, {Key{}}),
+                       fmt::format("{}", fmt::join(parameter.preset_names, "|")));
+  }
+  if (parameter.kind == Kind::time) {
+    return ranged(parameter.name, Type::time, parameter.help, parameter.min, parameter.max,
+                  fmt::format("{}s", parameter.preset / kSecond));
+  }
+  return ranged(parameter.name, parameter.kind == Kind::number ? Type::number : Type::whole_number,
+                parameter.help, parameter.min, parameter.max, fmt::format("{}", parameter.preset));
+}
+
+Key placement_keys(const Registry& policies) {
   Key key = parent("placement", Type::named, "how a node is chosen", {});
-  for (const PlacementInfo& policy : placement_policies()) {
+  for (const PlacementInfo& policy : policies.placements) {
     Key& keys = key.children.emplace_back(parent(policy.name, Type::map, policy.summary, {}));
-    for (const Parameter& parameter : policy.parameters) {
-      keys.children.push_back(ranged(parameter.name, Type::number, parameter.help, parameter.min,
-                                     parameter.max, fmt::format("{}", parameter.preset)));
-    }
+    for (const Parameter& parameter : policy.parameters)
+      keys.children.push_back(parameter_key(parameter));
   }
   return with_preset(key, "best-fit");
 }
@@ -196,17 +215,17 @@ Key estimator_keys() {
                      "oracle");
 }
 
-Key scheduler_keys() {
+Key scheduler_keys(const Registry& policies) {
   Key latency =
       ranged("start_latency", Type::time, "control-plane time after placement", 0, kLatest, "off");
   latency.words = {"off", "recorded"};
   return with_preset(
       parent("scheduler", Type::map, "the rules and policies",
              {
-                 choice("queue", "the order of waiting jobs", names_in(queue_orders()), "fifo"),
+                 choice("queue", "the order of waiting jobs", names_in(policies.queues), "fifo"),
                  choice("blocking", "what a job that does not fit does to those behind it",
                         names_in(kBlockingWords), "skip"),
-                 placement_keys(),
+                 placement_keys(policies),
                  choice("ties", "which of equally good nodes wins", names_in(kTiesWords), "index"),
                  choice("density_scope", "which instances a density cap counts",
                         names_in(kDensityScopeWords), "app"),
@@ -228,21 +247,27 @@ Key scheduler_keys() {
 
 }  // namespace
 
-const Key& scenario_schema() {
-  static const Key schema =
+Key scenario_schema(const Registry& policies) {
+  return
       parent("", Type::map, "a scenario",
              {
                  ranged("seed", Type::whole_number, "decides all that is random", 0, 1e18, "1"),
                  workload_keys(),
                  cluster_keys(),
-                 scheduler_keys(),
+                 scheduler_keys(policies),
+                 parent("plugins", Type::list, "shared libraries that add policies", {{.type = Type::file}}),
                  parent("provenance", Type::map, "what a stored scenario was run with",
                         {
                             {.name = "berth", .help = "berth's version"},
                             {.name = "trace_sha256", .help = "the trace's hash"},
                             {.name = "nodes_sha256", .help = "the node list's hash"},
+                            {.name = "others_sha256", .help = "the hashes of the stream and the plugins"},
                         }),
              });
+}
+
+const Key& scenario_schema() {
+  static const Key schema = scenario_schema(*built_in_policies());
   return schema;
 }
 

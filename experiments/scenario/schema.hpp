@@ -20,6 +20,7 @@ struct Key {
     time,     // limits in milliseconds; or one of `words`
     trace,    // a path or the name of a dataset, which must exist; made an absolute path
     nodes,    // likewise, for a node list
+    file,     // a path, which must exist and is made absolute; or one of `words`
     list,     // of children[0]; one item may stand alone
     map,      // of the children
     entries,  // a map from any names to children[0]
@@ -32,7 +33,8 @@ struct Key {
   std::string_view help{};
 
   bool required = false;
-  std::optional<std::string> preset{};  // what stands in if it is left out; for a map, "" will do
+  std::optional<std::string> preset{};  // what stands in if it is left out; for a map, "" will do, and
+                                        // a list's items are joined by bars
   double min = 0;
   double max = 0;
   std::vector<std::string_view> words{};
@@ -44,6 +46,10 @@ struct Key {
   std::vector<std::string_view> one_of{};
 };
 
+struct Registry;
+
+// With the built-in policies, or with these.
 const Key& scenario_schema();
+Key scenario_schema(const Registry& policies);
 
 }  // namespace berth
