@@ -29,7 +29,8 @@ class FragmentationMeter {
     Filling& node = nodes_[placement.node];
     node.cpu -= Amount{demand.cpu} * placement.count;
     for (std::size_t gpu = 0; gpu < node.gpus.size(); ++gpu) {
-      if (placement.gpus[gpu]) node.gpus[gpu] -= std::min(demand.gpu, kWholeDevice) * placement.count;
+      if (placement.gpus[gpu])
+        node.gpus[gpu] -= std::min(demand.gpu, kWholeDevice) * placement.count;
     }
     update(node);
   }
@@ -79,7 +80,7 @@ std::vector<LoadPoint> means_of(std::span<const Bin> bins, LoadPoint state) {
     if (bin.samples == 0) bin = {1, state};
     points.push_back({to_hundredths(bin.sum.allocated / bin.samples),
                       to_hundredths(bin.sum.fragmented / bin.samples),
-                      bin.sum.fragmentation_ratio / bin.samples});
+                      std::nearbyint(bin.sum.fragmentation_ratio / bin.samples * 1e6) / 1e6});
   }
   return points;
 }

@@ -78,8 +78,10 @@ std::string version_line() { return fmt::format("berth {}", version()); }
 void add_command(CLI::App& app, const Command& command, Options& options) {
   CLI::App& sub = *app.add_subcommand(std::string(command.name), std::string(command.summary));
   sub.footer(fmt::format("Examples:\n{}", command.examples));
-  if (const Operand& operand = command.operand; !operand.name.empty()) {
-    sub.add_option(std::string(operand.name), options.operand, std::string(operand.help))
+  for (const auto& [operand, value] : {std::pair(command.operand, &options.operand),
+                                       {command.second_operand, &options.second_operand}}) {
+    if (operand.name.empty()) continue;
+    sub.add_option(std::string(operand.name), *value, std::string(operand.help))
         ->type_name("")
         ->required(!operand.preset);
   }

@@ -26,6 +26,7 @@ enum class Flag : std::uint8_t {
 
 struct Options {
   std::string operand{};
+  std::string second_operand{};
   std::optional<std::string> out{};
   bool json = false;
   bool no_report = false;
@@ -55,9 +56,11 @@ struct Command {
   std::vector<Flag> flags;
   std::string_view examples;
   void (*run)(const Options&);
+  Operand second_operand{};
 };
 
 Command run_command();
+Command explain_command();
 Command analyze_command();
 Command synth_command();
 Command fetch_command();

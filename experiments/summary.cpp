@@ -50,6 +50,8 @@ std::string Summary::to_json() const {
         [&]<class Type>(const Type& value) {
           if constexpr (std::is_same_v<Type, Group>) {
             *place = Json::object();
+          } else if constexpr (std::is_same_v<Type, List>) {
+            *place = Json::array();
           } else if constexpr (!std::is_same_v<Type, std::monostate>) {
             *place = value;
           }

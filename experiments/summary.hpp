@@ -20,7 +20,8 @@ inline constexpr std::int64_t kResultFormat = 1;
 class Summary {
  public:
   struct Group {};  // a key that is there even with nothing under it
-  using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string, Group>;
+  struct List {};   // likewise, for positions
+  using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string, Group, List>;
 
   // Keys, and positions in lists.
   using Path = std::vector<std::variant<std::string, std::size_t>>;

@@ -41,7 +41,8 @@ struct PolicyInputs {
   const Fleet& fleet;
   const Workload& workload;  // whose shapes the policy is asked about
 
-  // What the workload was drawn from, if it is inflated. To look at the jobs of either is foresight.
+  // What the workload was drawn from, if it is inflated. To look at the jobs of either is
+  // foresight.
   const Workload& source;
 };
 

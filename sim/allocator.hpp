@@ -13,6 +13,7 @@
 
 namespace berth {
 
+class Cluster;
 class Layout;
 
 enum class Outcome : std::uint8_t {
@@ -54,6 +55,9 @@ class Allocator {
   virtual const Resources& free() const = 0;
   virtual Resources allocated() const = 0;
   virtual PerReason<Amount> stranded() = 0;
+
+  // Null for a pooled fleet.
+  virtual const Cluster* nodes() const { return nullptr; }
 };
 
 // Both start empty, and keep references to their arguments.

@@ -32,7 +32,8 @@ NodeState empty_state(const NodeType& type) {
 }
 
 // The device that a policy wants, or else the fullest that `holds` accepts, the lowest of equals.
-std::size_t pick_device(std::int32_t wanted, std::span<const std::int32_t> free, const auto& holds) {
+std::size_t pick_device(std::int32_t wanted, std::span<const std::int32_t> free,
+                        const auto& holds) {
   if (wanted != kUsualDevice) {
     if (wanted < 0 || wanted >= std::ssize(free) || !holds(wanted))
       throw std::logic_error("the placement policy chose a device that cannot take the share");

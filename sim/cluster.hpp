@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
@@ -29,6 +31,23 @@ class Cluster {
   std::span<const NodeBlock> blocks() const { return blocks_; }
   const NodeState& state(Slot slot) const { return nodes_[slot].state; }
   const ChangeLog& changes(Zone zone) const { return changes_[zone]; }
+
+  // Calls visit(slot) for at least the zone's nodes that have changed since `seen`, or for all if
+  // it is empty, and moves it on.
+  void for_each_changed(Zone zone, std::optional<ChangeLog::Position>& seen,
+                        const auto& visit) const {
+    const ChangeLog& log = changes_[zone];
+    const auto from = std::exchange(seen, log.end());
+    if (!from || !log.reaches_back_to(*from)) {
+      for (const Slot slot : layout_.members(zone)) visit(slot);
+      return;
+    }
+    for (auto position = *from; position < log.end();) {
+      const ChangeLog::Stretch stretch = log.read(position);
+      for_each_bit(stretch.current, [&](std::size_t entry) { visit(stretch.slots[entry]); });
+      position = stretch.end;
+    }
+  }
 
   // The free share of each of the node's GPUs.
   std::span<const std::int32_t> gpus(Slot slot) const {

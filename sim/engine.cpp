@@ -100,7 +100,7 @@ class Engine final : Scheduler::Listener {
   }
 
   void arrive(JobId job) {
-    if (const auto reason = scheduler_.submit(job)) {
+    if (const auto reason = scheduler_.submit(job, now_)) {
       result_.jobs[job].state = JobState::unschedulable;
       result_.jobs[job].blocked_by = reason;
       return;
@@ -179,6 +179,9 @@ class Engine final : Scheduler::Listener {
       });
     }
     widened_.clear();
+    if (const Observer* observer = simulation_.observer;
+        observer != nullptr && is_waiting(observer->job()) && jobs_[observer->job()].submit <= now_)
+      scheduler_.report_wait(now_);
     timeline_.record({.time = now_,
                       .waiting = scheduler_.waiting(),
                       .allocated = scheduler_.allocated(),

@@ -13,6 +13,8 @@
 
 namespace berth {
 
+class Observer;
+
 struct Simulation {
   static constexpr std::size_t kUsualScoreCacheBytes = std::size_t{512} << 20U;
 
@@ -34,6 +36,8 @@ struct Simulation {
 
   // Every node, in the order that `ties: shuffled` is to have; empty to draw it from the seed.
   std::span<const NodeId> shuffled_nodes{};
+
+  Observer* observer = nullptr;
 };
 
 // Every node, the winner of equal scores first.

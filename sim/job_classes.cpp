@@ -123,10 +123,11 @@ JobClasses::JobClasses(const Workload& workload, const Rules& rules, Options opt
     for (const Task& task : key.tasks) {
       const Shape& shape = workload.shapes()[task.shape];
       total += held_by(shape, options.pooled) * task.count;
-      tasks_.push_back({request_of(workload, task.shape),
-                        static_cast<std::uint32_t>(std::size_t{task.shape} * stages_ + id % stages_), task.count,
-                        task.max_per_node, density_group(key.app, shape.role),
-                        static_cast<std::uint32_t>(tasks_.size() - first)});
+      tasks_.push_back(
+          {request_of(workload, task.shape),
+           static_cast<std::uint32_t>(std::size_t{task.shape} * stages_ + id % stages_), task.count,
+           task.max_per_node, density_group(key.app, shape.role),
+           static_cast<std::uint32_t>(tasks_.size() - first)});
     }
     const std::span plans = std::span(tasks_).subspan(first);
     std::ranges::sort(plans, {}, [&](const TaskPlan& plan) {

@@ -69,7 +69,7 @@ class Layout {
   std::vector<Slot> slots_;
   Stage stages_;
   std::vector<Zone> zone_of_type_;
-  std::vector<std::vector<Slot>> members_;  // by zone
+  std::vector<std::vector<Slot>> members_;    // by zone
   std::vector<std::uint32_t> admission_ids_;  // by variant
   std::vector<Admission> admissions_;
 };

@@ -86,10 +86,7 @@ class NodeAllocator final : public Allocator {
     Opening opening{.total = free(), .instance = {}, .zones = 0};
     for (const NodeId node : released) {
       const Slot slot = layout_.slot_of(node);
-      const NodeState& state = cluster_.state(slot);
-      opening.instance = most_of(
-          opening.instance,
-          {state.free.cpu, state.free.memory, state.free.disk, state.gpu_room, state.rdma_room});
+      opening.instance = most_of(opening.instance, largest_request(cluster_.state(slot)));
       opening.zones |= bit_of(layout_.zone_at(slot));
     }
     return opening;
@@ -97,6 +94,8 @@ class NodeAllocator final : public Allocator {
 
   const Resources& free() const override { return cluster_.free(); }
   Resources allocated() const override { return cluster_.allocated(); }
+
+  const Cluster* nodes() const override { return &cluster_; }
 
   PerReason<Amount> stranded() override {
     if (!stranding_) stranding_.emplace(cluster_);

@@ -30,7 +30,8 @@ class PlacementPolicy {
   virtual bool looks_inside() const { return false; }
 
   // Asked only about a node with room for the request, GPU memory included. The score must be 0 or
-  // more, any device that it names must hold its share, and both must depend on the arguments alone.
+  // more, any device that it names must hold its share, and both must depend on the arguments
+  // alone.
   virtual Choice choose(const Request& /*request*/, const NodeView& /*node*/) const { return {}; }
 
   virtual Pick pick() const { return Pick::best_score; }

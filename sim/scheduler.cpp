@@ -29,7 +29,8 @@ Scheduler::Scheduler(const Simulation& simulation, const RunResult& result, List
       patience_(patience_of(simulation)),
       layout_(lay_out(simulation)),
       classes_(simulation.workload, simulation.rules,
-               {.pooled = simulation.fleet.pooled, .by_user = simulation.queue.is_fair_share(),
+               {.pooled = simulation.fleet.pooled,
+                .by_user = simulation.queue.is_fair_share(),
                 .stages = layout_ ? layout_->stage_count() : 1}),
       cluster_(make_allocator(simulation.score_cache_bytes)),
       queue_(simulation.workload, classes_, *cluster_),
@@ -65,10 +66,13 @@ std::optional<Reason> Scheduler::never_fits(ClassId id) {
   return judgement.never_fits;
 }
 
-std::optional<Reason> Scheduler::submit(JobId job) {
+std::optional<Reason> Scheduler::submit(JobId job, Time now) {
   // A job does not hold out for nodes that could never take it.
   while (const auto reason = never_fits(classes_.id_of(job))) {
-    if (!holds_out(job)) return reason;
+    if (!holds_out(job)) {
+      if (is_observed(job)) simulation_.observer->on_refusal(moment(job, now, *empty_cluster_));
+      return reason;
+    }
     classes_.set_stage(job, classes_.stage_of(job) + 1);
   }
 
@@ -81,9 +85,10 @@ std::optional<Reason> Scheduler::submit(JobId job) {
 }
 
 bool Scheduler::holds_out(JobId job) const {
-  return patience_ != nullptr && std::ranges::any_of(classes_.of(job).tasks, [&](const TaskPlan& task) {
-    return patience_->last_stage(task.shape) > classes_.stage_of(job);
-  });
+  return patience_ != nullptr &&
+         std::ranges::any_of(classes_.of(job).tasks, [&](const TaskPlan& task) {
+           return patience_->last_stage(task.shape) > classes_.stage_of(job);
+         });
 }
 
 void Scheduler::widen(JobId job) {
@@ -141,12 +146,14 @@ void Scheduler::try_job(JobId job, Time now) {
   if (attempt.outcome == Outcome::placed) {
     start(job, attempt.placements, now);
   } else if (blocking == Blocking::drop) {
+    if (is_observed(job)) simulation_.observer->on_refusal(moment(job, now, *cluster_));
     listener_.on_drop(job, why_not(job_class).reason);
     queue_.dropped();
   } else {
     queue_.refused(attempt.outcome);
     if (blocking == Blocking::skip || head_ != nullptr) return;
     head_ = &job_class;
+    head_job_ = job;
     if (reservation_) window_ = reservation_->reserve(job_class, now, starts_);
   }
 }
@@ -182,6 +189,7 @@ void Scheduler::try_beside_reservation(JobId job, Time now) {
 
 void Scheduler::start(JobId job, std::span<const Placement> placements, Time now) {
   ++starts_;
+  if (is_observed(job)) simulation_.observer->on_start(moment(job, now, *cluster_), placements);
   listener_.on_start(job, placements);
   queue_.started();
   if (reservation_) reservation_->job_started(job, estimated_end(job, now));
@@ -215,5 +223,15 @@ WaitCause Scheduler::diagnose(ClassId id) {
 }
 
 WaitCause Scheduler::diagnose_head() { return why_not(*head_); }
+
+void Scheduler::report_wait(Time now) {
+  const JobId job = simulation_.observer->job();
+  const bool is_in_line = simulation_.rules.blocking == Blocking::strict && job != head_job_;
+  const WaitCause cause = is_in_line ? WaitCause{diagnose_head().reason, WaitKind::queue_order}
+                                     : diagnose(classes_.id_of(job));
+  simulation_.observer->on_wait(
+      moment(job, now, *cluster_), cause,
+      cause.kind == WaitKind::queue_order ? std::optional(head_job_) : std::nullopt);
+}
 
 }  // namespace berth

@@ -10,6 +10,7 @@
 #include "sim/allocator.hpp"
 #include "sim/engine.hpp"
 #include "sim/layout.hpp"
+#include "sim/observer.hpp"
 #include "sim/reservation.hpp"
 #include "sim/wait_queue.hpp"
 
@@ -31,7 +32,7 @@ class Scheduler {
   Scheduler(const Simulation& simulation, const RunResult& result, Listener& listener);
 
   // Queues the job, or returns why it would not fit even the empty cluster.
-  std::optional<Reason> submit(JobId job);
+  std::optional<Reason> submit(JobId job, Time now);
   void cancel(JobId job) { queue_.remove(job); }
   void release(JobId job);
   void pass(Time now);
@@ -45,6 +46,9 @@ class Scheduler {
   WaitCause diagnose(ClassId id);
   WaitCause diagnose_head();
 
+  // Tells the simulation's observer why its job is waiting after the last pass.
+  void report_wait(Time now);
+
   const JobClasses& classes() const { return classes_; }
   std::int64_t waiting() const { return queue_.size(); }
   Resources allocated() const { return cluster_->allocated(); }
@@ -53,6 +57,12 @@ class Scheduler {
  private:
   std::unique_ptr<Allocator> make_allocator(std::size_t cache_bytes) const;
   std::optional<Reason> never_fits(ClassId id);
+  bool is_observed(JobId job) const {
+    return simulation_.observer != nullptr && simulation_.observer->job() == job;
+  }
+  Observer::Moment moment(JobId job, Time now, const Allocator& allocator) const {
+    return {now, classes_.of(job), allocator, simulation_.placement};
+  }
   Opening opening() const;
   void try_job(JobId job, Time now);
   void try_beside_reservation(JobId job, Time now);
@@ -82,6 +92,7 @@ class Scheduler {
   std::vector<NodeId> released_;    // since the last pass
   std::uint64_t starts_ = 0;        // selects the random numbers of the next attempt
   const JobClass* head_ = nullptr;  // of the last pass, under `strict` and `easy`
+  JobId head_job_ = 0;
 
   // Under `easy`.
   std::unique_ptr<Reservation> reservation_;

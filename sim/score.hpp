@@ -46,6 +46,11 @@ struct NodeState {
   std::int32_t rdma_room = 0;
 };
 
+// The most of each resource that one instance could ask for.
+constexpr Resources largest_request(const NodeState& node) {
+  return {node.free.cpu, node.free.memory, node.free.disk, node.gpu_room, node.rdma_room};
+}
+
 // `score` if the node has room for the demand, or else the refusal. Branch-free.
 BERTH_HOST_DEVICE Score if_it_fits(const Demand& demand, const NodeState& node, Score score) {
   score = node.rdma_room < demand.rdma ? refusal(Reason::rdma) : score;

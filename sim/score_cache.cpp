@@ -61,7 +61,8 @@ bool ScoreCache::is_worth_catching_up(const Entry& entry, const Admission& admis
 
 void ScoreCache::score_all(Entry& entry, const Admission& admission, const TaskPlan& task) const {
   const std::span<ScoreBlock> scores = entry.tree.reset(admission.ceilings.size());
-  policy_.score(task.demand, cluster_.blocks().subspan(admission.first_block, scores.size()), scores);
+  policy_.score(task.demand, cluster_.blocks().subspan(admission.first_block, scores.size()),
+                scores);
   for (std::size_t block = 0; block < scores.size(); ++block) {
     const Lanes<Score> ceilings = admission.ceilings[block].lanes;
     for (std::size_t lane = 0; lane < kLanes; ++lane)

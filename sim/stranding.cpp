@@ -58,19 +58,8 @@ void Stranding::find_smallest_shapes() {
 }
 
 const PerReason<Amount>& Stranding::totals() {
-  for (const Zone zone : gpu_zones_) {
-    const ChangeLog& log = cluster_.changes(zone);
-    const auto seen = std::exchange(zones_[zone].seen, log.end());
-    if (seen && log.reaches_back_to(*seen)) {
-      for (auto position = *seen; position < log.end();) {
-        const ChangeLog::Stretch stretch = log.read(position);
-        for_each_bit(stretch.current, [&](std::size_t entry) { update(stretch.slots[entry]); });
-        position = stretch.end;
-      }
-    } else {
-      for (const Slot slot : cluster_.layout().members(zone)) update(slot);
-    }
-  }
+  for (const Zone zone : gpu_zones_)
+    cluster_.for_each_changed(zone, zones_[zone].seen, [&](Slot slot) { update(slot); });
   return totals_;
 }
 

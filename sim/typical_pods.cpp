@@ -33,7 +33,9 @@ std::vector<std::pair<PodGroup, ShapeId>> ranked_groups(const Workload& workload
   for (ShapeId id = 0; id < instances.size(); ++id) {
     const Shape& shape = workload.shapes()[id];
     const Demand demand = demand_of(shape);
-    const PodGroup key{0, demand.cpu, std::min(demand.gpu, kWholeDevice),
+    const PodGroup key{0,
+                       demand.cpu,
+                       std::min(demand.gpu, kWholeDevice),
                        demand.gpu > 0 ? std::max(demand.gpu / kWholeDevice, 1) : 0,
                        {workload.selectors[shape.gpu_models], workload.roles[shape.role],
                         workload.selectors[shape.labels]}};

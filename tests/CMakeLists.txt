@@ -35,7 +35,18 @@ target_compile_definitions(experiments_tests PRIVATE BERTH_SOURCE_DIR="${PROJECT
 
 berth_tests(cli)
 target_compile_definitions(cli_tests PRIVATE BERTH_PROGRAM="$<TARGET_FILE:berth>")
-add_dependencies(cli_tests berth)
+add_dependencies(cli_tests berth example_plugin hostile_plugin)
+
+add_library(example_plugin MODULE ../examples/plugin/example.cpp)
+add_library(hostile_plugin MODULE plugins/hostile.cpp)
+foreach(plugin IN ITEMS example hostile)
+  target_link_libraries(${plugin}_plugin PRIVATE berth_plugin)
+  string(TOUPPER ${plugin} name)
+  target_compile_definitions(cli_tests PRIVATE BERTH_${name}_PLUGIN="$<TARGET_FILE:${plugin}_plugin>")
+endforeach()
+add_test(NAME Plugins.TheExampleBuildsAgainstAnInstalledBerth
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+          -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/out_of_tree -P ${CMAKE_CURRENT_SOURCE_DIR}/plugins/out_of_tree.cmake)
 
 find_program(NVCC nvcc HINTS /usr/local/cuda/bin)
 if(NVCC AND NOT BERTH_SANITIZE)

@@ -42,10 +42,11 @@ Draws::Draws(const Member& table, std::uint64_t seed) {
     ring_[index] = rows[values].integer(0, kLargest);
   }
   if (listed.all()) return;
-  throw InputError(fmt::format(
-      "{}: found {} numbers for the seed {}, expected {}{}", printable(table.name), listed.count(), seed,
-      kFirstOutputs,
-      listed.none() && lowest <= highest ? fmt::format("; its seeds run from {} to {}", lowest, highest) : ""));
+  throw InputError(fmt::format("{}: found {} numbers for the seed {}, expected {}{}",
+                               printable(table.name), listed.count(), seed, kFirstOutputs,
+                               listed.none() && lowest <= highest
+                                   ? fmt::format("; its seeds run from {} to {}", lowest, highest)
+                                   : ""));
 }
 
 std::uint64_t Draws::next() {
@@ -66,13 +67,16 @@ std::uint64_t Draws::draw_until(const auto& is_fair) {
 
 std::size_t Draws::pick(std::size_t bound) {
   constexpr std::uint64_t kRange = std::uint64_t{1} << 31U;
-  return draw_until([&](std::uint64_t output) { return output >> 32U < kRange - kRange % bound; }) / (kRange * 2) % bound;
+  return draw_until([&](std::uint64_t output) { return output >> 32U < kRange - kRange % bound; }) /
+         (kRange * 2) % bound;
 }
 
 std::size_t Draws::pick_fast(std::size_t bound) {
   constexpr std::uint64_t kRange = std::uint64_t{1} << 32U;
   const auto scaled = [&](std::uint64_t output) { return (output >> 31U) * bound; };
-  return scaled(draw_until([&](std::uint64_t output) { return scaled(output) % kRange >= kRange % bound; })) / kRange;
+  return scaled(draw_until(
+             [&](std::uint64_t output) { return scaled(output) % kRange >= kRange % bound; })) /
+         kRange;
 }
 
 void Draws::skip(int outputs) {

@@ -50,7 +50,8 @@ Offers draw_offers(std::span<const Amount> demands, Amount target, Draws& draws)
     if (jobs.size() >= kMostOffers) {
       throw InputError(fmt::format(
           "found a load that takes more than the limit of {} jobs; expected a lower one, or a "
-          "smaller fleet", kMostOffers));
+          "smaller fleet",
+          kMostOffers));
     }
     jobs.push_back(static_cast<JobId>(job));
     asked += demands[job];
@@ -89,15 +90,20 @@ Trace inflate(const Trace& trace, const Fleet& fleet, double percent, Draws& dra
 
   // Offers that were written out and read again have copies among their originals.
   std::string suffix = "-tuned-";
-  while (std::ranges::any_of(source.jobs(), [&](const Job& job) {
-    return job.name.find(suffix) != std::string::npos;
-  })) suffix += "again-";
+  while (std::ranges::any_of(
+      source.jobs(), [&](const Job& job) { return job.name.find(suffix) != std::string::npos; }))
+    suffix += "again-";
 
   for (std::size_t offer = 0; offer < offers.jobs.size(); ++offer) {
     const Job& original = source.jobs()[offers.jobs[offer]];
-    Job job{.name = original.name, .app = original.app, .role = original.role,
-            .user = original.user, .group = original.group, .team = original.team,
-            .priority = original.priority, .totals_only = original.totals_only};
+    Job job{.name = original.name,
+            .app = original.app,
+            .role = original.role,
+            .user = original.user,
+            .group = original.group,
+            .team = original.team,
+            .priority = original.priority,
+            .totals_only = original.totals_only};
     if (offer >= offers.originals) job.name += suffix + std::to_string(offer - offers.originals);
     workload.add_job(std::move(job), source.tasks(original));
     if (!trace.usage.empty()) inflated.usage.push_back(trace.usage[offers.jobs[offer]]);

@@ -68,7 +68,11 @@ class PluginPlacement final : public PlacementPolicy {
                                     workload_.roles[workload_.shapes()[request.shape].role]};
     const plugin::Node node{amounts_of(view.capacity),
                             amounts_of(least_of(view.free, view.capacity)),
-                            view.gpus, view.rnics, view.gpu_memory, type.pool, type.gpu_model,
+                            view.gpus,
+                            view.rnics,
+                            view.gpu_memory,
+                            type.pool,
+                            type.gpu_model,
                             type.price.value_or(0)};
     const plugin::Choice choice = call(title_, [&] { return function_(instance, node, values_); });
 
@@ -87,7 +91,8 @@ class PluginPlacement final : public PlacementPolicy {
   }
 
   double value_of(Score score) const override {
-    return std::bit_cast<float>(in_order((score - kScoreOfZero) * 2 + (score < kScoreOfZero ? 1 : 0)));
+    return std::bit_cast<float>(
+        in_order((score - kScoreOfZero) * 2 + (score < kScoreOfZero ? 1 : 0)));
   }
 
  private:
@@ -100,7 +105,8 @@ class PluginPlacement final : public PlacementPolicy {
                     std::span<const std::int32_t> free, std::int32_t share) const {
     if (share == 0) {
       refuse(node, fmt::format("found {0} {1}, expected kAnyDevice: the instance asks for no "
-                               "share of one {0}", kind, device));
+                               "share of one {0}",
+                               kind, device));
     }
     if (device < 0 || device >= std::ssize(free))
       refuse(node, fmt::format("found {} {}, expected 0 to {}", kind, device, free.size() - 1));
@@ -123,10 +129,17 @@ class PluginOrder final : public QueueOrder {
       : title_(std::move(title)), function_(function), workload_(workload) {}
 
   QueueRank rank(const Job& job, Time estimate) const override {
-    const plugin::Job shown{job.name, workload_.apps[job.app], workload_.roles[job.role],
-                            workload_.users[job.user], workload_.groups[job.group],
-                            workload_.teams[job.team], amounts_of(workload_.total_request(job)),
-                            workload_.instance_count(job), job.submit, estimate, job.priority};
+    const plugin::Job shown{job.name,
+                            workload_.apps[job.app],
+                            workload_.roles[job.role],
+                            workload_.users[job.user],
+                            workload_.groups[job.group],
+                            workload_.teams[job.team],
+                            amounts_of(workload_.total_request(job)),
+                            workload_.instance_count(job),
+                            job.submit,
+                            estimate,
+                            job.priority};
     const double rank = call(title_, [&] { return function_(shown); });
     if (std::isnan(rank)) {
       throw InputError(fmt::format("{} gave job {} an invalid rank: found NaN, expected a number",

@@ -28,8 +28,8 @@ void check_name(std::string_view name, bool is_taken) {
            byte == '_';
   };
   if (name.empty() || !std::ranges::all_of(name, is_allowed)) {
-    throw InputError(fmt::format("found the name {}, expected letters, digits, '-' and '_'",
-                                 in_quotes(name)));
+    throw InputError(
+        fmt::format("found the name {}, expected letters, digits, '-' and '_'", in_quotes(name)));
   }
   if (is_taken)
     throw InputError(fmt::format("found the name {}, which is already taken", in_quotes(name)));
@@ -89,7 +89,8 @@ class Registrar final : public plugin::Registry {
 void load(const std::string& path, Loaded& loaded) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw InputError(fmt::format("cannot be loaded: {}", dlerror()));
-  const auto version = reinterpret_cast<std::uint32_t (*)()>(dlsym(library, "berth_plugin_version"));
+  const auto version =
+      reinterpret_cast<std::uint32_t (*)()>(dlsym(library, "berth_plugin_version"));
   const auto entry = reinterpret_cast<void (*)(plugin::Registry&)>(dlsym(library, "berth_plugin"));
   if (version == nullptr || entry == nullptr)
     throw InputError("found a library without BERTH_PLUGIN, expected a plugin for berth");

@@ -27,6 +27,10 @@ std::string hashes_of(std::span<const std::filesystem::path> files) {
   return hashes;
 }
 
+void add_warnings(Run& run, const std::vector<std::string>& lines, const Warn& warn) {
+  for (const std::string& line : lines) warn(run.warnings.emplace_back(line));
+}
+
 }  // namespace
 
 std::vector<std::string> Run::caveats() const {
@@ -37,16 +41,21 @@ std::vector<std::string> Run::caveats() const {
   return all;
 }
 
-Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend backend,
-                 const Warn& warn) {
+std::vector<std::string> Run::changed_inputs() const {
+  std::vector<std::string> keys;
+  for (const auto& [key, hash] : hashes()) {
+    const Setting& stored = scenario.settings["provenance"][key];
+    if (stored && stored.text != hash) keys.push_back(key);
+  }
+  return keys;
+}
+
+Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const Warn& warn) {
   Run run{.scenario = std::move(scenario), .trace = std::move(trace)};
-  const auto report = [&](const std::vector<std::string>& lines) {
-    for (const std::string& line : lines) warn(run.warnings.emplace_back(line));
-  };
   const SchedulerSpec& spec = run.scenario.scheduler;
-  report(run.trace->warnings);
+  add_warnings(run, run.trace->warnings, warn);
   NodeFile nodes = load_fleet(run.scenario.cluster);
-  report(nodes.warnings);
+  add_warnings(run, nodes.warnings, warn);
   run.fleet = std::move(nodes.fleet);
   run.nodes_sha256 = nodes.sha256;
   if (spec.rules.locality && std::ranges::none_of(run.fleet.nodes, [](const Node& node) {
@@ -55,13 +64,16 @@ Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend 
     throw InputError(
         "scheduler.locality: needs racks, and the node list has none; expected `cluster.topology`");
   }
-  const std::optional<InflateSpec>& inflate = run.scenario.workload.inflate;
-  if (inflate) inflate_trace(run, *inflate);
+  if (const auto& inflate = run.scenario.workload.inflate) inflate_trace(run, *inflate);
   run.others_sha256 = hashes_of(run.scenario.other_inputs);
   run.cut = cut_to_nodes(run.workload(), run.fleet);
   run.latency = start_latency(spec, run.workload());
-  report(warnings_before(run));
+  add_warnings(run, warnings_before(run), warn);
+  return run;
+}
 
+void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer) {
+  const SchedulerSpec& spec = run.scenario.scheduler;
   const Workload& source = run.source ? run.source->workload : run.placed_workload();
   const std::optional<Workload> cut_source = cut_to_nodes(source, run.fleet);
   const PolicyInputs inputs{spec.placement_parameters, run.fleet, run.placed_workload(),
@@ -69,16 +81,28 @@ Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend 
   const auto placement = spec.policies->placement(spec.placement).make(inputs, backend);
   const auto queue = spec.policies->queue(spec.queue).make(run.workload());
   const auto estimator = find_estimator(spec.estimator).make(run.workload());
-  run.result = simulate({.workload = run.placed_workload(), .fleet = run.fleet, .placement = *placement,
-                         .queue = *queue, .estimator = *estimator, .rules = spec.rules,
-                         .start_latency = run.latency, .shuffled_nodes = run.shuffled_nodes});
-  if (inflate) {
+  run.result = simulate({.workload = run.placed_workload(),
+                         .fleet = run.fleet,
+                         .placement = *placement,
+                         .queue = *queue,
+                         .estimator = *estimator,
+                         .rules = spec.rules,
+                         .start_latency = run.latency,
+                         .shuffled_nodes = run.shuffled_nodes,
+                         .observer = observer});
+  if (const auto& inflate = run.scenario.workload.inflate) {
     run.inflation = inflation_curve(run.placed_workload(), run.fleet, run.result,
                                     TypicalPods(run.fleet, inputs.source), inflate->load);
   }
   run.figures =
       figures_of({run.workload(), run.fleet, run.result, run.latency, spec.recorded_latency});
-  report(warnings_after(run));
+  add_warnings(run, warnings_after(run), warn);
+}
+
+Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend backend,
+                 const Warn& warn) {
+  Run run = prepare_run(std::move(scenario), std::move(trace), warn);
+  simulate_run(run, backend, warn, nullptr);
   return run;
 }
 

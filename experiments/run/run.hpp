@@ -14,6 +14,8 @@
 
 namespace berth {
 
+class Observer;
+
 using Warn = std::function<void(const std::string& line)>;
 
 struct Run {
@@ -22,8 +24,8 @@ struct Run {
   std::shared_ptr<const Trace> source{};  // what `trace` was inflated from, if it was
   Fleet fleet{};
   std::vector<NodeId> shuffled_nodes{};  // if a published stream has drawn their order
-  std::string others_sha256{};  // of the scenario's other inputs, joined by bars
-  std::string nodes_sha256{};     // empty unless the fleet is from a file
+  std::string others_sha256{};           // of the scenario's other inputs, joined by bars
+  std::string nodes_sha256{};            // empty unless the fleet is from a file
   std::optional<Workload> cut{};  // the trace's jobs cut to the fleet's nodes, if any had to be
   std::vector<Time> latency{};    // by job; empty if it is off
   RunResult result{};
@@ -37,8 +39,13 @@ struct Run {
 
   // The keys of `provenance` that hold a hash, each with that of this run's input, if it has one.
   std::vector<std::pair<std::string, std::string>> hashes() const {
-    return {{"trace_sha256", trace->sha256}, {"nodes_sha256", nodes_sha256}, {"others_sha256", others_sha256}};
+    return {{"trace_sha256", trace->sha256},
+            {"nodes_sha256", nodes_sha256},
+            {"others_sha256", others_sha256}};
   }
+
+  // Those of the keys whose hash is not the one that the scenario was stored with.
+  std::vector<std::string> changed_inputs() const;
 
   // What a reader of its figures must know, such as that the data is synthetic.
   std::vector<std::string> caveats() const;
@@ -47,5 +54,9 @@ struct Run {
 // Each warning goes to `warn` as soon as it is known. Throws InputError.
 Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend backend,
                  const Warn& warn);
+
+// Its two halves. `observer` may be null.
+Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const Warn& warn);
+void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer);
 
 }  // namespace berth

@@ -160,7 +160,8 @@ report::Table node_types(const Fleet& fleet) {
 }
 
 report::Section details(const Run& run) {
-  report::Section section{.title = "Details", .items = {job_states(run.figures.all), node_types(run.fleet)}};
+  report::Section section{.title = "Details",
+                          .items = {job_states(run.figures.all), node_types(run.fleet)}};
   if (!run.inflation) {
     report::Table waits = wait_table(run, kMostRows);
     waits.title = "Waits by role";

@@ -56,14 +56,12 @@ std::string waiting_lines(const RunFigures& figures) {
     return labelled_line("Waiting", figures.all.in_state[JobState::waiting] > 0
                                         ? "only at the last instant; jobs.csv gives the reasons"
                                         : "none");
-  constexpr PerWaitKind<std::string_view> kPhrases{
-      {"not enough in total", "enough but fragmented", "behind a blocked job"}};
   std::vector<std::string> kinds;
   for (const WaitKind kind : kWaitKinds) {
     const double seconds = figures.waiting_by_kind[kind];
     if (seconds > 0)
       kinds.push_back(
-          fmt::format("{} {}", format_percent(seconds / figures.waiting_total), kPhrases[kind]));
+          fmt::format("{} {}", format_percent(seconds / figures.waiting_total), phrase_for(kind)));
   }
   return labelled_line(
              "Waiting",
@@ -83,8 +81,15 @@ std::string describe_stranding(const RunFigures& figures) {
 
 }  // namespace
 
+std::string_view phrase_for(WaitKind kind) {
+  constexpr PerWaitKind<std::string_view> kPhrases{
+      {"not enough in total", "enough but fragmented", "behind a blocked job"}};
+  return kPhrases[kind];
+}
+
 std::string describe_workload(const Run& run) {
-  return fmt::format("{} {} {}", counted(run.figures.all.total, "job"), run.inflation ? "drawn from" : "of",
+  return fmt::format("{} {} {}", counted(run.figures.all.total, "job"),
+                     run.inflation ? "drawn from" : "of",
                      describe_source(run.scenario.workload, *run.trace));
 }
 

@@ -8,6 +8,8 @@
 
 namespace berth {
 
+std::string_view phrase_for(WaitKind kind);
+
 std::string describe_workload(const Run& run);
 std::string describe_fleet(const Run& run);
 std::string describe_scheduler(const Run& run);

@@ -17,14 +17,11 @@ namespace {
 using Lines = std::vector<std::string>;
 
 void check_provenance(const Run& run, Lines& lines) {
-  for (const auto& [key, hash] : run.hashes()) {
-    const Setting& stored = run.scenario.settings["provenance"][key];
-    if (stored && stored.text != hash) {
-      lines.push_back(
-          fmt::format("provenance.{}: the input is not the one that this scenario was stored with: "
-                      "its hash differs",
-                      key));
-    }
+  for (const std::string& key : run.changed_inputs()) {
+    lines.push_back(
+        fmt::format("provenance.{}: the input is not the one that this scenario was stored with: "
+                    "its hash differs",
+                    key));
   }
 }
 
@@ -74,7 +71,8 @@ void check_queue(const Run& run, Lines& lines) {
 void check_policy(const Run& run, Lines& lines) {
   const SchedulerSpec& spec = run.scenario.scheduler;
   if (spec.placement == "weighted" &&
-      std::ranges::all_of(spec.placement_parameters.numbers, [](double weight) { return weight == 0; }))
+      std::ranges::all_of(spec.placement_parameters.numbers,
+                          [](double weight) { return weight == 0; }))
     lines.emplace_back("no term of `weighted` has a weight, so all nodes score the same");
 }
 

@@ -183,7 +183,7 @@ SchedulerSpec bind_scheduler(const Setting& root, const ClusterSpec& cluster, Pr
                 .ties = meaning(scheduler["ties"], kTiesWords),
                 .density_scope = meaning(scheduler["density_scope"], kDensityScopeWords),
                 .seed = static_cast<std::uint64_t>(whole(root["seed"])),
- .one_at_a_time = static_cast<bool>(root["workload"]["inflate"])},
+                .one_at_a_time = static_cast<bool>(root["workload"]["inflate"])},
       .constant_latency = time(scheduler["start_latency"]),
       .recorded_latency = scheduler["start_latency"].text == "recorded"};
   for (const Setting& parameter : scheduler["placement"].children) {

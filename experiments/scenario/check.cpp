@@ -52,7 +52,8 @@ std::string expectation(const Key& key) {
     case Type::trace:
       return "the path of a trace, or the name of a dataset";
     case Type::file:
-      return fmt::format("{}{}the path of a file", fmt::join(key.words, ", "), key.words.empty() ? "" : " or ");
+      return fmt::format("{}{}the path of a file", fmt::join(key.words, ", "),
+                         key.words.empty() ? "" : " or ");
     case Type::list:
       return "a list of one or more";
     case Type::map:

@@ -99,7 +99,8 @@ std::shared_ptr<const Registry> policies_for(const Setting& root, const Key& sch
   if (!root["plugins"] || key == schema.children.end()) return built_in_policies();
   Problems problems;
   const Setting only_plugins{.kind = Setting::Kind::map, .children = {root["plugins"]}};
-  const Setting checked = check(only_plugins, {.type = Key::Type::map, .children = {*key}}, problems);
+  const Setting checked =
+      check(only_plugins, {.type = Key::Type::map, .children = {*key}}, problems);
   auto policies = load_plugins(checked["plugins"], problems);
   problems.throw_if_any();
   return policies;

@@ -115,8 +115,11 @@ Key workload_keys() {
        ranged("copies", Type::number, "how many there are of each job", 1, 1 / kSmallest, "1")});
   const Key inflate = parent(
       "inflate", Type::map, "offers jobs one at a time, with no clock, until a load is reached",
-      {ranged("load", Type::number, "the GPUs asked for, in percent of the fleet's", 1, 10'000, "130"),
-       {.name = "stream", .type = Type::file, .help = "published random numbers to replay",
+      {ranged("load", Type::number, "the GPUs asked for, in percent of the fleet's", 1, 10'000,
+              "130"),
+       {.name = "stream",
+        .type = Type::file,
+        .help = "published random numbers to replay",
         .words = {kPublishedStream}}});
   Key key = parent(
       "workload", Type::map, "the jobs",
@@ -248,22 +251,23 @@ Key scheduler_keys(const Registry& policies) {
 }  // namespace
 
 Key scenario_schema(const Registry& policies) {
-  return
-      parent("", Type::map, "a scenario",
-             {
-                 ranged("seed", Type::whole_number, "decides all that is random", 0, 1e18, "1"),
-                 workload_keys(),
-                 cluster_keys(),
-                 scheduler_keys(policies),
-                 parent("plugins", Type::list, "shared libraries that add policies", {{.type = Type::file}}),
-                 parent("provenance", Type::map, "what a stored scenario was run with",
-                        {
-                            {.name = "berth", .help = "berth's version"},
-                            {.name = "trace_sha256", .help = "the trace's hash"},
-                            {.name = "nodes_sha256", .help = "the node list's hash"},
-                            {.name = "others_sha256", .help = "the hashes of the stream and the plugins"},
-                        }),
-             });
+  return parent(
+      "", Type::map, "a scenario",
+      {
+          ranged("seed", Type::whole_number, "decides all that is random", 0, 1e18, "1"),
+          workload_keys(),
+          cluster_keys(),
+          scheduler_keys(policies),
+          parent("plugins", Type::list, "shared libraries that add policies",
+                 {{.type = Type::file}}),
+          parent("provenance", Type::map, "what a stored scenario was run with",
+                 {
+                     {.name = "berth", .help = "berth's version"},
+                     {.name = "trace_sha256", .help = "the trace's hash"},
+                     {.name = "nodes_sha256", .help = "the node list's hash"},
+                     {.name = "others_sha256", .help = "the hashes of the stream and the plugins"},
+                 }),
+      });
 }
 
 const Key& scenario_schema() {

@@ -33,8 +33,8 @@ struct Key {
   std::string_view help{};
 
   bool required = false;
-  std::optional<std::string> preset{};  // what stands in if it is left out; for a map, "" will do, and
-                                        // a list's items are joined by bars
+  std::optional<std::string> preset{};  // what stands in if it is left out; for a map, "" will do,
+                                        // and a list's items are joined by bars
   double min = 0;
   double max = 0;
   std::vector<std::string_view> words{};

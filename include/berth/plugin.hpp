@@ -102,9 +102,9 @@ class Registry {
 // Begins the function that berth calls when it loads the library:
 //   BERTH_PLUGIN(registry) { registry.add_placement(...); }
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define BERTH_PLUGIN(registry)                                                      \
+#define BERTH_PLUGIN(registry)                                                     \
   extern "C" [[gnu::visibility("default")]] std::uint32_t berth_plugin_version() { \
-    return ::berth::plugin::kInterfaceVersion;                                      \
-  }                                                                                 \
+    return ::berth::plugin::kInterfaceVersion;                                     \
+  }                                                                                \
   extern "C" [[gnu::visibility("default")]] void berth_plugin(::berth::plugin::Registry& registry)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -37,8 +37,8 @@ constexpr std::array<Parameter, kResources.size()> weight_parameters(
   std::array<Parameter, kResources.size()> parameters;
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     const Resource resource = kResources[index];
-    parameters[index] = {name_of(resource), presets[resource], 0, heaviest,
-                         "the weight of this resource", kind};
+    parameters[index] = {
+        name_of(resource), presets[resource], 0, heaviest, "the weight of this resource", kind};
   }
   return parameters;
 }

@@ -39,23 +39,30 @@ struct Weighted : FormulaDefaults {
     const PerResource<float> wanted = shares(asked, node);
     const float alignment =
         (before.cpu * wanted.cpu + before.memory * wanted.memory + before.disk * wanted.disk +
-         before.gpu * wanted.gpu + before.rdma * wanted.rdma) / 5;
+         before.gpu * wanted.gpu + before.rdma * wanted.rdma) /
+        5;
 
     const auto or_all = [](std::int32_t capacity, float free) { return capacity > 0 ? free : 1; };
-    const float host = std::min(or_all(node.capacity.cpu, after.cpu),
-                                or_all(node.capacity.memory, after.memory));
+    const float host =
+        std::min(or_all(node.capacity.cpu, after.cpu), or_all(node.capacity.memory, after.memory));
     const float least = std::min(host, or_all(node.capacity.gpu, after.gpu));
     const float most = std::max(std::max(after.cpu, after.memory), after.gpu);
 
     std::int32_t rnic = kWholeRnic;
-    for (const std::int32_t free : node.rnics) rnic = free >= asked.rdma && free < rnic ? free : rnic;
-    return {after.cpu, after.memory, after.disk, after.gpu, after.rdma,
-            alignment,
-            std::max(most - least, 0.0F),
-            std::max(after.gpu - host, 0.0F),
-            is_empty(node) ? 1.0F : 0.0F,
-            request.is_share() ? share(node.tightest_gpu(request) - asked.gpu, 1.0F / kWholeGpu) : 0,
-            asked.rdma > 0 ? share(rnic - asked.rdma, 1.0F / kWholeRnic) : 0};
+    for (const std::int32_t free : node.rnics)
+      rnic = free >= asked.rdma && free < rnic ? free : rnic;
+    return {
+        after.cpu,
+        after.memory,
+        after.disk,
+        after.gpu,
+        after.rdma,
+        alignment,
+        std::max(most - least, 0.0F),
+        std::max(after.gpu - host, 0.0F),
+        is_empty(node) ? 1.0F : 0.0F,
+        request.is_share() ? share(node.tightest_gpu(request) - asked.gpu, 1.0F / kWholeGpu) : 0,
+        asked.rdma > 0 ? share(rnic - asked.rdma, 1.0F / kWholeRnic) : 0};
   }
 
   BERTH_HOST_DEVICE Choice operator()(const Request& request, const NodeView& node) const {

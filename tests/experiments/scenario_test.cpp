@@ -76,7 +76,7 @@ TEST_F(Scenarios, OverridesReachEveryKindOfKey) {
   EXPECT_EQ(scenario.cluster.pools.at(0).count, 7);
   EXPECT_EQ(scenario.cluster.pools.at(0).type, (NodeType{.pool = "cn", .accepts = {"CN", "HN"}}));
   EXPECT_EQ(scenario.scheduler.placement, "spread");
-  EXPECT_THAT(scenario.scheduler.placement_parameters, ElementsAre(1, 1, 0, 9, 0));
+  EXPECT_THAT(scenario.scheduler.placement_parameters.numbers, ElementsAre(1, 1, 0, 9, 0));
   EXPECT_EQ(scenario.scheduler.constant_latency, 2 * kMinute);
   const SynthSpec synthetic = scenario.workload.synthetic.value_or(SynthSpec{});
   EXPECT_EQ(synthetic.scale, 0.5);

@@ -17,7 +17,8 @@ Resources held(const Shape& shape, bool pooled = false) {
 }
 
 Demand narrow(const Resources& amounts) {
-  return least_of(amounts, Resources{INT_MAX, INT_MAX, INT_MAX, INT_MAX, INT_MAX}).as<std::int32_t>();
+  return least_of(amounts, Resources{INT_MAX, INT_MAX, INT_MAX, INT_MAX, INT_MAX})
+      .as<std::int32_t>();
 }
 
 // Of a node that is known to fit.
@@ -198,8 +199,13 @@ Choice Cluster::look_inside(const Node& node, const Instance& instance) const {
   Devices memory;
   if (simulation_->fleet.types[node.type].gpu_memory)
     memory.assign(node.gpu_memory.begin(), node.gpu_memory.end());
-  NodeView view{state_of(node.capacity, node.used), narrow(node.capacity), node.type, gpus, rnics,
-                memory, held_whole};
+  NodeView view{state_of(node.capacity, node.used),
+                narrow(node.capacity),
+                node.type,
+                gpus,
+                rnics,
+                memory,
+                held_whole};
   view.gpu_room = static_cast<std::int32_t>(std::ranges::count(gpus, 1000) * 1000);
   view.rdma_room = 0;
   for (const std::int32_t free : gpus) view.gpu_room = std::max(view.gpu_room, free);
@@ -343,7 +349,8 @@ void Cluster::change(JobId job, std::span<const Placement> placements, int sign)
 Resources Cluster::free_for(const std::optional<Instance>& instance) const {
   Resources free;
   for (const Node& node : nodes_) {
-    if (!instance || !admission(node, *instance)) free = capped_sum(free, node.capacity - node.used);
+    if (!instance || !admission(node, *instance))
+      free = capped_sum(free, node.capacity - node.used);
   }
   return free;
 }
@@ -356,15 +363,13 @@ std::optional<WaitCause> Cluster::why_not(JobId job, std::uint64_t draw) const {
   };
   for (const std::uint32_t task : order) {
     const Instance instance = instance_of(job, task);
-    if (std::ranges::all_of(nodes_, [&](const Node& node) {
-          return admission(node, instance).has_value();
-        })) {
+    if (std::ranges::all_of(
+            nodes_, [&](const Node& node) { return admission(node, instance).has_value(); })) {
       return WaitCause{alone(task).value_or(Reason::role), WaitKind::shortage};
     }
     const std::int32_t count =
         simulation_->workload.tasks(simulation_->workload.jobs()[job])[task].count;
-    if (const auto cause = short_of(free_for(instance), held(instance.shape) * count))
-      return cause;
+    if (const auto cause = short_of(free_for(instance), held(instance.shape) * count)) return cause;
   }
   if (const auto cause = short_of(free_for(std::nullopt), held_by(job))) return cause;
   for (const std::uint32_t task : order) {

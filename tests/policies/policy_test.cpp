@@ -43,8 +43,10 @@ TEST(Formulas, GiveTheScoresWorkedOutByHand) {
       {"random", 0},
   };
   for (const auto& [name, expected] : cases) {
-    EXPECT_NEAR(score_of(*built_in_policies()->placement(name).make(inputs, Backend::scalar), kDemand) * 0x1p-30,
-                expected, 1e-6)
+    EXPECT_NEAR(
+        score_of(*built_in_policies()->placement(name).make(inputs, Backend::scalar), kDemand) *
+            0x1p-30,
+        expected, 1e-6)
         << name;
   }
 }

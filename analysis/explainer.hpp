@@ -1,0 +1,40 @@
+// Gathers the explanation of one job while a run is replayed.
+#pragma once
+
+#include <vector>
+
+#include "analysis/explanation.hpp"
+#include "sim/observer.hpp"
+
+namespace berth {
+
+class Explainer final : public Observer {
+ public:
+  static constexpr std::size_t kMostListed = 5;
+
+  explicit Explainer(JobId job);
+  ~Explainer();
+
+  // After the run. `stopped_waiting` is when the job started or was cancelled, or the run ended.
+  Explanation finish(Time stopped_waiting);
+
+ private:
+  class Tracker;
+
+  void on_wait(const Moment& moment, WaitCause cause, std::optional<JobId> behind) override;
+  void on_start(const Moment& moment, std::span<const Placement> placements) override;
+  void on_refusal(const Moment& moment) override { look(moment); }
+
+  void look(const Moment& moment);
+  void charge_until(Time now);
+
+  Explanation explanation_;
+  std::vector<Tracker> trackers_;  // by task
+
+  // What holds from the last look on.
+  Time since_ = 0;
+  std::optional<WaitCause> cause_;
+  std::optional<JobId> behind_;
+};
+
+}  // namespace berth

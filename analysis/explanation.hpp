@@ -1,0 +1,59 @@
+// Why one job waited, and why it went where it did.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "sim/result.hpp"
+
+namespace berth {
+
+// A node that admits an instance but cannot take it, at the moment when it came closest.
+struct NearMiss {
+  NodeId node = 0;
+  Time time = 0;
+  Reason reason = Reason::cpu;  // the first rule that it broke
+  Resources short_by{};         // for GPU and RDMA, against what its devices can take at once
+  double distance = 0;          // the largest part of a request that was missing
+};
+
+// How many nodes each rule refused first, and how many had room.
+struct Census {
+  PerReason<double> refused{};
+  double fitting = 0;
+};
+
+struct Candidate {
+  NodeId node = 0;
+  std::int64_t rank = 0;  // from 1
+  double score = 0;
+  Resources free{};  // kUnlimited for what is not modelled
+  bool is_chosen = false;
+};
+
+struct TaskExplanation {
+  ShapeId shape = 0;
+  std::int32_t instances = 0;
+
+  std::optional<Census> at_arrival{};  // unless it started at once
+  std::optional<Census> on_average{};  // over the time that it waited, if any passed
+  std::int64_t most_room = 0;          // the most instances that there was ever room for
+  std::vector<NearMiss> nearest_misses{};
+
+  // For its first instance: the best nodes, and the chosen one.
+  std::optional<Census> when_placed{};
+  std::vector<Candidate> candidates{};
+  std::int64_t tied_with_chosen = 0;
+};
+
+struct Explanation {
+  PerReason<PerWaitKind<Time>> waited{};
+  std::map<JobId, Time> behind{};          // the blocked jobs that held it up
+  std::vector<TaskExplanation> tasks{};    // in the order of placement; none on a pooled fleet
+  std::optional<NearMiss> nearest_pool{};  // on a pooled fleet, for the whole job
+  bool is_scored = false;                  // or else the policy takes the first node, or any
+};
+
+}  // namespace berth

@@ -1,0 +1,90 @@
+#include "experiments/explain/explain.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "analysis/explainer.hpp"
+#include "experiments/inputs.hpp"
+#include "experiments/run/run_summary.hpp"
+#include "experiments/version.hpp"
+#include "sim/error.hpp"
+#include "workloads/input/stream.hpp"
+#include "workloads/text.hpp"
+
+namespace berth {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_is_run(const fs::path& folder) {
+  if (fs::exists(folder / "scenario.yaml") && fs::exists(folder / "jobs.csv")) return;
+  const std::string_view found = fs::exists(folder / "runs.csv") ? "a sweep"
+                                 : fs::is_directory(folder) ? "no scenario.yaml with a jobs.csv"
+                                 : fs::exists(folder)       ? "a file"
+                                                            : "no such folder";
+  throw InputError(fmt::format("{}: found {}, expected the folder that `berth run` wrote",
+                               printable(folder.string()), found));
+}
+
+void check_inputs(const Run& run, const fs::path& folder) {
+  const std::vector<std::string> changed = run.changed_inputs();
+  if (changed.empty()) return;
+  throw InputError(fmt::format(
+      "{}: provenance.{}: the input has changed since this run, which therefore cannot be replayed",
+      printable((folder / "scenario.yaml").string()), changed.front()));
+}
+
+JobId find_job(const Workload& workload, std::string_view name) {
+  const auto jobs = workload.jobs();
+  auto found = std::ranges::find(jobs, name, &Job::name);
+  // jobs.csv puts an apostrophe before what a spreadsheet would take for a formula.
+  if (found == jobs.end() && name.starts_with('\''))
+    found = std::ranges::find(jobs, name.substr(1), &Job::name);
+  if (found != jobs.end()) return static_cast<JobId>(found - jobs.begin());
+
+  constexpr std::size_t kMostCompared = 200'000;
+  std::vector<std::string_view> names(std::min(jobs.size(), kMostCompared));
+  std::ranges::transform(jobs.first(names.size()), names.begin(), &Job::name);
+  throw InputError(fmt::format("found the job {}, expected one from the first column of jobs.csv{}",
+                               in_quotes(name), did_you_mean(name, names)));
+}
+
+// Only another version of berth, or an edited scenario, can give other figures.
+void check_replay(const Run& run, const fs::path& folder, const Warn& warn) {
+  const std::string& stored_version = run.scenario.settings["provenance"]["berth"].text;
+  if (stored_version != version()) {
+    warn(fmt::format("the run was made by berth {}, and is replayed by {}",
+                     printable(stored_version), version()));
+  } else if (fs::exists(folder / "summary.json") &&
+             read_at_least(*open_file(folder / "summary.json"), SIZE_MAX) !=
+                 summarize(run).to_json()) {
+    warn("the replay's summary is not the stored one; this explains the scenario as it stands now");
+  }
+}
+
+}  // namespace
+
+Time ExplainedJob::stopped_waiting() const {
+  if (record().start) return record().start.value_or(0);
+  return record().end.value_or(record().state == JobState::waiting ? run.result.end : job().submit);
+}
+
+ExplainedJob explain_job(const fs::path& folder, const std::string& job, const Warn& warn) {
+  check_is_run(folder);
+  Scenario scenario = load_scenario((folder / "scenario.yaml").string(), {});
+  auto trace = std::make_shared<const Trace>(load_trace(scenario.workload));
+  // The run has already given its warnings.
+  const Warn silent = [](const std::string& /*line*/) {};
+  ExplainedJob explained{prepare_run(std::move(scenario), std::move(trace), silent)};
+  check_inputs(explained.run, folder);
+  explained.id = find_job(explained.run.workload(), job);
+
+  Explainer explainer(explained.id);
+  simulate_run(explained.run, Backend::simd, silent, &explainer);
+  explained.explanation = explainer.finish(explained.stopped_waiting());
+  check_replay(explained.run, folder, warn);
+  return explained;
+}
+
+}  // namespace berth

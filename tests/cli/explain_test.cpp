@@ -1,0 +1,83 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/cli/program.hpp"
+
+namespace berth::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+
+class Explain : public Program {
+ protected:
+  Explain() {
+    folder.write("trace.csv",
+                 "job,submit,duration,cpu,gpus\n"
+                 "cores,0,30,7,0\n"
+                 "gpus,0,40,2,2\n"
+                 "big,10,5,4,1\n"
+                 "small,20,5,1,0\n"
+                 "huge,20,5,9,1\n");
+    folder.write("s.yaml", R"(
+workload: {trace: trace.csv}
+cluster:
+  pools: [{name: n, count: 2, cpu: 8, gpus: 2}]
+scheduler: {placement: best-fit}
+)");
+  }
+
+  std::string explain(const std::string& job, const std::string& flags = "") const {
+    EXPECT_EQ(berth("run s.yaml --no-report --out r " + flags).status, 0);
+    const Outcome outcome = berth("explain r " + job);
+    EXPECT_EQ(outcome.err, "");
+    return outcome.out;
+  }
+};
+
+TEST_F(Explain, CountsRefusalsMissesAndCandidates) {
+  EXPECT_THAT(
+      explain("big"),
+      AllOf(HasSubstr("started after waiting 20 s, and finished at 35 s"),
+            HasSubstr("20 s for gpu: enough but fragmented"),
+            // `small` takes n-0's last core for 5 s, which changes no node's first rule.
+            ContainsRegex("refused for cpu +1 +1 +0\n"),
+            ContainsRegex("refused for gpu +1 +1 +1\n"), ContainsRegex("with room +0 +0 +1\n"),
+            HasSubstr("Closest    n-0 at 10 s was short of 3 cores\n"
+                      "           n-1 at 10 s was short of 1 GPU\n"),
+            // 1 - (1 x 4/8 + 4 x 1/2) / 6
+            ContainsRegex("n-0 \\(chosen\\) +1 +0.58333")));
+  EXPECT_THAT(berth("explain r big --json").out,
+              AllOf(HasSubstr("\"waited\": 20.0"), HasSubstr("\"fragmentation\": 20.0"),
+                    HasSubstr("\"chosen\": true")));
+}
+
+TEST_F(Explain, NamesTheJobThatHeldItUp) {
+  EXPECT_THAT(
+      explain("small", "--set scheduler.blocking=strict"),
+      AllOf(HasSubstr("10 s for gpu: behind a blocked job"),
+            HasSubstr("longest, for 10 s, behind big"), ContainsRegex("with room +2 +2 +2")));
+}
+
+TEST_F(Explain, CoversJobsThatNeverStart) {
+  EXPECT_THAT(explain("huge"), AllOf(HasSubstr("unschedulable, for cpu"),
+                                     HasSubstr("n-0 at 20 s was short of 1 core\n")));
+  EXPECT_THAT(explain("big", "--set scheduler.blocking=drop"),
+              AllOf(HasSubstr("dropped, for gpu"), ContainsRegex("refused for cpu +1\n")));
+  EXPECT_THAT(explain("huge", "--set cluster.pooled=true"),
+              HasSubstr("at 25 s, when the pool was short of 2 cores"));
+}
+
+TEST_F(Explain, RefusesWhatItCannotReplay) {
+  ASSERT_EQ(berth("run s.yaml --no-report --out r").status, 0);
+  EXPECT_THAT(berth("explain r smal").err, HasSubstr("did you mean 'small'?"));
+  EXPECT_THAT(berth("explain . big").err, HasSubstr("expected the folder that `berth run` wrote"));
+  folder.write("trace.csv", read("trace.csv") + "late,50,1,1,0\n");
+  const Outcome outcome = berth("explain r big");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("provenance.trace_sha256: the input has changed"));
+}
+
+}  // namespace
+}  // namespace berth::testing

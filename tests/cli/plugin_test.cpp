@@ -1,0 +1,100 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/cli/program.hpp"
+
+namespace berth::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Plugins : public Program {
+ protected:
+  Plugins() {
+    std::filesystem::copy(BERTH_EXAMPLE_PLUGIN, folder.path() / "example.so");
+    std::filesystem::copy(BERTH_HOSTILE_PLUGIN, folder.path() / "hostile.so");
+    folder.write("trace.csv",
+                 "job,submit,duration,cpu,gpus\n"
+                 "long,0,100,4,0.6\n"
+                 "short,0,10,4,0.6\n");
+    folder.write("s.yaml", R"(
+plugins: [example.so, hostile.so]
+workload: {trace: trace.csv}
+cluster:
+  pools:
+    - {name: lean, count: 1, cpu: 8, gpus: 2}
+    - {name: rich, count: 1, cpu: 32, gpus: 2}
+)");
+  }
+
+  std::string error_with(const std::string& setting) const {
+    const Outcome outcome = berth("run s.yaml --out r --set '" + setting + "'");
+    EXPECT_EQ(outcome.status, 2) << setting;
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "r"));
+    return outcome.err;
+  }
+};
+
+TEST_F(Plugins, AddAPlacementPolicyWithParameters) {
+  ASSERT_EQ(
+      berth("run s.yaml --out r --set 'scheduler.placement={name: keep-ratio, cores_per_gpu: 20}'")
+          .status,
+      0);
+  EXPECT_THAT(read("r/placements.csv"), HasSubstr("\nlong,1,,,rich-0,"));
+  // 28 cores beside 1.4 GPUs are just right, and 4 are 24 too few.
+  EXPECT_THAT(berth("explain r long").out, ::testing::ContainsRegex("lean-0 +2 +-24 "));
+
+  ASSERT_EQ(berth("run s.yaml --out r --set scheduler.placement=keep-ratio --set "
+                  "scheduler.placement.cores_per_gpu=2")
+                .status,
+            0);
+  EXPECT_THAT(read("r/placements.csv"), HasSubstr("\nlong,1,,,lean-0,"));
+  ASSERT_EQ(berth("run r/scenario.yaml --out again").status, 0);
+  EXPECT_EQ(read("again/placements.csv"), read("r/placements.csv"));
+}
+
+TEST_F(Plugins, AddAQueueOrder) {
+  ASSERT_EQ(berth("run s.yaml --out r --set scheduler.queue=least-gpu-time --set "
+                  "'cluster.pools=[{count: 1, gpus: 1}]'")
+                .status,
+            0);
+  EXPECT_THAT(read("r/jobs.csv"), HasSubstr("\nlong,,,,finished,0,0,10,110,"));
+}
+
+TEST_F(Plugins, MayChooseTheDevice) {
+  ASSERT_EQ(berth("run s.yaml --out r --set workload.limit=1 --set 'scheduler.placement={name: "
+                  "fixed, gpu: 1}'")
+                .status,
+            0);
+  EXPECT_THAT(read("r/placements.csv"), HasSubstr(",600,1,0,"));
+}
+
+TEST_F(Plugins, InvalidChoicesAreErrors) {
+  EXPECT_THAT(error_with("scheduler.placement={name: fixed, gpu: 0}"),
+              HasSubstr("the policy 'fixed' of the plugin 'hostile.so' made an invalid choice on a "
+                        "node of pool 'lean': found GPU 0 with 400 free, expected one with 600"));
+  for (const auto& [setting, message] :
+       {std::pair("scheduler.placement={name: fixed, gpu: 2}", "found GPU 2, expected 0 to 1"),
+        {"scheduler.placement={name: fixed, gpu: -2}", "found GPU -2, expected 0 to 1"},
+        {"scheduler.placement={name: fixed, rnic: 0}", "asks for no share of one RNIC"},
+        {"scheduler.placement=nan", "expected a finite number"},
+        {"scheduler.placement=throwing", "threw an exception: out of ideas"},
+        {"scheduler.queue=nan", "gave job 'long' an invalid rank"}}) {
+    EXPECT_THAT(error_with(setting), HasSubstr(message));
+  }
+}
+
+TEST_F(Plugins, BadLibrariesAndNamesAreErrors) {
+  for (const auto& [setting, message] :
+       {std::pair("plugins=exampel.so", "did you mean 'example.so'?"),
+        {"plugins=trace.csv", "trace.csv: cannot be loaded"},
+        {"plugins=[example.so, example.so]", "found the name 'keep-ratio', which is already taken"},
+        {"scheduler.placement=keep-ration", "did you mean 'keep-ratio'?"},
+        {"scheduler.placement={name: keep-ratio, cores_per_gpu: -1}",
+         "expected a number from 0"}}) {
+    EXPECT_THAT(error_with(setting), HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace berth::testing
