@@ -5,7 +5,6 @@
 
 #include "policies/backends/backends.hpp"
 #include "policies/registry.hpp"
-#include "policies/score_memo.hpp"
 
 namespace berth {
 
@@ -46,9 +45,7 @@ class FormulaPolicy final : public PlacementPolicy {
   bool looks_inside() const override { return LooksInside<Policy>; }
 
   Choice choose(const Request& request, const NodeView& node) const override {
-    if constexpr (Policy::kIsCostly) {
-      return memo_.find_or(epoch(), request, node, [&] { return policy()(request, node); });
-    } else if constexpr (LooksInside<Policy>) {
+    if constexpr (LooksInside<Policy>) {
       return policy()(request, node);
     } else {
       return {policy()(request.demand, node)};
@@ -78,7 +75,6 @@ class FormulaPolicy final : public PlacementPolicy {
   typename TablesOf<Policy>::type tables_;
   Formula formula_;
   ScoreFunction score_;
-  mutable std::conditional_t<Policy::kIsCostly, ScoreMemo, std::monostate> memo_;
 };
 
 }  // namespace berth

@@ -56,6 +56,10 @@ class Allocator {
   virtual Resources allocated() const = 0;
   virtual PerReason<Amount> stranded() = 0;
 
+  // A pass that may try this many jobs, or more, does well to announce them.
+  virtual std::size_t least_to_prepare() const { return SIZE_MAX; }
+  virtual void prepare(std::span<const JobClass* const> /*jobs*/) {}
+
   // Null for a pooled fleet.
   virtual const Cluster* nodes() const { return nullptr; }
 };

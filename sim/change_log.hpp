@@ -26,6 +26,7 @@ class ChangeLog {
   // Entries that lie side by side: the state of slots[i] is in lane i of the blocks.
   struct Stretch {
     std::span<const Slot> slots;
+    std::span<const Fingerprint> fingerprints;
     std::span<const NodeBlock> blocks;
     std::uint64_t
         current;  // bit i: entry i is new to the reader, and its node has not changed since
@@ -35,16 +36,18 @@ class ChangeLog {
   // A reader further behind than a fraction of the nodes does better to look at them all.
   explicit ChangeLog(std::size_t nodes)
       : slots_(std::bit_ceil(nodes / 4 + kStretch)),
+        fingerprints_(slots_.size()),
         states_(slots_.size() / kLanes),
         current_(slots_.size() / kStretch),
         mask_(slots_.size() - 1) {}
 
   // `previous` is what this returned for the node's last change, if it has had one.
-  Position append(Slot slot, const NodeState& state, Position previous) {
+  Position append(Slot slot, const NodeState& state, Fingerprint fingerprint, Position previous) {
     if (slots_[previous & mask_] == slot)
       current_[(previous & mask_) / kStretch] &= ~bit_of(previous);
     const std::size_t index = end_ & mask_;
     slots_[index] = slot;
+    fingerprints_[index] = fingerprint;
     states_[index / kLanes].store(index % kLanes, state);
     current_[index / kStretch] |= bit_of(index);
     return end_++;
@@ -62,6 +65,7 @@ class ChangeLog {
     const std::uint64_t current =
         current_[index / kStretch] >> index % kStretch & ~std::uint64_t{0} >> (kStretch - count);
     return {std::span(slots_).subspan(index - lane, lane + count),
+            std::span(fingerprints_).subspan(index - lane, lane + count),
             std::span(states_).subspan(index / kLanes, blocks_for(lane + count)), current << lane,
             end};
   }
@@ -70,6 +74,7 @@ class ChangeLog {
   static std::uint64_t bit_of(Position position) { return std::uint64_t{1} << position % kStretch; }
 
   std::vector<Slot> slots_;
+  std::vector<Fingerprint> fingerprints_;
   std::vector<NodeBlock> states_;
   std::vector<std::uint64_t> current_;
   Position mask_;

@@ -5,6 +5,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include "sim/cpu_scorer.hpp"
+
 namespace berth {
 namespace {
 
@@ -52,7 +54,7 @@ std::size_t pick_device(std::int32_t wanted, std::span<const std::int32_t> free,
 
 }  // namespace
 
-Cluster::Cluster(const Layout& layout)
+Cluster::Cluster(const Layout& layout, bool with_fingerprints)
     : layout_(layout),
       nodes_(layout.size()),
       blocks_(blocks_for(layout.size())),
@@ -78,6 +80,7 @@ Cluster::Cluster(const Layout& layout)
     if (type.gpu_memory)
       devices_.insert(devices_.end(), type.gpus, static_cast<std::int32_t>(*type.gpu_memory));
     blocks_[slot / kLanes].store(slot % kLanes, node.state);
+    if (with_fingerprints) fingerprints_.push_back(fingerprint_of(view(slot)));
     zone_free_[node.zone] = capped_sum(zone_free_[node.zone], type.capacity());
   }
 }
@@ -193,7 +196,9 @@ void Cluster::change(const TaskPlan& task, const Placement& placement, std::int3
     if (like->count == 0) all.erase(like);
   }
   blocks_[slot / kLanes].store_free(slot % kLanes, node.state);
-  node.last_change = changes_[node.zone].append(slot, node.state, node.last_change);
+  const Fingerprint fingerprint =
+      fingerprints_.empty() ? 0 : fingerprints_[slot] = fingerprint_of(view(slot));
+  node.last_change = changes_[node.zone].append(slot, node.state, fingerprint, node.last_change);
 }
 
 void Cluster::change_gpus(NodeRecord& node, const TaskPlan& task, const DeviceSet& gpus,

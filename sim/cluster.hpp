@@ -22,13 +22,15 @@ struct Room {
   Reason limit = Reason::cpu;
 };
 
-class Cluster {
+class Cluster final : public NodeSource {
  public:
   // Starts empty. The layout must outlive the cluster.
-  explicit Cluster(const Layout& layout);
+  Cluster(const Layout& layout, bool with_fingerprints);
 
   const Layout& layout() const { return layout_; }
-  std::span<const NodeBlock> blocks() const { return blocks_; }
+  std::size_t size() const override { return nodes_.size(); }
+  std::span<const Fingerprint> fingerprints() const override { return fingerprints_; }
+  std::span<const NodeBlock> blocks() const override { return blocks_; }
   const NodeState& state(Slot slot) const { return nodes_[slot].state; }
   const ChangeLog& changes(Zone zone) const { return changes_[zone]; }
 
@@ -55,7 +57,7 @@ class Cluster {
     return std::span(devices_).subspan(range.first, range.gpus);
   }
 
-  NodeView view(Slot slot) const {
+  NodeView view(Slot slot) const override {
     return view_of(nodes_[slot].state, nodes_[slot].build, devices_.data());
   }
 
@@ -67,10 +69,7 @@ class Cluster {
   // The rules that a score cannot see: density caps, and GPU memory.
   bool passes_filter(Slot slot, const TaskPlan& task) const {
     return (task.density_group == kUncounted || density_room(slot, task) > 0) &&
-           has_gpu_memory_for(slot, task);
-  }
-  bool has_gpu_memory_for(Slot slot, const TaskPlan& task) const {
-    return task.gpu_memory == 0 || gpu_room(slot, task) > 0;
+           (task.gpu_memory == 0 || view(slot).has_gpu_memory_for(task));
   }
 
   // Leaves admission to the caller.
@@ -114,6 +113,7 @@ class Cluster {
   std::vector<NodeRecord> nodes_;
   std::vector<NodeBlock> blocks_;  // the same states again, for scoring
   std::vector<std::int32_t> devices_;
+  std::vector<Fingerprint> fingerprints_;
   std::vector<Resources> zone_free_;
   Resources capacity_;
   Resources free_;

@@ -53,7 +53,7 @@ void Layout::assign_zones(std::span<const Verdicts> verdicts) {
 }
 
 Admission Layout::admit(const Verdicts& verdicts) const {
-  Admission admission;
+  Admission admission{.id = static_cast<std::uint32_t>(admissions_.size())};
   ScoreBlock closed;
   closed.lanes.fill(kMinScore);
   std::vector<bool> zone_seen(zone_count());

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/batch.hpp"
 #include "sim/fleet.hpp"
 #include "sim/patience.hpp"
 #include "sim/score.hpp"
@@ -13,15 +14,12 @@
 
 namespace berth {
 
-// A node's position in the order that breaks ties. State and scores are stored by slot, so that
-// the first of equal scores is the winner.
-using Slot = std::uint32_t;
-
 // Nodes that admit the same shapes.
 using Zone = std::uint32_t;
 
 // The nodes that pass the role, label and GPU-model rules for some shapes.
 struct Admission {
+  std::uint32_t id = 0;
   std::vector<Zone> zones{};
   std::size_t first_block = 0;         // they all lie in these blocks of slots
   std::vector<ScoreBlock> ceilings{};  // kMaxScore where admitted, kMinScore elsewhere

@@ -72,6 +72,15 @@ std::optional<ClassId> NeedIndex::first(const Opening& opening, const QueueKey& 
   return leaf == kNotFound ? std::nullopt : std::optional(order_[leaf - nodes_.size() / 2]);
 }
 
+void NeedIndex::collect(const Opening& opening, std::vector<const JobClass*>& found,
+                        std::size_t node) const {
+  if (empty() || nodes_[node].key == kEndOfQueue || !opening.admits(nodes_[node].need)) return;
+  if (node >= nodes_.size() / 2)
+    return found.push_back(&classes_[order_[node - nodes_.size() / 2]]);
+  collect(opening, found, 2 * node);
+  collect(opening, found, 2 * node + 1);
+}
+
 std::size_t NeedIndex::search(std::size_t node, const Opening& opening,
                               const QueueKey& limit) const {
   if (nodes_[node].key >= limit || !opening.admits(nodes_[node].need)) return kNotFound;

@@ -27,6 +27,10 @@ class NeedIndex {
   // Of the classes before `limit` that the opening admits, the one with the first key.
   std::optional<ClassId> first(const Opening& opening, const QueueKey& limit) const;
 
+  // Adds all the classes that the opening admits.
+  void collect(const Opening& opening, std::vector<const JobClass*>& found,
+               std::size_t node = 1) const;
+
  private:
   struct Node {
     QueueKey key = kEndOfQueue;  // stands for an empty branch

@@ -26,7 +26,7 @@ class NodeAllocator final : public Allocator {
       : layout_(layout),
         seed_(rules.seed),
         is_random_(policy.pick() == Pick::at_random),
-        cluster_(layout),
+        cluster_(layout, policy.looks_inside()),
         locality_(rules.locality ? std::make_unique<Locality>(layout, *rules.locality) : nullptr),
         placer_(cluster_, policy, locality_.get(), cache_bytes) {}
 
@@ -94,6 +94,16 @@ class NodeAllocator final : public Allocator {
 
   const Resources& free() const override { return cluster_.free(); }
   Resources allocated() const override { return cluster_.allocated(); }
+
+  std::size_t least_to_prepare() const override { return placer_.cache().least_to_prepare(); }
+
+  void prepare(std::span<const JobClass* const> jobs) override {
+    std::vector<const TaskPlan*> tasks;
+    for (const JobClass* job : jobs) {
+      for (const TaskPlan& task : job->tasks) tasks.push_back(&task);
+    }
+    placer_.cache().prepare(tasks);
+  }
 
   const Cluster* nodes() const override { return &cluster_; }
 

@@ -47,6 +47,15 @@ struct NodeView : NodeState {
            (gpu_memory.empty() || gpu_memory[gpu] >= request.gpu_memory);
   }
 
+  BERTH_HOST_DEVICE bool has_gpu_memory_for(const Request& request) const {
+    if (request.gpu_memory == 0 || gpu_memory.empty()) return true;
+    const std::int32_t share = request.is_share() ? request.demand.gpu : kWholeDevice;
+    std::int32_t able = 0;
+    for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu)
+      able += gpus[gpu] >= share && gpu_memory[gpu] >= request.gpu_memory ? 1 : 0;
+    return able * share >= request.demand.gpu;
+  }
+
   // What is free on the GPU that the engine would give to a share.
   BERTH_HOST_DEVICE std::int32_t tightest_gpu(const Request& request) const {
     std::int32_t least = kWholeDevice;

@@ -25,6 +25,9 @@ class Placer {
   // The devices for one more instance on the node that choose() gave.
   Placement place_on(Slot slot, const TaskPlan& task, Random& random);
 
+  ScoreCache& cache() { return cache_; }
+  const ScoreCache& cache() const { return cache_; }
+
   // Unless the nodes can take `instances` more: the rule that would refuse the first one too many,
   // on the node where it gets furthest. No policy can change this answer.
   std::optional<Reason> lacks_room(const TaskPlan& task, std::int64_t instances);

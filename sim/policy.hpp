@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 
-#include "sim/node_view.hpp"
+#include "sim/batch.hpp"
 #include "sim/patience.hpp"
 #include "sim/workload.hpp"
 
@@ -40,6 +41,12 @@ class PlacementPolicy {
   // here.
   virtual void observe_arrival(std::span<const Task> /*tasks*/) {}
   std::uint32_t epoch() const { return epoch_; }
+
+  // A scorer for the batches that reach its break-even, if there is one besides the CPU. It keeps
+  // references to the policy and the nodes.
+  virtual std::unique_ptr<BatchScorer> accelerator(const NodeSource& /*nodes*/) const {
+    return nullptr;
+  }
 
   // Null unless jobs hold out for some nodes.
   virtual const Patience* patience() const { return nullptr; }

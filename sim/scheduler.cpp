@@ -33,6 +33,7 @@ Scheduler::Scheduler(const Simulation& simulation, const RunResult& result, List
                 .by_user = simulation.queue.is_fair_share(),
                 .stages = layout_ ? layout_->stage_count() : 1}),
       cluster_(make_allocator(simulation.score_cache_bytes)),
+      least_to_prepare_(cluster_->least_to_prepare()),
       queue_(simulation.workload, classes_, *cluster_),
       empty_cluster_(make_allocator(0)),
       judgements_(classes_.size()),
@@ -80,7 +81,8 @@ std::optional<Reason> Scheduler::submit(JobId job, Time now) {
   simulation_.placement.observe_arrival(simulation_.workload.tasks(details));
   const Time estimate = simulation_.estimator.estimate(details);
   if (reservation_) estimates_[job] = estimate;
-  queue_.add(job, simulation_.queue.rank(details, estimate), reservation_ ? estimate : 0);
+  arrivals_.push_back(
+      {{simulation_.queue.rank(details, estimate), job}, reservation_ ? estimate : 0});
   return std::nullopt;
 }
 
@@ -112,6 +114,13 @@ void Scheduler::release(JobId job) {
 
 void Scheduler::pass(Time now) {
   head_ = nullptr;
+  if (arrivals_.size() + queue_.size() >= least_to_prepare_) prepare_scores();
+  const std::size_t settled = queue_.size() == 0 && held_by_user_.empty() ? try_arrivals(now) : 0;
+  for (const auto& [key, estimate] : std::span(arrivals_).subspan(settled))
+    queue_.add(key.job, key.rank, estimate);
+  arrivals_.clear();
+  if (queue_.size() == 0) return released_.clear();
+
   const bool is_strict = simulation_.rules.blocking == Blocking::strict;
   while (queue_.size() > 0 && (!is_strict || head_ == nullptr)) {
     const auto job = queue_.next(opening());
@@ -124,6 +133,36 @@ void Scheduler::pass(Time now) {
   }
   queue_.end_pass();
   released_.clear();
+}
+
+void Scheduler::prepare_scores() {
+  std::vector<const JobClass*> jobs = queue_.candidates(opening());
+  for (const Arrival& arrival : arrivals_) jobs.push_back(&classes_.of(arrival.key.job));
+  cluster_->prepare(jobs);
+}
+
+// Most jobs meet an empty queue and start at once, and so need never stand in it. Returns how many
+// came before the first that must.
+std::size_t Scheduler::try_arrivals(Time now) {
+  if (!std::ranges::is_sorted(arrivals_, {}, &Arrival::key))
+    std::ranges::sort(arrivals_, {}, &Arrival::key);
+  for (std::size_t tried = 0; tried < arrivals_.size(); ++tried) {
+    const JobId job = arrivals_[tried].key.job;
+    const Attempt attempt = cluster_->place(classes_.of(job), starts_, {});
+    if (attempt.outcome == Outcome::placed) {
+      start(job, attempt.placements, now);
+    } else if (simulation_.rules.blocking == Blocking::drop) {
+      drop(job, now);
+    } else {
+      return tried;
+    }
+  }
+  return arrivals_.size();
+}
+
+void Scheduler::drop(JobId job, Time now) {
+  if (is_observed(job)) simulation_.observer->on_refusal(moment(job, now, *cluster_));
+  listener_.on_drop(job, why_not(classes_.of(job)).reason);
 }
 
 Opening Scheduler::opening() const {
@@ -144,10 +183,10 @@ void Scheduler::try_job(JobId job, Time now) {
   const Attempt attempt = cluster_->place(job_class, starts_, {});
   const Blocking blocking = simulation_.rules.blocking;
   if (attempt.outcome == Outcome::placed) {
+    queue_.started();
     start(job, attempt.placements, now);
   } else if (blocking == Blocking::drop) {
-    if (is_observed(job)) simulation_.observer->on_refusal(moment(job, now, *cluster_));
-    listener_.on_drop(job, why_not(job_class).reason);
+    drop(job, now);
     queue_.dropped();
   } else {
     queue_.refused(attempt.outcome);
@@ -181,6 +220,7 @@ void Scheduler::try_beside_reservation(JobId job, Time now) {
     undo_if_harmful();
   }
   if (attempt.outcome == Outcome::placed) {
+    queue_.started();
     start(job, attempt.placements, now);
   } else {
     queue_.skip_long(window_);
@@ -191,7 +231,6 @@ void Scheduler::start(JobId job, std::span<const Placement> placements, Time now
   ++starts_;
   if (is_observed(job)) simulation_.observer->on_start(moment(job, now, *cluster_), placements);
   listener_.on_start(job, placements);
-  queue_.started();
   if (reservation_) reservation_->job_started(job, estimated_end(job, now));
   hold_share(classes_.of(job), 1);
 }

@@ -31,7 +31,7 @@ class Scheduler {
 
   Scheduler(const Simulation& simulation, const RunResult& result, Listener& listener);
 
-  // Queues the job, or returns why it would not fit even the empty cluster.
+  // Enters the job for the next pass, or returns why it would not fit even the empty cluster.
   std::optional<Reason> submit(JobId job, Time now);
   void cancel(JobId job) { queue_.remove(job); }
   void release(JobId job);
@@ -63,6 +63,9 @@ class Scheduler {
   Observer::Moment moment(JobId job, Time now, const Allocator& allocator) const {
     return {now, classes_.of(job), allocator, simulation_.placement};
   }
+  void prepare_scores();
+  std::size_t try_arrivals(Time now);
+  void drop(JobId job, Time now);
   Opening opening() const;
   void try_job(JobId job, Time now);
   void try_beside_reservation(JobId job, Time now);
@@ -80,7 +83,14 @@ class Scheduler {
   std::optional<Layout> layout_;  // none if pooled
   JobClasses classes_;
   std::unique_ptr<Allocator> cluster_;
+  std::size_t least_to_prepare_;
   WaitQueue queue_;
+
+  struct Arrival {
+    QueueKey key;
+    Time estimate = 0;
+  };
+  std::vector<Arrival> arrivals_;  // since the last pass
 
   std::unique_ptr<Allocator> empty_cluster_;
   struct Judgement {

@@ -1,7 +1,8 @@
 #include "sim/score_cache.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <unordered_set>
+#include <utility>
 
 namespace berth {
 namespace {
@@ -18,69 +19,104 @@ ScoreCache::ScoreCache(const Cluster& cluster, const PlacementPolicy& policy, st
     : cluster_(cluster),
       policy_(policy),
       looks_inside_(policy.looks_inside()),
+      cpu_(policy, cluster),
       most_entries_(std::clamp<std::size_t>(
           bytes / ((cluster.blocks().size() + 1) * sizeof(ScoreBlock)), 1, kMostShapes)),
-      by_variant_(cluster.layout().variant_count(), entries_.end()) {}
+      by_variant_(cluster.layout().variant_count(), entries_.end()),
+      accelerator_(policy.accelerator(cluster)),
+      sent_(cluster.layout().zone_count()) {}
 
 const ScoreTree& ScoreCache::scores(const TaskPlan& task) {
-  const Admission& admission = cluster_.layout().admission(task.variant);
-  const bool is_cached = by_variant_[task.variant] != entries_.end();
-  Entry& entry = is_cached ? *by_variant_[task.variant] : make_entry(task.variant);
-  if (is_cached && is_worth_catching_up(entry, admission)) {
-    catch_up(entry, admission, task);
-  } else {
-    score_all(entry, admission, task);
-  }
-  // Until the cache is full, the order does not matter.
-  if (entries_.size() == most_entries_)
-    entries_.splice(entries_.begin(), entries_, by_variant_[task.variant]);
+  if (needs_all_scored(task)) score_all(task);
+  Entry& entry = entry_for(task);
+  entry.is_in_use = true;
+  catch_up(entry, task);
   return entry.tree;
 }
 
-ScoreCache::Entry& ScoreCache::make_entry(std::uint32_t variant) {
-  if (entries_.size() < most_entries_) {
-    by_variant_[variant] = entries_.insert(entries_.begin(), {variant, 0, {}, ScoreTree(&memory_)});
-  } else {
-    by_variant_[entries_.back().variant] = entries_.end();
-    by_variant_[variant] = std::prev(entries_.end());
+ScoreCache::Entry& ScoreCache::entry_for(const TaskPlan& task) {
+  Entries::iterator& entry = by_variant_[task.variant];
+  if (entry == entries_.end() && entries_.size() < most_entries_) {
+    entry = entries_.insert(entries_.begin(), {&task, 0, false, {}, ScoreTree(&memory_)});
+  } else if (entry == entries_.end()) {
+    entry = std::exchange(by_variant_[entries_.back().task->variant], entries_.end());
+    entry->task = &task;
   }
-  by_variant_[variant]->variant = variant;
-  return *by_variant_[variant];
+  // Until the cache is full, the order matters only within a batch.
+  if (entries_.size() == most_entries_ || accelerator_)
+    entries_.splice(entries_.begin(), entries_, entry);
+  return *entry;
 }
 
-bool ScoreCache::is_worth_catching_up(const Entry& entry, const Admission& admission) const {
-  if (entry.epoch != policy_.epoch()) return false;
+bool ScoreCache::needs_all_scored(const TaskPlan& task) const {
+  const auto entry = by_variant_[task.variant];
+  if (entry == entries_.end() || entry->epoch != policy_.epoch()) return true;
+  const Admission& admission = admission_of(task);
   std::size_t changes = 0;
   for (std::size_t index = 0; index < admission.zones.size(); ++index) {
     const ChangeLog& log = cluster_.changes(admission.zones[index]);
-    if (!log.reaches_back_to(entry.seen[index])) return false;
-    changes += log.end() - entry.seen[index];
+    if (!log.reaches_back_to(entry->seen[index])) return true;
+    changes += log.end() - entry->seen[index];
   }
-  return looks_inside_ || changes * kNodesPerChange <= admission.ceilings.size() * kLanes;
+  return !looks_inside_ && changes * kNodesPerChange > admission.ceilings.size() * kLanes;
 }
 
-void ScoreCache::score_all(Entry& entry, const Admission& admission, const TaskPlan& task) const {
-  const std::span<ScoreBlock> scores = entry.tree.reset(admission.ceilings.size());
-  policy_.score(task.demand, cluster_.blocks().subspan(admission.first_block, scores.size()),
-                scores);
-  for (std::size_t block = 0; block < scores.size(); ++block) {
-    const Lanes<Score> ceilings = admission.ceilings[block].lanes;
-    for (std::size_t lane = 0; lane < kLanes; ++lane)
-      scores[block].lanes[lane] = std::min(scores[block].lanes[lane], ceilings[lane]);
-  }
-  if (looks_inside_) {
-    for (Slot leaf = 0; leaf < scores.size() * kLanes; ++leaf) {
-      Score& score = scores[leaf / kLanes].lanes[leaf % kLanes];
-      if (score >= 0) score = look_inside(admission.first_slot() + leaf, task);
+void ScoreCache::score_all(const TaskPlan& task) {
+  const std::array alone{&task};
+  if (accelerator_) {
+    // When the policy has relearned, the shapes in use will all be asked for again.
+    std::vector<const TaskPlan*> tasks{&task};
+    if (std::exchange(epoch_, policy_.epoch()) != policy_.epoch()) {
+      for (const Entry& entry : entries_) {
+        if (entry.is_in_use) tasks.push_back(entry.task);
+      }
     }
+    prepare(tasks);
+    if (!needs_all_scored(task)) return;
   }
-  entry.tree.build();
-  entry.epoch = policy_.epoch();
-  entry.seen.clear();
-  for (const Zone zone : admission.zones) entry.seen.push_back(cluster_.changes(zone).end());
+  score_batch(alone, cpu_);
 }
 
-void ScoreCache::catch_up(Entry& entry, const Admission& admission, const TaskPlan& task) {
+void ScoreCache::prepare(std::span<const TaskPlan* const> tasks) {
+  std::vector<const TaskPlan*> batch;
+  std::unordered_set<std::uint32_t> variants;
+  std::size_t candidates = 0;
+  for (const TaskPlan* task : tasks) {
+    if (batch.size() == most_entries_) break;
+    if (admission_of(*task).zones.empty() || !needs_all_scored(*task) ||
+        !variants.insert(task->variant).second)
+      continue;
+    batch.push_back(task);
+    candidates += admission_of(*task).ceilings.size() * kLanes;
+  }
+  if (batch.empty() || candidates < accelerator_->break_even()) return;
+  unsent_.clear();
+  for (Zone zone = 0; zone < sent_.size(); ++zone)
+    cluster_.for_each_changed(zone, sent_[zone], [&](Slot slot) { unsent_.push_back(slot); });
+  score_batch(batch, *accelerator_);
+}
+
+void ScoreCache::score_batch(std::span<const TaskPlan* const> tasks, BatchScorer& scorer) {
+  items_.clear();
+  for (const TaskPlan* task : tasks) {
+    const Admission& admission = admission_of(*task);
+    items_.push_back({*task, admission.id, admission.first_block, admission.ceilings,
+                      entry_for(*task).tree.reset(admission.ceilings.size())});
+  }
+  scorer.score(unsent_, items_, {});
+  for (const TaskPlan* task : tasks) {
+    Entry& entry = *by_variant_[task->variant];
+    entry.tree.build();
+    entry.epoch = policy_.epoch();
+    entry.is_in_use = false;
+    entry.seen.clear();
+    for (const Zone zone : admission_of(*task).zones)
+      entry.seen.push_back(cluster_.changes(zone).end());
+  }
+}
+
+void ScoreCache::catch_up(Entry& entry, const TaskPlan& task) {
+  const Admission& admission = admission_of(task);
   for (std::size_t index = 0; index < admission.zones.size(); ++index) {
     const ChangeLog& log = cluster_.changes(admission.zones[index]);
     for (ChangeLog::Position& seen = entry.seen[index]; seen < log.end();) {
@@ -99,7 +135,8 @@ void ScoreCache::apply(ScoreTree& tree, const ChangeLog::Stretch& stretch, Slot 
   };
   if (looks_inside_) {
     for_each_bit(stretch.current, [&](std::size_t entry) {
-      if (score(entry) >= 0) score(entry) = look_inside(stretch.slots[entry], task);
+      if (score(entry) >= 0)
+        score(entry) = cpu_.look_inside(task, stretch.slots[entry], stretch.fingerprints[entry]);
     });
   }
   // Most changes leave this shape's score as it was. They are sifted out without a branch, since
@@ -112,12 +149,6 @@ void ScoreCache::apply(ScoreTree& tree, const ChangeLog::Stretch& stretch, Slot 
   for_each_bit(differing, [&](std::size_t entry) {
     tree.set(stretch.slots[entry] - first_slot, score(entry));
   });
-}
-
-// A node that is short of GPU memory is left to the filter.
-Score ScoreCache::look_inside(Slot slot, const TaskPlan& task) const {
-  return cluster_.has_gpu_memory_for(slot, task) ? policy_.choose(task, cluster_.view(slot)).score
-                                                 : 0;
 }
 
 }  // namespace berth

@@ -47,6 +47,13 @@ void WaitQueue::set_share(NameId user, std::int64_t share) {
   }
 }
 
+std::vector<const JobClass*> WaitQueue::candidates(const Opening& opening) const {
+  std::vector<const JobClass*> found;
+  for (const Line& line : awake_) found.push_back(&classes_[line.id]);
+  sleepers_.collect(opening, found);
+  return found;
+}
+
 std::optional<JobId> WaitQueue::next(const Opening& opening) {
   if (has_sleepers()) {
     const QueueKey limit = awake_.empty() ? kEndOfQueue : awake_.begin()->key;

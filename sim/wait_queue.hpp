@@ -32,6 +32,9 @@ class WaitQueue {
   // Sets the major rank of all the user's jobs. During a pass it may only rise.
   void set_share(NameId user, std::int64_t share);
 
+  // The classes that a pass with this opening may come to.
+  std::vector<const JobClass*> candidates(const Opening& opening) const;
+
   // A pass calls next() and then one of the four below for the job that it returns, again and
   // again, and at last end_pass(). Each opening must offer no more than the one before.
   std::optional<JobId> next(const Opening& opening);

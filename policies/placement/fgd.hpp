@@ -11,7 +11,6 @@ struct Fgd : FormulaDefaults {
   static constexpr std::string_view kSummary =
       "ATC'23: where GPU fragmentation grows least; knows the workload's mix beforehand";
   static constexpr std::array<Parameter, 0> kParameters{};
-  static constexpr bool kIsCostly = true;
 
   class Tables;
 

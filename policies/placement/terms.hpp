@@ -15,9 +15,6 @@ namespace berth {
 struct FormulaDefaults {
   static constexpr Pick kPick = Pick::best_score;
 
-  // If true, scores are remembered by shape and node state, in which `held_whole` has no part.
-  static constexpr bool kIsCostly = false;
-
   static double value_of(Score score) { return score; }
 
   // Passes each std::span that the formula reads, so that a back end can point it to a copy.
