@@ -27,6 +27,7 @@ void queue(benchmark::State& state, int jobs, Blocking blocking, Shapes shapes) 
   std::int64_t longest = 0;
   while (state.KeepRunning()) longest = setup.run().peaks.waiting;
   state.counters["longest_queue"] = static_cast<double>(longest);
+  state.counters["items"] = 2.0 * jobs;
 }
 
 BENCHMARK_CAPTURE(queue, short_fifo, kShort, Blocking::skip, Shapes::few);

@@ -86,7 +86,7 @@ void read(benchmark::State& state, fs::path (*write)(const ScratchFolder&),
   for (const fs::directory_entry& file : fs::directory_iterator(folder.path()))
     bytes += static_cast<std::int64_t>(file.file_size());
   while (state.KeepRunning()) benchmark::DoNotOptimize(reader(path));
-  state.SetBytesProcessed(bytes * state.iterations());
+  state.counters["items"] = static_cast<double>(bytes);
   state.SetLabel("synthetic");
 }
 

@@ -13,54 +13,77 @@
 namespace berth {
 namespace {
 
-using Overrides = std::vector<std::string>;
+struct Replay {
+  std::string placement = "best-fit";
+  int scale = 0;   // of a synthetic trace; 0 for the real one, if it is at hand
+  int copies = 1;  // of each job
+  int cn = 2200;   // nodes, for each unit of scale and each copy
+  int hn = 440;
+  bool all_differ = false;
+  bool is_naive = false;
+};
 
-Overrides with(Overrides overrides, const std::string& another) {
-  overrides.push_back(another);
-  return overrides;
+// No two requests are the same, and none grows.
+Workload made_distinct(const Workload& source) {
+  Workload workload = source.with_names_only();
+  for (Amount id = 0; const Job& job : source.jobs()) {
+    Task task = source.tasks(job).front();
+    Shape shape = source.shapes()[task.shape];
+    shape.request -= {.cpu = id % 199, .memory = id / 199};
+    ++id;
+    task.shape = workload.intern(shape);
+    workload.add_job(job, {&task, 1});
+  }
+  return workload;
 }
 
-Overrides with_nodes(Overrides overrides, int cn, int hn) {
-  overrides.push_back("cluster.pools.cn.count=" + std::to_string(cn));
-  overrides.push_back("cluster.pools.hn.count=" + std::to_string(hn));
-  return overrides;
-}
-
-Overrides synthetic(int scale) {
-  return with_nodes({"workload.synthetic={like: dlrm, scale: " + std::to_string(scale) + "}"},
-                    2200 * scale, 440 * scale);
-}
-
-Overrides real_if_at_hand() {
-  return locate_dataset(*find_dataset("dlrm-v2025")) ? Overrides{} : synthetic(1);
-}
-
-RunResult simulate_naively(const Simulation& simulation) {
-  return naive::simulate(simulation, naive::Accounting::off);
-}
-
-void replay(benchmark::State& state, const Overrides& overrides,
-            RunResult (*simulator)(const Simulation&) = simulate) {
+void replay(benchmark::State& state, Replay replay) {
+  if (replay.scale == 0 && !locate_dataset(*find_dataset("dlrm-v2025"))) replay.scale = 1;
+  const int size = std::max(replay.scale, 1) * replay.copies;
+  std::vector overrides{"workload.load.copies=" + std::to_string(replay.copies),
+                        "cluster.pools.cn.count=" + std::to_string(replay.cn * size),
+                        "cluster.pools.hn.count=" + std::to_string(replay.hn * size)};
+  if (replay.scale > 0)
+    overrides.push_back("workload.synthetic={like: dlrm, scale: " + std::to_string(replay.scale) +
+                        "}");
   const Scenario scenario = load_scenario("dlrm", overrides);
   Trace trace = load_trace(scenario.workload);
-  state.SetLabel(trace.synthetic ? "synthetic" : "real trace");
-  const testing::Setup setup{std::move(trace.workload), load_fleet(scenario.cluster).fleet,
-                             scenario.scheduler.rules, scenario.scheduler.placement};
-  std::int64_t events = 0;
-  while (state.KeepRunning()) {
-    const RunResult result = setup.run_with(simulator);
-    for (const JobRecord& job : result.jobs) events += job.end ? 2 : 1;
-  }
-  state.counters["events"] = {static_cast<double>(events), benchmark::Counter::kIsRate};
+  state.SetLabel(trace.synthetic ? "synthetic" : "real");
+  const testing::Setup setup{
+      replay.all_differ ? made_distinct(trace.workload) : std::move(trace.workload),
+      load_fleet(scenario.cluster).fleet, scenario.scheduler.rules, replay.placement};
+  const auto simulator = [&](const Simulation& simulation) {
+    return replay.is_naive ? naive::simulate(simulation, naive::Accounting::off)
+                           : simulate(simulation);
+  };
+  RunResult result;
+  while (state.KeepRunning()) result = setup.run_with(simulator);
+  double events = 0;
+  for (const JobRecord& job : result.jobs) events += job.end ? 2 : 1;
+  state.counters["items"] = events;
 }
 
-BENCHMARK_CAPTURE(replay, engine, real_if_at_hand());
-BENCHMARK_CAPTURE(replay, naive, real_if_at_hand(), simulate_naively);
-BENCHMARK_CAPTURE(replay, tight_fleet, with_nodes(real_if_at_hand(), 2000, 415));
-BENCHMARK_CAPTURE(replay, ten_copies,
-                  with_nodes(with(real_if_at_hand(), "workload.load.copies=10"), 22000, 4400));
-BENCHMARK_CAPTURE(replay, synthetic_1x, synthetic(1));
-BENCHMARK_CAPTURE(replay, synthetic_10x, synthetic(10));
+BENCHMARK_CAPTURE(replay, naive, Replay{.is_naive = true});
+BENCHMARK_CAPTURE(replay, overloaded, Replay{.cn = 1500, .hn = 300});
+BENCHMARK_CAPTURE(replay, all_differ, Replay{.all_differ = true});
+BENCHMARK_CAPTURE(replay, overloaded_all_differ, Replay{.cn = 1500, .hn = 300, .all_differ = true});
+BENCHMARK_CAPTURE(replay, ten_copies, Replay{.copies = 10});
+BENCHMARK_CAPTURE(replay, synthetic_1x, Replay{.scale = 1});
+BENCHMARK_CAPTURE(replay, synthetic_10x, Replay{.scale = 10});
+BENCHMARK_CAPTURE(replay, synthetic_100x, Replay{.scale = 100})->Iterations(1);
+BENCHMARK_CAPTURE(replay, headroom_overloaded,
+                  Replay{.placement = "headroom", .cn = 1500, .hn = 300});
+BENCHMARK_CAPTURE(replay, headroom_all_differ, Replay{.placement = "headroom", .all_differ = true});
+BENCHMARK_CAPTURE(replay, headroom_100x, Replay{.placement = "headroom", .scale = 100})
+    ->Iterations(1);
+
+[[maybe_unused]] const bool registered = [] {
+  for (const PlacementInfo& policy : placement_policies()) {
+    const std::string name(policy.name);
+    benchmark::RegisterBenchmark(("replay/" + name).c_str(), replay, Replay{name});
+  }
+  return true;
+}();
 
 }  // namespace
 }  // namespace berth

@@ -6,7 +6,8 @@ build_packages=(
   libcli11-dev libarchive-dev libssl-dev zlib1g-dev libcurl4-openssl-dev ca-certificates
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
-lint_packages=(git python3 clang-format-19 clang-tidy-19 shellcheck)
+bench_packages=(python3 python3-simpy3)
+lint_packages=(git python3 flake8 mypy clang-format-19 clang-tidy-19 shellcheck)
 
 is_installed() {
   # Any of curl's three development packages will do, and they exclude each other.

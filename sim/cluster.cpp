@@ -178,6 +178,7 @@ void Cluster::change(const TaskPlan& task, const Placement& placement, std::int3
   const Demand taken = Demand{if_modelled(Resource::cpu), if_modelled(Resource::memory),
                               if_modelled(Resource::disk), task.demand.gpu, task.demand.rdma} *
                        instances;
+  instances_ += instances;
   node.state.free -= taken;
   zone_free_[node.zone] -= taken.as<Amount>();
   free_ -= taken.as<Amount>();

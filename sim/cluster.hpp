@@ -61,6 +61,8 @@ class Cluster final : public NodeSource {
     return view_of(nodes_[slot].state, nodes_[slot].build, devices_.data());
   }
 
+  bool is_empty() const { return instances_ == 0; }
+
   // Totals. `free` is kUnlimited or near it for a resource that any of the nodes leaves out.
   const Resources& free() const { return free_; }
   Resources free(std::span<const Zone> zones) const;
@@ -115,6 +117,7 @@ class Cluster final : public NodeSource {
   std::vector<std::int32_t> devices_;
   std::vector<Fingerprint> fingerprints_;
   std::vector<Resources> zone_free_;
+  std::int64_t instances_ = 0;
   Resources capacity_;
   Resources free_;
   std::vector<ChangeLog> changes_;  // by zone

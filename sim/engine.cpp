@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <deque>
-#include <functional>
 #include <numeric>
-#include <queue>
 #include <utility>
 #include <vector>
 
 #include "sim/error.hpp"
+#include "sim/event_queue.hpp"
 #include "sim/random.hpp"
 #include "sim/scheduler.hpp"
 #include "sim/timeline.hpp"
@@ -42,7 +41,6 @@ class Engine final : Scheduler::Listener {
         timeline_(result_, simulation.workload.roles.size()),
         arrivals_(sorted_arrivals(jobs_)) {
     result_.placements.reserve(jobs_.size());
-    ends_.emplace(kForever, 0);
   }
 
   RunResult run() && {
@@ -63,7 +61,7 @@ class Engine final : Scheduler::Listener {
 
  private:
   Time next_event() {
-    const Time next = std::min(arrivals_[arrived_].first, ends_.top().first);
+    const Time next = std::min(arrivals_[arrived_].first, ends_.next_time());
     while (!timeouts_.empty() && !is_waiting(timeouts_.front().second)) timeouts_.pop_front();
     return timeouts_.empty() ? next : std::min(next, timeouts_.front().first);
   }
@@ -71,8 +69,8 @@ class Engine final : Scheduler::Listener {
   bool is_waiting(JobId job) const { return result_.jobs[job].state == JobState::waiting; }
 
   void run_round() {
-    while (ends_.top().first == now_) {
-      const JobId job = ends_.top().second;
+    while (ends_.next_time() == now_) {
+      const JobId job = ends_.next_job();
       ends_.pop();
       end(job);
     }
@@ -94,20 +92,23 @@ class Engine final : Scheduler::Listener {
     __builtin_prefetch(&arriving.submit);
     __builtin_prefetch(&arriving.deletion);
     __builtin_prefetch(&arriving.role);
-    const JobId ending = ends_.top().second;
+    const JobId ending = ends_.next_job();
     __builtin_prefetch(&result_.jobs[ending].state);
     __builtin_prefetch(&jobs_[ending].role);
   }
 
   void arrive(JobId job) {
+    const std::uint32_t epoch = simulation_.placement.epoch();
     if (const auto reason = scheduler_.submit(job, now_)) {
       result_.jobs[job].state = JobState::unschedulable;
       result_.jobs[job].blocked_by = reason;
       return;
     }
     if (const auto& deletion = jobs_[job].deletion; deletion && !jobs_[job].duration)
-      ends_.emplace(*deletion, job);
+      ends_.push(*deletion, job);
     set_timeout(job);
+    // Where unlike tasks get stuck turns on the scores.
+    cluster_changed_ |= simulation_.placement.epoch() != epoch;
   }
 
   void set_timeout(JobId job) {
@@ -132,6 +133,7 @@ class Engine final : Scheduler::Listener {
     }
     record.state = JobState::finished;
     scheduler_.release(job);
+    cluster_changed_ = true;
     timeline_.count_running(jobs_[job].role, -1);
     const Time ran_for = now_ - record.start.value_or(0) - latency(job);
     simulation_.estimator.observe_finish(jobs_[job], std::max<Time>(ran_for, 0));
@@ -139,6 +141,7 @@ class Engine final : Scheduler::Listener {
 
   void on_start(JobId job, std::span<const Placement> placements) override {
     stop_waiting(job, JobState::running);
+    cluster_changed_ = true;
     JobRecord& record = result_.jobs[job];
     record.start = now_;
     record.first_placement = static_cast<std::uint32_t>(result_.placements.size());
@@ -152,7 +155,7 @@ class Engine final : Scheduler::Listener {
             "the simulated time passes the limit of 36 million years; check the unit of the "
             "trace's durations");
       }
-      ends_.emplace(end, job);
+      ends_.push(end, job);
     }
   }
 
@@ -174,7 +177,10 @@ class Engine final : Scheduler::Listener {
       for (const auto& [time, job] : arrivals) {
         if (is_waiting(job)) ledger_.join(job, account_of(job), now_);
       }
-      ledger_.review(now_, [this](WaitLedger::Account account) {
+      // Where jobs block others, a mere arrival can take the place of the first.
+      const bool anything_changed =
+          std::exchange(cluster_changed_, false) || simulation_.rules.blocking != Blocking::skip;
+      ledger_.review(now_, anything_changed, [this](WaitLedger::Account account) {
         return is_strict_ ? scheduler_.diagnose_head() : scheduler_.diagnose(account);
       });
     }
@@ -205,11 +211,11 @@ class Engine final : Scheduler::Listener {
   WaitLedger ledger_;
   Timeline timeline_;
 
-  // Both end with an event at kForever, which never happens.
-  std::vector<Event> arrivals_;
-  std::priority_queue<Event, std::vector<Event>, std::greater<>> ends_;
+  std::vector<Event> arrivals_;  // ends with one at kForever, which never happens
+  EventQueue ends_;
   std::size_t arrived_ = 0;
   Time now_ = 0;
+  bool cluster_changed_ = false;  // since the reasons for waiting were last reviewed
 
   struct Widened {
     JobId job = 0;

@@ -49,7 +49,13 @@ void Layout::assign_zones(std::span<const Verdicts> verdicts) {
     zone_of_type_.push_back(zones.try_emplace(std::move(column), zones.size()).first->second);
   }
   members_.resize(zones.size());
-  for (Slot slot = 0; slot < size(); ++slot) members_[zone_at(slot)].push_back(slot);
+  examples_.resize(zones.size());
+  std::vector<std::int64_t> counts = fleet_.count_by_type();
+  for (Slot slot = 0; slot < size(); ++slot) {
+    members_[zone_at(slot)].push_back(slot);
+    if (const std::int64_t count = std::exchange(counts[fleet_.nodes[nodes_[slot]].type], 0))
+      examples_[zone_at(slot)].push_back({slot, count});
+  }
 }
 
 Admission Layout::admit(const Verdicts& verdicts) const {

@@ -46,6 +46,13 @@ class Layout {
   std::span<const Slot> members(Zone zone) const { return members_[zone]; }
   Zone zone_at(Slot slot) const { return zone_of_type_[fleet_.nodes[nodes_[slot]].type]; }
 
+  // One node of each type that the fleet has, and how many are like it.
+  struct Example {
+    Slot slot = 0;
+    std::int64_t count = 0;
+  };
+  std::span<const Example> examples(Zone zone) const { return examples_[zone]; }
+
   // A variant is a shape at one stage of patience. At the last stage, only the rules refuse nodes.
   Stage stage_count() const { return stages_; }
   std::size_t variant_count() const { return admission_ids_.size(); }
@@ -67,8 +74,9 @@ class Layout {
   std::vector<Slot> slots_;
   Stage stages_;
   std::vector<Zone> zone_of_type_;
-  std::vector<std::vector<Slot>> members_;    // by zone
-  std::vector<std::uint32_t> admission_ids_;  // by variant
+  std::vector<std::vector<Slot>> members_;      // by zone
+  std::vector<std::vector<Example>> examples_;  // by zone
+  std::vector<std::uint32_t> admission_ids_;    // by variant
   std::vector<Admission> admissions_;
 };
 

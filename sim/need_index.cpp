@@ -83,7 +83,7 @@ void NeedIndex::collect(const Opening& opening, std::vector<const JobClass*>& fo
 
 std::size_t NeedIndex::search(std::size_t node, const Opening& opening,
                               const QueueKey& limit) const {
-  if (nodes_[node].key >= limit || !opening.admits(nodes_[node].need)) return kNotFound;
+  if (limit <= nodes_[node].key || !opening.admits(nodes_[node].need)) return kNotFound;
   if (node >= nodes_.size() / 2) return node;
   const std::size_t earlier = 2 * node + (nodes_[2 * node + 1].key < nodes_[2 * node].key ? 1 : 0);
   const std::size_t found = search(earlier, opening, limit);

@@ -133,6 +133,7 @@ Placement Placer::place_on(Slot slot, const TaskPlan& task, Random& random) {
 std::optional<Reason> Placer::lacks_room(const TaskPlan& task, std::int64_t instances) {
   const Admission& admission = cluster_.layout().admission(task.variant);
   if (admission.zones.empty()) return admission.otherwise;
+  if (cluster_.is_empty()) return lacks_room_when_empty(task, instances);
   const ScoreTree& scores = cache_.scores(task);
   // Scores do not see GPU memory, so with it they only bound how far a node gets.
   if (scores.best_score() < 0 && task.gpu_memory == 0) return reason_of(scores.best_score());
@@ -144,6 +145,21 @@ std::optional<Reason> Placer::lacks_room(const TaskPlan& task, std::int64_t inst
     return instances == 0 ? kMaxScore : refusal(furthest);
   });
   return instances == 0 ? std::nullopt : std::optional(furthest);
+}
+
+// Like nodes are still alike, so no scores are needed.
+std::optional<Reason> Placer::lacks_room_when_empty(const TaskPlan& task,
+                                                    std::int64_t instances) const {
+  Reason furthest = Reason::role;
+  for (const Zone zone : cluster_.layout().admission(task.variant).zones) {
+    for (const auto& [slot, count] : cluster_.layout().examples(zone)) {
+      const Room room = cluster_.room(slot, task);
+      instances -= std::min(instances, room.instances) * count;
+      if (instances <= 0) return std::nullopt;
+      furthest = std::max(furthest, room.limit);
+    }
+  }
+  return furthest;
 }
 
 }  // namespace berth

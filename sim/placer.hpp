@@ -37,6 +37,7 @@ class Placer {
 
   std::optional<Slot> choose_favoured(const Candidates& candidates, NameId app, Random& random);
   std::optional<Slot> choose_at_random(const Candidates& candidates, Random& random);
+  std::optional<Reason> lacks_room_when_empty(const TaskPlan& task, std::int64_t instances) const;
 
   const Cluster& cluster_;
   const PlacementPolicy& policy_;

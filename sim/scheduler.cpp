@@ -56,12 +56,9 @@ std::optional<Reason> Scheduler::never_fits(ClassId id) {
   Judgement& judgement = judgements_[id];
   const JobClass& job = classes_[id];
   // Only whether unlike tasks can be packed together turns on what the policy has learned.
-  const bool has_one_task = job.tasks.size() == 1;
-  const std::uint32_t epoch = has_one_task ? 0 : simulation_.placement.epoch();
+  const std::uint32_t epoch = job.tasks.size() == 1 ? 0 : simulation_.placement.epoch();
   if (judgement.epoch != epoch) {
-    // Room for like instances now proves room on the empty cluster, and needs no new scores.
-    const bool proven = has_one_task && cluster_->may_fit(job);
-    const auto cause = proven ? std::nullopt : empty_cluster_->why_not(job, 0);
+    const auto cause = empty_cluster_->why_not(job, 0);
     judgement = {epoch, cause ? std::optional(cause->reason) : std::nullopt};
   }
   return judgement.never_fits;
@@ -144,8 +141,8 @@ void Scheduler::prepare_scores() {
 // Most jobs meet an empty queue and start at once, and so need never stand in it. Returns how many
 // came before the first that must.
 std::size_t Scheduler::try_arrivals(Time now) {
-  if (!std::ranges::is_sorted(arrivals_, {}, &Arrival::key))
-    std::ranges::sort(arrivals_, {}, &Arrival::key);
+  if (!std::ranges::is_sorted(arrivals_, std::less(), &Arrival::key))
+    std::ranges::sort(arrivals_, std::less(), &Arrival::key);
   for (std::size_t tried = 0; tried < arrivals_.size(); ++tried) {
     const JobId job = arrivals_[tried].key.job;
     const Attempt attempt = cluster_->place(classes_.of(job), starts_, {});

@@ -13,6 +13,9 @@ constexpr std::size_t kNodesPerChange = 4;
 // Shapes beyond this many are too rare to gain from being kept, and only push out the CPU's cache.
 constexpr std::size_t kMostShapes = 2048;
 
+// Beyond this many, a shape is kept only once it has come again.
+constexpr std::size_t kShapesWithoutTrial = 128;
+
 }  // namespace
 
 ScoreCache::ScoreCache(const Cluster& cluster, const PlacementPolicy& policy, std::size_t bytes)
@@ -23,6 +26,7 @@ ScoreCache::ScoreCache(const Cluster& cluster, const PlacementPolicy& policy, st
       most_entries_(std::clamp<std::size_t>(
           bytes / ((cluster.blocks().size() + 1) * sizeof(ScoreBlock)), 1, kMostShapes)),
       by_variant_(cluster.layout().variant_count(), entries_.end()),
+      was_asked_for_(by_variant_.size()),
       accelerator_(policy.accelerator(cluster)),
       sent_(cluster.layout().zone_count()) {}
 
@@ -36,16 +40,27 @@ const ScoreTree& ScoreCache::scores(const TaskPlan& task) {
 
 ScoreCache::Entry& ScoreCache::entry_for(const TaskPlan& task) {
   Entries::iterator& entry = by_variant_[task.variant];
-  if (entry == entries_.end() && entries_.size() < most_entries_) {
-    entry = entries_.insert(entries_.begin(), {&task, 0, false, {}, ScoreTree(&memory_)});
-  } else if (entry == entries_.end()) {
-    entry = std::exchange(by_variant_[entries_.back().task->variant], entries_.end());
-    entry->task = &task;
-  }
+  if (entry == entries_.end()) entry = make_entry(task);
   // Until the cache is full, the order matters only within a batch.
   if (entries_.size() == most_entries_ || accelerator_)
     entries_.splice(entries_.begin(), entries_, entry);
   return *entry;
+}
+
+ScoreCache::Entries::iterator ScoreCache::make_entry(const TaskPlan& task) {
+  // Where most shapes come only once, each takes the place of the one before, which is still warm.
+  const bool is_first_time = !was_asked_for_[task.variant];
+  was_asked_for_[task.variant] = true;
+  const bool is_on_trial = is_first_time && !accelerator_ && entries_.size() >= kShapesWithoutTrial;
+  auto entry = is_on_trial && on_trial_ ? *on_trial_ : entries_.end();
+  if (entry == entries_.end() && entries_.size() == most_entries_) --entry;
+  if (entry == entries_.end()) {
+    entry = entries_.insert(entries_.begin(), {&task, 0, false, {}, ScoreTree(&memory_)});
+  } else {
+    by_variant_[std::exchange(entry->task, &task)->variant] = entries_.end();
+  }
+  if (is_on_trial) on_trial_ = entry;
+  return entry;
 }
 
 bool ScoreCache::needs_all_scored(const TaskPlan& task) const {
@@ -141,14 +156,13 @@ void ScoreCache::apply(ScoreTree& tree, const ChangeLog::Stretch& stretch, Slot 
   }
   // Most changes leave this shape's score as it was. They are sifted out without a branch, since
   // which ones do cannot be predicted, and so that the cache misses overlap.
-  std::uint64_t differing = 0;
+  std::size_t differing = 0;
   for_each_bit(stretch.current, [&](std::size_t entry) {
-    differing |= static_cast<std::uint64_t>(tree[stretch.slots[entry] - first_slot] != score(entry))
-                 << entry;
+    const Slot leaf = stretch.slots[entry] - first_slot;
+    leaves_[differing] = leaf;
+    differing += std::exchange(tree[leaf], score(entry)) != score(entry) ? 1 : 0;
   });
-  for_each_bit(differing, [&](std::size_t entry) {
-    tree.set(stretch.slots[entry] - first_slot, score(entry));
-  });
+  tree.repair(std::span(leaves_).first(differing));
 }
 
 }  // namespace berth

@@ -49,6 +49,7 @@ class ScoreCache {
     return cluster_.layout().admission(task.variant);
   }
   Entry& entry_for(const TaskPlan& task);
+  Entries::iterator make_entry(const TaskPlan& task);
   bool needs_all_scored(const TaskPlan& task) const;
   void score_all(const TaskPlan& task);
   void score_batch(std::span<const TaskPlan* const> tasks, BatchScorer& scorer);
@@ -64,7 +65,10 @@ class ScoreCache {
   std::pmr::monotonic_buffer_resource memory_;  // a few large blocks, which can be huge pages
   Entries entries_;                             // most recently used first
   std::vector<Entries::iterator> by_variant_;   // entries_.end() where there is none
+  std::vector<bool> was_asked_for_;             // by variant
+  std::optional<Entries::iterator> on_trial_;
   std::array<ScoreBlock, ChangeLog::kStretchBlocks> batch_{};
+  std::array<Slot, ChangeLog::kStretch> leaves_{};
   std::vector<BatchItem> items_;
 
   std::unique_ptr<BatchScorer> accelerator_;

@@ -1,6 +1,7 @@
 #include "sim/score_tree.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace berth {
 namespace {
@@ -25,13 +26,6 @@ Score largest_of(const Lanes<Score>& scores, const auto& value) {
 
 Score largest(const Lanes<Score>& scores) {
   return largest_of(scores, [](Quad four, Quad /*lanes*/) { return four; });
-}
-
-// As if `lane` held `score`. Reading the block just after writing to it would stall the CPU.
-Score largest_with(const Lanes<Score>& scores, std::size_t lane, Score score) {
-  return largest_of(scores, [&](Quad four, Quad lanes) {
-    return lanes == static_cast<Score>(lane) ? Quad{} + score : four;
-  });
 }
 
 std::size_t first_lane_with(const Lanes<Score>& scores, Score wanted) {
@@ -64,14 +58,19 @@ void ScoreTree::build() {
   best_ = largest(block(levels_ - 1, 0));
 }
 
-void ScoreTree::set(std::size_t leaf, Score score) {
-  std::size_t index = leaf;
-  for (std::size_t level = 0; level < levels_; ++level, index /= kLanes) {
-    const Score best = largest_with(block(level, index / kLanes), index % kLanes, score);
-    at(level, index) = score;
-    score = best;
+// Level by level, so that cache misses overlap, and without a branch on what a change leads to.
+void ScoreTree::repair(std::span<std::uint32_t> changed) {
+  for (std::size_t level = 1; level < levels_; ++level) {
+    std::size_t kept = 0;
+    for (const std::uint32_t child : changed) {
+      const std::uint32_t parent = child / kLanes;
+      const Score best = largest(block(level - 1, parent));
+      changed[kept] = parent;
+      kept += std::exchange(at(level, parent), best) != best ? 1 : 0;
+    }
+    changed = changed.first(kept);
   }
-  best_ = score;
+  best_ = largest(block(levels_ - 1, 0));
 }
 
 std::size_t ScoreTree::first_best_leaf() const {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory_resource>
 #include <span>
 #include <vector>
@@ -21,7 +22,10 @@ class ScoreTree {
   void build();
 
   Score operator[](std::size_t leaf) const { return blocks_[leaf / kLanes].lanes[leaf % kLanes]; }
-  void set(std::size_t leaf, Score score);
+  Score& operator[](std::size_t leaf) { return blocks_[leaf / kLanes].lanes[leaf % kLanes]; }
+
+  // After leaves have been written to. Uses up the list of them.
+  void repair(std::span<std::uint32_t> changed);
 
   Score best_score() const { return best_; }
   std::size_t first_best_leaf() const;

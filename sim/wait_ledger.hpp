@@ -36,12 +36,13 @@ class WaitLedger {
   std::optional<Reason> leave(JobId job, Time now);
 
   // Calls diagnose(account) for the cause that holds from now on. Must follow join() before time
-  // passes or any job leaves.
+  // passes or any job leaves. Unless `anything_changed`, only new accounts are looked at.
   template <class Diagnose>
-  void review(Time now, Diagnose diagnose) {
+  void review(Time now, bool anything_changed, Diagnose diagnose) {
     const std::size_t older = open_.size() - std::exchange(just_opened_, 0);
     for (std::size_t slot = older; slot < open_.size(); ++slot)
       set_cause(open_[slot], diagnose(open_[slot].account), now);
+    if (!anything_changed) return;
     for (std::size_t left = std::min(older, kReviewsPerInstant); left > 0; --left) {
       turn_ = turn_ + 1 < older ? turn_ + 1 : 0;
       set_cause(open_[turn_], diagnose(open_[turn_].account), now);

@@ -160,6 +160,19 @@ TEST(EngineMatchesNaive, OnFewNodesWithLongQueues) {
   EXPECT_TRUE(holds(1500, [] { check_against_naive(any_scenario(2, 40, 3)); }));
 }
 
+// Enough shapes for the cache to keep only those that come again.
+TEST(EngineMatchesNaive, WhenMostRequestsDiffer) {
+  EXPECT_TRUE(holds(10, [] {
+    Scenario scenario = any_scenario(20, 5, 2);
+    scenario.rules.blocking = Blocking::drop;
+    scenario.start_latency.clear();
+    for (Time job = 0; job < 300; ++job)
+      scenario.add({.submit = job, .duration = up_to(60)},
+                   {.request = {.cpu = 1000 + up_to(400), .gpu = 300}});
+    check_against_naive(scenario);
+  }));
+}
+
 // Enough nodes for the score trees to have three levels, and for the change log to be used.
 TEST(EngineMatchesNaive, OnManyNodesWithWideGangs) {
   EXPECT_TRUE(holds(50, [] { check_against_naive(any_scenario(150, 40, 40)); }));

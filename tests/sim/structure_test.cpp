@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include <gtest/gtest.h>
 
+#include "sim/event_queue.hpp"
 #include "sim/job_line.hpp"
 #include "sim/random.hpp"
 #include "sim/score_tree.hpp"
@@ -21,13 +23,36 @@ TEST(ScoreTree, FindsTheFirstBestLeafAfterEveryChange) {
     for (ScoreBlock& block : tree.reset(blocks)) block.lanes.fill(kMinScore);
     tree.build();
     for (int step = 0; step < 600; ++step) {
-      const std::size_t leaf = step % 3 == 0 ? tree.first_best_leaf() : random.below(plain.size());
-      plain[leaf] = kMinScore + static_cast<Score>(random.below(30));
-      tree.set(leaf, plain[leaf]);
+      std::vector<std::uint32_t> changed(1 + random.below(4));
+      for (std::uint32_t& leaf : changed) {
+        leaf = static_cast<std::uint32_t>(step % 3 == 0 ? tree.first_best_leaf()
+                                                        : random.below(plain.size()));
+        plain[leaf] = kMinScore + static_cast<Score>(random.below(30));
+      }
+      for (const std::uint32_t leaf : changed) tree[leaf] = plain[leaf];
+      tree.repair(changed);
       const auto best = std::ranges::max_element(plain);
       ASSERT_EQ(tree.best_score(), *best);
       ASSERT_EQ(tree.first_best_leaf(), best - plain.begin());
     }
+  }
+}
+
+TEST(EventQueue, GivesEventsByTimeAndThenByJob) {
+  Random random(1, Stream::sample);
+  std::set<std::pair<Time, JobId>> plain{{kForever, 0}};
+  EventQueue queue;
+  for (JobId step = 0; step < 6000; ++step) {
+    // It grows, and then drains.
+    if (plain.size() == 1 || random.below(6000) > step) {
+      const Time time = static_cast<Time>(random.below(40)) << 50U;
+      queue.push(time, step);
+      plain.emplace(time, step);
+    } else {
+      queue.pop();
+      plain.erase(plain.begin());
+    }
+    ASSERT_EQ(std::pair(queue.next_time(), queue.next_job()), *plain.begin());
   }
 }
 
