@@ -8,6 +8,7 @@
 #include "policies/placement/best_fit.hpp"
 #include "policies/placement/dot_product.hpp"
 #include "policies/placement/fgd.hpp"
+#include "policies/placement/headroom_tables.hpp"
 #include "policies/placement/kubernetes.hpp"
 #include "policies/placement/reserve_and_pack.hpp"
 #include "policies/placement/spread.hpp"
@@ -16,7 +17,7 @@
 
 namespace berth {
 
-using Formula = std::variant<FirstFit, BestFit, Spread, DotProduct, RandomFit, Weighted,
+using Formula = std::variant<Headroom, FirstFit, BestFit, Spread, DotProduct, RandomFit, Weighted,
                              KubeLeastAllocated, KubeMostAllocated, ReserveAndPack, Fgd,
                              Atc23BestFit, Atc23DotProduct, GpuClustering, GpuPacking>;
 

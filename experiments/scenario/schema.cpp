@@ -201,7 +201,7 @@ Key placement_keys(const Registry& policies) {
     for (const Parameter& parameter : policy.parameters)
       keys.children.push_back(parameter_key(parameter));
   }
-  return with_preset(key, "best-fit");
+  return with_preset(key, "headroom");
 }
 
 Key estimator_keys() {

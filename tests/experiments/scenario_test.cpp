@@ -55,7 +55,7 @@ TEST_F(Scenarios, DefaultsAreFilledInAndSurviveBeingStored) {
   EXPECT_EQ(scenario.cluster.pools.at(0).type, (NodeType{.pool = "cn", .cpu = 1500}));
   EXPECT_EQ(scenario.scheduler.rules.blocking, Blocking::skip);
   const std::string stored = to_yaml(scenario.settings);
-  EXPECT_THAT(stored, HasSubstr("placement: {name: best-fit, cpu: "));
+  EXPECT_THAT(stored, HasSubstr("placement: {name: headroom, stranding: "));
   EXPECT_EQ(to_yaml(load(stored).settings), stored);
 }
 
@@ -108,7 +108,7 @@ scheduler:
         "s.yaml:5: cluster.pools.cn.memory: found '512', expected a size with a unit",
         "s.yaml:6: cluster.pools.cn.cpus: unknown key; did you mean 'cpu'?",
         "s.yaml:6: cluster.pools: found the name 'cn' again",
-        "s.yaml:8: scheduler.placement: found 'bestfit', expected one of first-fit,",
+        "s.yaml:8: scheduler.placement: found 'bestfit', expected one of headroom, first-fit,",
         "did you mean 'best-fit'?",
         "s.yaml:10: scheduler.queue: repeated key; it is also on line 9"}) {
     EXPECT_THAT(message, HasSubstr(expected));
