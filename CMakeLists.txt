@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(berth VERSION 0.1.0 DESCRIPTION "A simulator of GPU-cluster scheduling" LANGUAGES CXX)
 
 option(BERTH_TESTS "Build the tests and the benchmarks" OFF)
+option(BERTH_MPI "Build the module that `mpirun berth sweep` loads, if MPI is found" ON)
 option(BERTH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Compiler.cmake)
@@ -21,6 +22,7 @@ add_subdirectory(analysis)
 add_subdirectory(report)
 add_subdirectory(experiments)
 add_subdirectory(cli)
+add_subdirectory(mpi)
 
 include(cmake/Install.cmake)
 

@@ -1,1 +1,1 @@
-berth_layer(analysis PUBLIC berth_workloads PRIVATE fmt::fmt)
+berth_layer(analysis PUBLIC berth_workloads PRIVATE Boost::headers fmt::fmt)

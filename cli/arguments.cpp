@@ -65,6 +65,23 @@ void add_flag(CLI::App& app, Flag flag, Options& options) {
              "Download from URL/DATASET/FILE")
           ->type_name("URL");
       break;
+    case Flag::shard:
+      app.add_option_function<std::string>(
+             "--shard", [&](const std::string& shard) { options.shard = shard; },
+             "Do only the Kth of N parts, from 1; a Slurm array sets it by itself")
+          ->type_name("K/N");
+      break;
+    case Flag::merge:
+      app.add_option_function<std::vector<std::string>>(
+             "--merge",
+             [&](const std::vector<std::string>& folders) {
+               options.merge = folders;
+               std::erase(*options.merge, "");
+             },
+             "Run nothing, and join the shards in these folders and in --out")
+          ->type_name("[DIR]")
+          ->expected(0, -1);
+      break;
     case Flag::backend:
       app.add_option("--backend", options.backend,
                      "auto, scalar, simd or cuda; results do not depend on it")

@@ -21,7 +21,9 @@ enum class Flag : std::uint8_t {
   jobs,
   backend,
   all,
-  mirror
+  mirror,
+  shard,
+  merge
 };
 
 struct Options {
@@ -36,6 +38,8 @@ struct Options {
   std::string backend = "auto";
   bool all = false;
   std::optional<std::string> mirror{};
+  std::optional<std::string> shard{};
+  std::optional<std::vector<std::string>> merge{};  // folders besides --out
 
   // --out, or else a folder of this name under runs/.
   std::filesystem::path out_or(const std::string& name) const {
@@ -60,6 +64,7 @@ struct Command {
 };
 
 Command run_command();
+Command sweep_command();
 Command explain_command();
 Command analyze_command();
 Command synth_command();

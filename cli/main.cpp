@@ -11,8 +11,9 @@ int main(int argc, char** argv) {
   constexpr int kFailure = 1;
   constexpr int kBadInput = 2;
   try {
-    const std::array commands{run_command(),   explain_command(), analyze_command(),
-                              synth_command(), fetch_command(),   list_command()};
+    const std::array commands{run_command(),     sweep_command(), explain_command(),
+                              analyze_command(), synth_command(), fetch_command(),
+                              list_command()};
     if (const auto call = parse_arguments({argv, static_cast<std::size_t>(argc)}, commands))
       call->command->run(call->options);
     return 0;

@@ -1,33 +1,24 @@
 #include "experiments/run/run.hpp"
 
-#include <array>
 #include <utility>
 
-#include <fmt/core.h>
-
+#include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "experiments/inputs.hpp"
 #include "experiments/run/run_folder.hpp"
 #include "experiments/run/run_summary.hpp"
 #include "experiments/run/run_text.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
 
 namespace berth::cli {
 namespace {
 
-Backend backend_named(std::string_view name) {
-  if (name == "scalar") return Backend::scalar;
-  if (name == "simd" || name == "auto") return Backend::simd;
-  constexpr std::array<std::string_view, 3> kNames{"auto", "scalar", "simd"};
-  throw InputError(fmt::format(
-      "--backend: found {}, expected auto, scalar or simd{}", in_quotes(name),
-      name == "cuda" ? "; this build has no CUDA back end" : did_you_mean(name, kNames)));
-}
-
 void run(const Options& options) {
   const Backend backend = backend_named(options.backend);
   Scenario scenario = load_scenario(options.operand, options.overrides);
+  if (scenario.has_sweep)
+    print_warning(options,
+                  "`sweep:` is left aside and the base scenario is run; `berth sweep` runs every "
+                  "combination");
   const std::filesystem::path out = options.out_or(scenario.name);
   ResultFolder folder(out);
   folder.spare(scenario.workload.trace.path);

@@ -18,6 +18,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 # A fused multiply-add rounds differently, and results must have the same bits on every machine.
 add_compile_options(-ffp-contract=off)
 
+# A sweep reuses only the results of the same build.
+add_link_options(LINKER:--build-id)
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Vector minimum and maximum, which x86 CPUs have had for over a decade.
   add_compile_options(-msse4.2)

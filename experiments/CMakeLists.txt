@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 # yaml-cpp's target gained its namespace in version 0.8.
@@ -6,7 +7,7 @@ set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cp
 
 berth_layer(experiments
   PUBLIC berth_analysis berth_policies berth_report
-  PRIVATE berth_plugin ${CMAKE_DL_LIBS} fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${yaml_cpp})
+  PRIVATE berth_plugin ${CMAKE_DL_LIBS} fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${yaml_cpp})
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 berth_embed(berth_experiments NAME scenarios FILES ${scenarios})

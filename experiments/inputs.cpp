@@ -21,11 +21,20 @@ void check_node_sizes(const Fleet& fleet, const std::filesystem::path& file) {
 }  // namespace
 
 Trace load_trace(const WorkloadSpec& spec) {
-  Trace trace = spec.synthetic ? synthesize(*spec.synthetic) : read_trace(spec.trace);
+  Trace source = load_source(spec);
+  return transformed(source, spec).value_or(std::move(source));
+}
+
+Trace load_source(const WorkloadSpec& spec) {
+  return spec.synthetic ? synthesize(*spec.synthetic) : read_trace(spec.trace);
+}
+
+std::optional<Trace> transformed(const Trace& source, const WorkloadSpec& spec) {
+  std::optional<Trace> trace;
   if (is_identity(spec.transforms)) return trace;
   Problems problems;
   try {
-    trace = transform(trace, spec.transforms, spec.seed);
+    trace = transform(source, spec.transforms, spec.seed);
   } catch (const InputError& error) {
     problems.add(spec.origin, "workload", error.what());
   }

@@ -14,6 +14,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "experiments/file_lock.hpp"
 #include "sim/error.hpp"
 #include "workloads/text.hpp"
 
@@ -21,19 +22,6 @@ namespace berth {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kManifest = ".berth-result";
-
-// Everything that an earlier result in `folder` is made of, its own folders included.
-std::set<fs::path> listed_in(const fs::path& folder) {
-  std::set<fs::path> listed{kManifest};
-  std::ifstream manifest(folder / kManifest);
-  for (std::string line; std::getline(manifest, line);) {
-    for (fs::path part = line; part.has_relative_path(); part = part.parent_path())
-      listed.insert(part);
-  }
-  return listed;
-}
 
 constexpr const char* kMovedAside = "-earlier";
 
@@ -68,6 +56,16 @@ void swap_folders(const fs::path& staging, const fs::path& target) {
 }
 
 }  // namespace
+
+std::set<fs::path> listed_in(const fs::path& folder) {
+  std::set<fs::path> listed{kManifest};
+  std::ifstream manifest(folder / kManifest);
+  for (std::string line; std::getline(manifest, line);) {
+    for (fs::path part = line; part.has_relative_path(); part = part.parent_path())
+      listed.insert(part);
+  }
+  return listed;
+}
 
 OutputFile::OutputFile(const fs::path& path, std::string shown_as)
     : shown_as_(std::move(shown_as)),
@@ -133,9 +131,10 @@ void ResultFolder::check_target() const {
   const std::set<fs::path> listed = listed_in(target_);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(target_)) {
     const fs::path name = entry.path().lexically_relative(target_);
-    if (!listed.contains(name))
+    if (!listed.contains(name) && *name.begin() != kJournalFolder)
       refuse(fmt::format("it holds {}, which berth did not write", in_quotes(name.string())));
   }
+  if (FileLock::is_held(target_ / kJournalFolder / kSweepLock)) refuse("a sweep is using it");
   // Replacing it would leave the user's shell in a folder that is gone.
   if (fs::equivalent(target_, ".")) refuse("it is the current folder");
 }

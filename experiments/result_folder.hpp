@@ -4,12 +4,22 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
 #include "report/page.hpp"
 
 namespace berth {
+
+// In a result folder: the list of its files; a sweep's finished runs; and among those, the file
+// that a sweep holds a lock on.
+inline constexpr const char* kManifest = ".berth-result";
+inline constexpr const char* kJournalFolder = ".berth-runs";
+inline constexpr const char* kSweepLock = "sweep.lock";
+
+// Everything that the manifest of an earlier result in `folder` names, its own folders included.
+std::set<std::filesystem::path> listed_in(const std::filesystem::path& folder);
 
 // A file being written. Throws std::system_error, naming the file, if that fails.
 class OutputFile {

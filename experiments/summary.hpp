@@ -60,6 +60,8 @@ class Summary {
 
   Key operator[](std::string_view name) { return Key(this)[name]; }
 
+  const std::vector<Entry>& entries() const { return entries_; }
+
   // Indented, and ending with a new line.
   std::string to_json() const;
 

@@ -65,11 +65,15 @@ std::vector<std::string> joined(std::initializer_list<std::vector<std::string>> 
 std::string to_text(const report::Table& table) {
   std::vector<std::vector<std::string>> rows{table.columns};
   rows.insert(rows.end(), table.rows.begin(), table.rows.end());
+  const auto length = [](std::string_view text) {  // in characters, as fmt pads
+    return static_cast<std::size_t>(
+        std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+  };
   std::vector<std::size_t> widths(table.columns.size());
   for (auto& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       row[column] = printable(row[column]);
-      widths[column] = std::max(widths[column], row[column].size());
+      widths[column] = std::max(widths[column], length(row[column]));
     }
   }
   std::string text;

@@ -122,6 +122,17 @@ std::string draw_axis_up(const Axis& axis, const Ruler& ruler, const Box& box) {
                            {.size = kTitleSize, .anchor = svg::Anchor::middle, .upright = true});
 }
 
+std::string error_bar(Point from, Point to, std::string_view colour) {
+  constexpr double kCap = 3;
+  const Point cap = from.x == to.x ? Point{kCap, 0} : Point{0, kCap};
+  if (from.x == to.x && from.y == to.y) return {};
+  svg::Path path;
+  path.move(from).line(to);
+  for (const Point end : {from, to})
+    path.move({end.x - cap.x, end.y - cap.y}).line({end.x + cap.x, end.y + cap.y});
+  return path.stroked({colour, 1.2});
+}
+
 std::string axis_title(const Axis& axis, std::string_view fallback) {
   const std::string label(axis.label.empty() ? fallback : axis.label);
   if (label.empty() || axis.unit.empty()) return label + axis.unit;

@@ -28,6 +28,7 @@ struct Drawing {
 // `id` is unique in the page, and safe in markup.
 Drawing draw(const LineChart& chart, std::string_view id);
 Drawing draw(const BarChart& chart);
+Drawing draw(const DotChart& chart);
 
 // The area inside the axes.
 struct Box {
@@ -52,6 +53,9 @@ Ruler ruler_across(const Axis& axis, const Extent& extent, double left, double r
 // Grid lines, the axis's line, ticks and title.
 std::string draw_axis_across(const Axis& axis, const Ruler& ruler, const Box& box);
 std::string draw_axis_up(const Axis& axis, const Ruler& ruler, const Box& box);
+
+// A line with a cap at each end; it is level or upright.
+std::string error_bar(Point from, Point to, std::string_view colour);
 
 // "Delay (s)", or `fallback` in place of a missing label.
 std::string axis_title(const Axis& axis, std::string_view fallback = {});

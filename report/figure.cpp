@@ -29,10 +29,15 @@ std::string joined(std::span<const std::string> parts) {
   return text;
 }
 
+Drawing draw_chart(const Figure& figure, std::string_view id) {
+  if (const auto* lines = std::get_if<LineChart>(&figure.chart)) return draw(*lines, id);
+  if (const auto* dots = std::get_if<DotChart>(&figure.chart)) return draw(*dots);
+  return draw(std::get<BarChart>(figure.chart));
+}
+
 Drawing draw_figure(const Figure& figure, std::string_view id,
                     std::span<const std::string> caveats) {
-  const auto* const lines = std::get_if<LineChart>(&figure.chart);
-  Drawing drawing = lines != nullptr ? draw(*lines, id) : draw(std::get<BarChart>(figure.chart));
+  Drawing drawing = draw_chart(figure, id);
   if (drawing.marks.empty()) {
     constexpr double kPadding = 56;
     drawing.height = kPadding;

@@ -33,13 +33,26 @@ struct Plot {
   Point place(Point point) const { return {across(point.x), down(point.y)}; }
 };
 
+// NaN if the series has none at `x`.
+double margin_at(const Series& series, double x) {
+  const auto at = static_cast<std::size_t>(
+      std::ranges::lower_bound(series.points, x, {}, &Point::x) - series.points.begin());
+  return at < series.margins.size() ? series.margins[at] : std::nan("");
+}
+
 std::string csv_of(const LineChart& chart, const Thinned& thin) {
   std::string text;
   CsvWriter csv([&](std::string_view chunk) { text += chunk; });
-  csv.row("Series", printable(axis_title(chart.x, "x")), printable(axis_title(chart.y, "y")));
+  const bool has_margins =
+      !std::ranges::all_of(chart.series, &std::vector<double>::empty, &Series::margins);
+  csv.cells("Series", printable(axis_title(chart.x, "x")), printable(axis_title(chart.y, "y")));
+  has_margins ? csv.row("Margin") : csv.end_row();
   for (std::size_t series = 0; series < thin.size(); ++series) {
     const std::string name = printable(chart.series[series].name);
-    for (const Point& point : thin[series]) csv.row(name, point.x, point.y);
+    for (const Point& point : thin[series]) {
+      csv.cells(name, point.x, point.y);
+      has_margins ? csv.row(margin_at(chart.series[series], point.x)) : csv.end_row();
+    }
   }
   csv.finish();
   return text;
@@ -170,6 +183,17 @@ std::string draw_line(std::span<const Point> points, const svg::Pen& pen, const 
   return path.stroked(pen) + dots;
 }
 
+std::string draw_margins(const Series& series, std::span<const Point> points, const Plot& plot) {
+  std::string marks;
+  for (const auto [x, y] : points) {
+    if (const double margin = margin_at(series, x); std::isfinite(margin)) {
+      marks += error_bar(plot.place({x, y - margin}), plot.place({x, y + margin}),
+                         svg::palette(series.colour));
+    }
+  }
+  return marks;
+}
+
 std::string draw_curves(const LineChart& chart, const Thinned& thin, std::span<const Key> keys,
                         const Plot& plot) {
   std::string marks;
@@ -177,6 +201,7 @@ std::string draw_curves(const LineChart& chart, const Thinned& thin, std::span<c
     const std::vector<Point>& points = thin[series];
     if (points.empty()) continue;
     if (chart.curve == Curve::lines) {
+      marks += draw_margins(chart.series[series], points, plot);
       marks += draw_line(points, keys[series].pen, plot);
     } else {
       const bool from_zero = plot.x.offset(points.front().x) > 1 || rises_throughout(points);
@@ -219,7 +244,13 @@ std::string clipped(const std::string& marks, const Box& box, std::string_view i
 }
 
 Plot lay_out(const LineChart& chart, const Curves& curves) {
-  Ruler y(chart.y, curves.y_extent(), kPlotHeight, Direction::up, Ends::from_zero);
+  Extent heights = curves.y_extent();
+  for (const Series& series : chart.series) {
+    for (std::size_t at = 0; at < std::min(series.margins.size(), series.points.size()); ++at)
+      heights.add_interval(series.points[at].y, series.margins[at]);
+  }
+  Ruler y(chart.y, heights, kPlotHeight, Direction::up,
+          chart.y.from_zero ? Ends::from_zero : Ends::on_ticks);
   double widest = 20;
   for (const Tick& tick : y.ticks()) widest = std::max(widest, label_width(tick));
   const double left = std::ceil(widest) + 32;

@@ -18,6 +18,7 @@ struct Axis {
   std::string unit{};  // shown after the label, and beside values on hover
   Scale scale = Scale::linear;
   std::optional<double> max{};  // fitted to the data if absent
+  bool from_zero = true;        // for the values of a line or dot chart; if not, fitted to them
 };
 
 struct Point {
@@ -32,6 +33,9 @@ struct Series {
   std::vector<Point> points{};  // in order of x; any number, since drawing thins them
   std::size_t colour = 0;       // position in the palette
   Stroke stroke = Stroke::solid;
+  // Error bars, for Curve::lines: none, or for each point how far they reach each way (NaN for
+  // none).
+  std::vector<double> margins{};
 };
 
 enum class Curve : std::uint8_t {
@@ -61,11 +65,26 @@ struct BarChart {
   std::vector<BarSeries> series{};
 };
 
+struct DotSeries {
+  std::string name{};
+  std::vector<double> values{};   // one for each category
+  std::vector<double> margins{};  // likewise: how far its error bar reaches each way, or NaN
+  std::size_t colour = 0;
+};
+
+// A row for each category, with a dot and its error bar for each series.
+struct DotChart {
+  Axis value{};
+  std::string category_label{};
+  std::vector<std::string> categories{};
+  std::vector<DotSeries> series{};
+};
+
 struct Figure {
   std::string id{};  // its file name, without an ending
   std::string title{};
   std::string caption{};
-  std::variant<LineChart, BarChart> chart{};
+  std::variant<LineChart, BarChart, DotChart> chart{};
   std::string if_empty = "No data";  // shown in place of a chart that has nothing to draw
 };
 
@@ -105,7 +124,7 @@ struct File {
 
 // report.html, which needs no other file, and figures/ID.svg and figures/ID.csv for each figure.
 // In an ID, anything but ASCII letters, digits and "_" becomes "-", and a repeat gains "-2". Throws
-// std::invalid_argument if the series of a stacked or bar chart differ in length.
+// std::invalid_argument if the series of a stacked, bar or dot chart differ in length.
 std::vector<File> render(const Page& page);
 
 }  // namespace berth::report

@@ -26,6 +26,13 @@ struct Extent {
     whole = whole && (std::abs(value) > 1e15 ||
                       value == static_cast<double>(static_cast<std::int64_t>(value)));
   }
+
+  // Both ends of an error bar, if there is one.
+  void add_interval(double value, double margin) {
+    if (!std::isfinite(value + margin)) return;
+    add(value - margin);
+    add(value + margin);
+  }
 };
 
 struct Tick {

@@ -3,9 +3,9 @@
 
 build_packages=(
   g++ cmake ninja-build ccache pkg-config libboost-dev libfmt-dev libhwy-dev libyaml-cpp-dev nlohmann-json3-dev
-  libcli11-dev libarchive-dev libssl-dev zlib1g-dev libcurl4-openssl-dev ca-certificates
+  libcli11-dev libtbb-dev libarchive-dev libssl-dev zlib1g-dev libcurl4-openssl-dev ca-certificates
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev mpi-default-dev mpi-default-bin)
 bench_packages=(python3 python3-simpy3)
 lint_packages=(git python3 flake8 mypy clang-format-19 clang-tidy-19 shellcheck)
 

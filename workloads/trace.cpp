@@ -101,6 +101,14 @@ Trace read_trace(const TraceSource& source) {
   return trace;
 }
 
+std::filesystem::path whole_trace_of(const std::filesystem::path& path) {
+  for (const Format& format : known_formats()) {
+    if (format.whole_trace == nullptr) continue;
+    if (const auto folder = format.whole_trace(path)) return *folder;
+  }
+  return path;
+}
+
 std::vector<FormatInfo> trace_formats() {
   std::vector<FormatInfo> infos;
   for (const Format& format : known_formats()) infos.push_back({format.name, format.summary});

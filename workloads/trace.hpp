@@ -71,6 +71,10 @@ struct TraceSource {
 // Throws InputError.
 Trace read_trace(const TraceSource& source);
 
+// What read_trace may look into for `path`: itself or, for one file of a trace of several, its
+// folder.
+std::filesystem::path whole_trace_of(const std::filesystem::path& path);
+
 struct FormatInfo {
   std::string_view name;
   std::string_view summary;  // one line

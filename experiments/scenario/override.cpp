@@ -29,7 +29,7 @@ std::string_view first_key(const Setting& parent, std::string_view keys) {
   return first;
 }
 
-Setting* find_item(Setting& list, std::string_view name) {
+auto* find_item(auto& list, std::string_view name) {
   const auto named = std::ranges::find_if(
       list.children, [&](const Setting& item) { return name_of(list, item) == name; });
   if (named != list.children.end()) return &*named;
@@ -79,18 +79,32 @@ void set_value(Setting& root, std::string_view keys, Setting value, Problems& pr
   *target = std::move(value);
 }
 
-void apply_override(Setting& root, const std::string& assignment,
-                    const std::filesystem::path& folder, Problems& problems) {
+const Setting* find_value(const Setting& root, std::string_view keys) {
+  const Setting* found = &root;
+  while (found != nullptr && !keys.empty()) {
+    const std::string_view name = first_key(*found, keys);
+    keys.remove_prefix(std::min(keys.size(), name.size() + 1));
+    found = found->kind == Kind::list ? find_item(*found, name) : found->find(name);
+  }
+  return found;
+}
+
+bool is_key_path(std::string_view keys) {
   constexpr std::ptrdiff_t kMostKeys = 32;
+  return fmt::format(".{}.", keys).find("..") == std::string::npos &&
+         std::ranges::count(keys, '.') <= kMostKeys;
+}
+
+std::optional<Setting> parse_override(const std::string& assignment,
+                                      const std::filesystem::path& folder, Problems& problems) {
   const Origin origin{std::make_shared<SettingSource>(SettingSource{"--set", {"", folder}, true})};
   const std::size_t equals = assignment.find('=');
   const std::string keys(trimmed(std::string_view(assignment).substr(0, equals)));
-  if (equals == std::string::npos || ('.' + keys + '.').find("..") != std::string::npos ||
-      std::ranges::count(keys, '.') > kMostKeys) {
+  if (equals == std::string::npos || !is_key_path(keys)) {
     problems.add(origin, "",
                  fmt::format("found {}, expected KEY=VALUE, such as scheduler.placement=spread",
                              in_quotes(assignment)));
-    return;
+    return std::nullopt;
   }
 
   // Only lists, maps and quoted text go through YAML, so that a path may hold # or a colon.
@@ -100,7 +114,14 @@ void apply_override(Setting& root, const std::string& assignment,
   if (text.find_first_of("[{'\"") == 0) {
     value = parse_yaml(text, origin.source, problems);
   }
-  if (value) set_value(root, keys, std::move(*value), problems);
+  if (value) value->key = keys;
+  return value;
+}
+
+void apply_override(Setting& root, const std::string& assignment,
+                    const std::filesystem::path& folder, Problems& problems) {
+  if (const auto value = parse_override(assignment, folder, problems))
+    set_value(root, value->key, *value, problems);
 }
 
 }  // namespace berth

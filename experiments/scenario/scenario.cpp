@@ -13,6 +13,7 @@
 #include "experiments/plugins/plugins.hpp"
 #include "experiments/scenario/bind.hpp"
 #include "experiments/scenario/check.hpp"
+#include "experiments/scenario/draft.hpp"
 #include "experiments/scenario/override.hpp"
 #include "experiments/scenario/yaml.hpp"
 #include "sim/error.hpp"
@@ -75,46 +76,24 @@ ScenarioText find_scenario(const std::string& name) {
                   printable(name), did_you_mean(fs::path(name).stem().string(), names)));
 }
 
-// A scenario before its overrides and checks.
-struct Draft {
-  Setting root{};
-  fs::path folder{};
-  Problems problems{};
-};
-
-Draft read_draft(const std::string& name) {
-  const auto [text, folder] = find_scenario(name);
-  Draft draft{.folder = folder};
-  draft.root = parse_yaml(text, std::make_shared<SettingSource>(SettingSource{name, {folder}}),
-                          draft.problems)
-                   .value_or(Setting{});
-  draft.problems.throw_if_any();
-  if (draft.root.kind == Setting::Kind::scalar) throw not_a_scenario(name, "text without keys");
-  return draft;
-}
-
-// The other keys cannot be judged until the plugins have added their policies.
-std::shared_ptr<const Registry> policies_for(const Setting& root, const Key& schema) {
+// The other keys cannot be judged until the plugins have added their policies. Null if
+// they cannot.
+std::shared_ptr<const Registry> policies_for(const Setting& root, const Key& schema,
+                                             Problems& problems) {
   const auto key = std::ranges::find(schema.children, "plugins", &Key::name);
   if (!root["plugins"] || key == schema.children.end()) return built_in_policies();
-  Problems problems;
+  const std::size_t known_problems = problems.size();
   const Setting only_plugins{.kind = Setting::Kind::map, .children = {root["plugins"]}};
   const Setting checked =
       check(only_plugins, {.type = Key::Type::map, .children = {*key}}, problems);
-  auto policies = load_plugins(checked["plugins"], problems);
-  problems.throw_if_any();
-  return policies;
+  const auto policies = load_plugins(checked["plugins"], problems);
+  return problems.size() == known_problems ? policies : nullptr;
 }
 
 Scenario finish(Draft draft, std::span<const std::string> overrides, const Key& schema) {
   for (const std::string& assignment : overrides)
     apply_override(draft.root, assignment, draft.folder, draft.problems);
-  const auto policies = policies_for(draft.root, schema);
-  const Setting checked = policies == built_in_policies()
-                              ? check(draft.root, schema, draft.problems)
-                              : check(draft.root, scenario_schema(*policies), draft.problems);
-  Scenario scenario = bind(checked, draft.problems);
-  scenario.scheduler.policies = policies;
+  Scenario scenario = settle(draft, schema);
   draft.problems.throw_if_any();
   return scenario;
 }
@@ -132,13 +111,41 @@ Key workload_schema() {
 
 }  // namespace
 
+Draft read_draft(const std::string& name) {
+  const auto [text, folder] = find_scenario(name);
+  Draft draft{.folder = folder};
+  draft.root = parse_yaml(text, std::make_shared<SettingSource>(SettingSource{name, {folder}}),
+                          draft.problems)
+                   .value_or(Setting{});
+  draft.problems.throw_if_any();
+  if (draft.root.kind == Setting::Kind::scalar) throw not_a_scenario(name, "text without keys");
+  return draft;
+}
+
+Scenario settle(Draft& draft, const Key& schema) {
+  const bool has_sweep = std::erase_if(draft.root.children, [](const Setting& section) {
+                           return section.key == "sweep";
+                         }) > 0;
+  const auto policies = policies_for(draft.root, schema, draft.problems);
+  if (!policies) return {};
+  const Setting checked = policies == built_in_policies()
+                              ? check(draft.root, schema, draft.problems)
+                              : check(draft.root, scenario_schema(*policies), draft.problems);
+  Scenario scenario = bind(checked, draft.problems);
+  scenario.scheduler.policies = policies;
+  scenario.has_sweep = has_sweep;
+  return scenario;
+}
+
+std::string result_name(const std::string& name) {
+  if (fs::path(name).stem() != "scenario") return fs::path(name).stem();
+  // Every result folder has a file of this name, so its folder tells them apart.
+  return fs::weakly_canonical(fs::absolute(name)).parent_path().filename().string() + "-again";
+}
+
 Scenario load_scenario(const std::string& name, std::span<const std::string> overrides) {
   Scenario scenario = finish(read_draft(name), overrides, scenario_schema());
-  scenario.name = fs::path(name).stem();
-  // Every run folder has a file of this name, so its folder tells them apart.
-  if (scenario.name == "scenario")
-    scenario.name =
-        fs::weakly_canonical(fs::absolute(name)).parent_path().filename().string() + "-again";
+  scenario.name = result_name(name);
   return scenario;
 }
 

@@ -62,7 +62,8 @@ struct SchedulerSpec {
 };
 
 struct Scenario {
-  std::string name{};  // for the folder of its results
+  std::string name{};      // for the folder of its results
+  bool has_sweep = false;  // it was written with `sweep:`, which is no part of it
   WorkloadSpec workload{};
   ClusterSpec cluster{};
   SchedulerSpec scheduler{};

@@ -260,6 +260,8 @@ Key scenario_schema(const Registry& policies) {
           scheduler_keys(policies),
           parent("plugins", Type::list, "shared libraries that add policies",
                  {{.type = Type::file}}),
+          // Taken out before the check, and read by experiments/sweep/.
+          parent("sweep", Type::entries, "the values that `berth sweep` combines", {Key{}}),
           parent("provenance", Type::map, "what a stored scenario was run with",
                  {
                      {.name = "berth", .help = "berth's version"},

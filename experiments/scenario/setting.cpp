@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
@@ -27,11 +28,17 @@ const Setting& Setting::operator[](std::string_view name) const {
 }
 
 void Problems::add(const Origin& origin, std::string_view path, std::string_view message) {
-  std::string text = printable(origin.source->name);
-  if (origin.line > 0) text += fmt::format(":{}", origin.line);
-  if (!path.empty()) text += ": " + printable(path);
-  problems_.push_back(
-      {origin.line > 0 ? origin.line : INT_MAX, fmt::format("{}: {}", text, message)});
+  std::string place = printable(origin.source->name);
+  if (origin.line > 0) place += fmt::format(":{}", origin.line);
+  problems_.push_back({origin.line > 0 ? origin.line : INT_MAX, std::move(place),
+                       (path.empty() ? "" : printable(path) + ": ") + std::string(message)});
+}
+
+void Problems::merge(const Problems& other) {
+  problems_.insert(problems_.end(), other.problems_.begin(), other.problems_.end());
+  std::ranges::sort(problems_, {},
+                    [](const Problem& problem) { return std::tie(problem.text, problem.line); });
+  problems_.erase(std::ranges::unique(problems_, {}, &Problem::text).begin(), problems_.end());
 }
 
 void Problems::throw_if_any() const {
@@ -41,7 +48,8 @@ void Problems::throw_if_any() const {
   std::ranges::stable_sort(sorted, {}, &Problem::line);
   sorted.resize(std::min(sorted.size(), kMostShown));
   std::string message;
-  for (const Problem& problem : sorted) message += (message.empty() ? "" : "\n") + problem.text;
+  for (const Problem& problem : sorted)
+    message += (message.empty() ? "" : "\n") + problem.place + ": " + problem.text;
   if (problems_.size() > kMostShown)
     message += fmt::format("\nand {} more", problems_.size() - kMostShown);
   throw InputError(message);

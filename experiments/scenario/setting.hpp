@@ -45,12 +45,18 @@ class Problems {
   // `path` is the key, such as cluster.pools.cn.count.
   void add(const Origin& origin, std::string_view path, std::string_view message);
 
+  // Adds what `other` has to say that is new, on whichever line. The order of calls does not
+  // matter.
+  void merge(const Problems& other);
+  std::size_t size() const { return problems_.size(); }
+
   // An InputError, with a line for each problem.
   void throw_if_any() const;
 
  private:
   struct Problem {
     int line;
+    std::string place;
     std::string text;
   };
   std::vector<Problem> problems_;

@@ -99,6 +99,8 @@ void emit(YAML::Emitter& out, const Setting& setting, int depth) {
     out << YAML::BeginMap;
     for (const Setting& member : setting.children) emit(out << member.key, member, depth + 1);
     out << YAML::EndMap;
+  } else if (setting.kind == Setting::Kind::empty) {
+    out << YAML::Null;
   } else {
     out << setting.text;
   }

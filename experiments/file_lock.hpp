@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+
+namespace berth {
+
+// A lock between processes, which ends with this object or with its process. On a file system that
+// has no locks, it holds nothing.
+class FileLock {
+ public:
+  enum class Mode : std::uint8_t { shared, exclusive };
+
+  // Makes the file if need be, and calls `before_waiting` if another process is in the way. Throws
+  // std::system_error.
+  FileLock(const std::filesystem::path& file, Mode mode,
+           const std::function<void()>& before_waiting = {});
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+  static bool is_held(const std::filesystem::path& file);
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace berth

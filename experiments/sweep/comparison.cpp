@@ -1,0 +1,191 @@
+#include "experiments/sweep/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace berth::sweep {
+namespace {
+
+std::vector<Metric> replay_metrics() {
+  return {{"wait.mean", "Mean wait", "s"},
+          {"wait.p99", "p99 wait", "s"},
+          {"jct.mean", "Mean completion time", "s"},
+          {"stranded_gpus.mean", "Stranded GPUs", ""},
+          {"allocation.gpu.mean", "GPU allocated", "%", true, 100}};
+}
+
+Metric never_started() { return {"jobs.never_started", "Jobs that never started", ""}; }
+Metric gpu_hours() { return {"gpu_hours_served", "GPU-hours served", "", true}; }
+
+bool is_number(double value) { return !std::isnan(value); }
+std::optional<double> if_number(double value) {
+  return is_number(value) ? std::optional(value) : std::nullopt;
+}
+
+bool is_seed(const Axis& axis) { return axis.keys == std::vector<std::string>{"seed"}; }
+bool is_policy(const Axis& axis) {
+  return std::ranges::any_of(axis.keys,
+                             [](const std::string& key) { return key.starts_with("scheduler"); });
+}
+
+// By the axes that vary and pass the test.
+Grouping group_by(const Grid& grid, const auto& passes) {
+  std::vector<std::size_t> axes;
+  for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
+    if (grid.axes[axis].steps.size() > 1 && passes(grid.axes[axis])) axes.push_back(axis);
+  }
+  return {grid, std::move(axes)};
+}
+
+bool is_contended(const Grid& grid, const Axis& axis) {
+  return group_by(grid, is_policy).size() > 1 ? is_policy(axis) : !is_seed(axis);
+}
+
+bool tells_apart(const Ranking& ranking) {
+  return std::ranges::any_of(ranking.standings, [](const Standing& one) { return one.rank > 1; });
+}
+
+}  // namespace
+
+Metric allocation_at(int load) {
+  return {fmt::format("inflation.alloc_{}", load), fmt::format("GPU allocated at load {}", load),
+          "%", true};
+}
+
+Metric fragmentation_at(int load) {
+  return {fmt::format("inflation.frag_ratio_{}", load),
+          fmt::format("Idle GPU fragmented at load {}", load), "%"};
+}
+
+Comparison::Comparison(const Grid& swept, const Records& results)
+    : grid(swept),
+      records(results),
+      seeds(group_by(grid, is_seed)),
+      contenders(group_by(grid, [&](const Axis& axis) { return is_contended(grid, axis); })),
+      settings(group_by(
+          grid, [&](const Axis& axis) { return !is_seed(axis) && !is_contended(grid, axis); })) {
+  std::vector<std::string> keys{never_started().key, gpu_hours().key};
+  for (const Metric& metric : replay_metrics()) keys.push_back(metric.key);
+  for (const int load : kLoads)
+    keys.insert(keys.end(), {allocation_at(load).key, fragmentation_at(load).key});
+  std::vector<std::vector<double>> numbers = numbers_under(keys, records);
+  for (std::size_t key = 0; key < keys.size(); ++key) numbers_[keys[key]] = std::move(numbers[key]);
+
+  std::vector<Metric> ranked = replay_metrics();
+  if (const auto top = top_load()) {
+    ranked = {allocation_at(*top), fragmentation_at(std::min(*top, 100))};
+    if (*top > 100) ranked.insert(ranked.begin() + 1, allocation_at(100));
+  }
+  for (const Metric& metric : ranked) {
+    if (has(metric)) rankings_.push_back(rank(metric));
+  }
+  if (const auto first = std::ranges::find_if(rankings_, tells_apart); first != rankings_.end())
+    std::rotate(rankings_.begin(), first, first + 1);
+}
+
+bool Comparison::ranks_policies() const { return group_by(grid, is_policy).size() > 1; }
+
+bool Comparison::has(const Metric& metric) const {
+  return std::ranges::any_of(numbers_.at(metric.key), is_number);
+}
+
+std::optional<int> Comparison::top_load() const {
+  std::optional<int> top;
+  for (const int load : kLoads) {
+    if (has(allocation_at(load))) top = load;
+  }
+  return top;
+}
+
+std::vector<Metric> Comparison::metrics() const {
+  std::vector<Metric> all;
+  all.reserve(rankings_.size() + 2);
+  for (const Ranking& ranking : rankings_) all.push_back(ranking.metric);
+  if (has(never_started())) all.push_back(never_started());
+  // An inflated run has no clock, and so no hours.
+  if (has(gpu_hours()) && !top_load()) all.push_back(gpu_hours());
+  return all;
+}
+
+// A setting and seed count only if every contender that has any value has one there. Otherwise a
+// policy would gain by failing on the hard ones.
+std::vector<double> Comparison::paired(const Metric& metric) const {
+  std::vector<double> values = numbers_.at(metric.key);
+  const std::vector<double> by_contender = contenders.means(values);
+  const Grouping blocks = settings.and_then(seeds);
+  std::vector<bool> has_gap(blocks.size());
+  for (std::size_t run = 0; run < values.size(); ++run) {
+    if (!is_number(values[run]) && is_number(by_contender[contenders.of(run)]))
+      has_gap[blocks.of(run)] = true;
+  }
+  for (std::size_t run = 0; run < values.size(); ++run) {
+    if (has_gap[blocks.of(run)]) values[run] = std::nan("");
+  }
+  return values;
+}
+
+std::vector<Estimate> Comparison::estimates(const Metric& metric, const Grouping& groups) const {
+  // Along the seed's own axis, a group is a single trial.
+  const bool by_seed =
+      !seeds.axes().empty() && std::ranges::count(groups.axes(), seeds.axes()[0]) > 0;
+  const std::vector<double> trials =
+      (by_seed ? groups : groups.and_then(seeds)).means(paired(metric));
+  const std::size_t each = trials.size() / groups.size();
+  std::vector<Estimate> all(groups.size());
+  for (std::size_t group = 0; group < all.size(); ++group)
+    all[group] = estimate_mean(std::span(trials).subspan(group * each, each));
+  return all;
+}
+
+Ranking Comparison::rank(const Metric& metric) const {
+  const std::vector<double> values = paired(metric);
+  const auto beside = [&](const Metric& other) {
+    std::vector<double> same_runs = numbers_.at(other.key);
+    const std::vector<double> ranked = contenders.means(values);
+    for (std::size_t run = 0; run < values.size(); ++run) {
+      // One that has no rank still shows why, such as that it started no job.
+      if (!is_number(values[run]) && is_number(ranked[contenders.of(run)]))
+        same_runs[run] = std::nan("");
+    }
+    return contenders.means(same_runs);
+  };
+  const std::vector<double> unserved = beside(never_started());
+  const std::vector<double> served = beside(gpu_hours());
+  const std::vector<double> trials = contenders.and_then(seeds).means(values);
+  const auto trials_of = [&](std::size_t contender) {
+    return std::span(trials).subspan(contender * seeds.size(), seeds.size());
+  };
+
+  Ranking ranking{metric,
+                  {},
+                  std::ranges::count_if(numbers_.at(metric.key), is_number) -
+                      std::ranges::count_if(values, is_number)};
+  std::vector<Standing>& standings = ranking.standings;
+  standings.reserve(contenders.size());
+  for (std::size_t one = 0; one < contenders.size(); ++one) {
+    standings.push_back({one,
+                         {},
+                         estimate_mean(trials_of(one)),
+                         {},
+                         if_number(unserved[one]),
+                         if_number(served[one])});
+  }
+  std::ranges::stable_sort(standings, {}, [&](const Standing& one) {
+    return one.value.mean ? *one.value.mean * (metric.higher_is_better ? -1 : 1) : HUGE_VAL;
+  });
+  for (std::size_t place = 0; place < standings.size() && standings[place].value.mean; ++place) {
+    Standing& one = standings[place];
+    const bool is_tied = place > 0 && one.value.mean == standings[place - 1].value.mean;
+    one.rank = is_tied ? standings[place - 1].rank : static_cast<std::int64_t>(place) + 1;
+    std::vector<double> differences(seeds.size());
+    std::ranges::transform(trials_of(one.contender), trials_of(standings[0].contender),
+                           differences.begin(), std::minus());
+    one.from_best = estimate_mean(differences);
+  }
+  return ranking;
+}
+
+}  // namespace berth::sweep

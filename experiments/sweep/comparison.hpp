@@ -1,0 +1,79 @@
+// Ranks a sweep's policies. A seed is one trial: its value for a policy is the mean over all other
+// swept settings, and policies are compared within each seed.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/confidence.hpp"
+#include "experiments/sweep/grouping.hpp"
+#include "experiments/sweep/results.hpp"
+
+namespace berth::sweep {
+
+struct Metric {
+  std::string key{};  // in a run's summary
+  std::string title{};
+  std::string unit{};
+  bool higher_is_better = false;
+  double scale = 1;  // from the summary's number to `unit`
+};
+
+// The loads, in percent, at which an inflated run reports; and its keys there.
+inline constexpr std::array kLoads{80, 90, 100, 110, 120, 130};
+Metric allocation_at(int load);
+Metric fragmentation_at(int load);
+
+struct Standing {
+  std::size_t contender = 0;
+  std::optional<std::int64_t> rank{};  // from 1, and shared by equals; none without a value
+  Estimate value{};
+  Estimate from_best{};  // paired by seed
+  // Means over the same runs, since a policy can look good by serving less.
+  std::optional<double> never_started{};
+  std::optional<double> gpu_hours{};
+};
+
+struct Ranking {
+  Metric metric{};
+  std::vector<Standing> standings{};  // the best first
+  std::int64_t unpaired_runs = 0;     // left out because another contender lacks their like
+};
+
+class Comparison {
+ public:
+  // Both must outlive it.
+  Comparison(const Grid& grid, const Records& records);
+
+  const Grid& grid;
+  const Records& records;
+  const Grouping seeds;
+  // The policies or, if no key of `scheduler` varies, all that does but the seed.
+  const Grouping contenders;
+  const Grouping settings;  // the rest
+
+  bool ranks_policies() const;
+  // The highest at which the runs report, if they are inflated.
+  std::optional<int> top_load() const;
+
+  // The first is the headline: the first metric that tells the contenders apart.
+  const std::vector<Ranking>& rankings() const { return rankings_; }
+  // Those ranked, and the two that stand beside each ranking.
+  std::vector<Metric> metrics() const;
+
+  // For each group, over the seeds. Only paired runs count.
+  std::vector<Estimate> estimates(const Metric& metric, const Grouping& groups) const;
+
+ private:
+  bool has(const Metric& metric) const;
+  std::vector<double> paired(const Metric& metric) const;
+  Ranking rank(const Metric& metric) const;
+
+  std::map<std::string, std::vector<double>> numbers_;  // by key, and then by run
+  std::vector<Ranking> rankings_;
+};
+
+}  // namespace berth::sweep

@@ -1,0 +1,47 @@
+// Tells whether two runs must give the same result.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "experiments/scenario/scenario.hpp"
+
+namespace berth::sweep {
+
+// Hashes each input once. Safe on any number of threads.
+class Fingerprints {
+ public:
+  // Files under `results` are not counted where an input is a folder that holds it.
+  explicit Fingerprints(const std::filesystem::path& results);
+
+  // Of the filled-in scenario, the content of all that it reads, and this build of berth.
+  std::string of(const Scenario& scenario);
+
+  // Throws InputError if one of the scenario's inputs has been written to since it was hashed.
+  void check_unchanged(const Scenario& scenario);
+
+  // All that have been hashed.
+  std::vector<std::filesystem::path> inputs();
+
+ private:
+  struct Content {
+    std::once_flag once;
+    std::string stamp;  // sizes and times, which are quick to take again
+    std::string hash;
+  };
+
+  const Content& content_of(const std::filesystem::path& input);
+  std::vector<std::filesystem::path> files_of(const std::filesystem::path& input) const;
+
+  std::filesystem::path results_;
+  std::mutex mutex_;
+  std::map<std::filesystem::path, Content> contents_;
+};
+
+// Equal only for equal settings.
+std::string serialized(const Setting& setting);
+
+}  // namespace berth::sweep

@@ -1,0 +1,41 @@
+// A sweep's folder. Unlike a run's it is kept between attempts, so its files are replaced one by
+// one.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "experiments/file_lock.hpp"
+#include "report/page.hpp"
+
+namespace berth::sweep {
+
+// Whether a sweep has been started in `folder`.
+bool is_sweep_folder(const std::filesystem::path& folder);
+
+class SweepFolder {
+ public:
+  // Throws InputError unless `target` is absent, empty or an earlier result. Writes nothing yet.
+  explicit SweepFolder(std::filesystem::path target);
+
+  // Throws InputError if one of `inputs` is part of the earlier result.
+  void spare(std::span<const std::filesystem::path> inputs) const;
+
+  // Makes the folder, and waits until no other process needs it alone. Shards share it.
+  void open(FileLock::Mode mode, const std::function<void()>& before_waiting);
+
+  // Replaces the earlier result, and nothing else. Each file appears whole, and the last of them
+  // only when the others are in place.
+  void commit(const std::vector<report::File>& files) const;
+
+ private:
+  void check_free(const std::vector<report::File>& files) const;
+
+  std::filesystem::path target_;
+  std::optional<FileLock> lock_;
+};
+
+}  // namespace berth::sweep

@@ -1,0 +1,276 @@
+#include "experiments/sweep/sweep.hpp"
+
+#include <algorithm>
+#include <future>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "experiments/sweep/folder.hpp"
+#include "experiments/sweep/journal.hpp"
+#include "experiments/sweep/presentation.hpp"
+#include "experiments/sweep/ranks.hpp"
+#include "experiments/sweep/threads.hpp"
+#include "experiments/sweep/worker.hpp"
+#include "experiments/wording.hpp"
+#include "report/format.hpp"
+#include "sim/error.hpp"
+#include "workloads/text.hpp"
+
+namespace berth::sweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string runs_counted(std::size_t count) {
+  return counted(static_cast<std::int64_t>(count), "run");
+}
+
+// The first few, a line each.
+std::vector<std::string> lines_of(const std::vector<Notice>& notices, const Grid& grid) {
+  constexpr std::size_t kMostShown = 10;
+  std::vector<std::string> lines;
+  for (const Notice& notice : notices) {
+    if (lines.size() == kMostShown) {
+      lines.push_back(
+          fmt::format("and {} more, which the report lists", notices.size() - kMostShown));
+      break;
+    }
+    lines.push_back(notice.line(grid));
+  }
+  return lines;
+}
+
+class Sweep {
+ public:
+  Sweep(const Request& request, const Listener& listener, int threads)
+      : request_(request),
+        listener_(listener),
+        threads_(threads),
+        grid_(read_grid(request.scenario, request.overrides)),
+        folder_(request.out),
+        fingerprints_(request.out),
+        tasks_(list_tasks(grid_, fingerprints_, threads)),
+        records_(grid_.size()),
+        journal_(request.out, request.shard) {
+    for (const Task& task : tasks_.all)
+      runs_by_fingerprint_.emplace(tasks_.fingerprints[task.run], task.run);
+    folder_.spare(fingerprints_.inputs());
+  }
+
+  Outcome run(Ranks* ranks) {
+    open_folder();
+    recall(request_.out);
+    Dispatcher dispatcher(pending_tasks(), [&](Finished&& finished) { keep(std::move(finished)); });
+    listener_.progress(progress_);
+    const Exchange exchange = [&](std::optional<Finished> last) {
+      return dispatcher.exchange(std::move(last));
+    };
+    const auto own_work = [&] {
+      const auto needed = std::clamp<std::size_t>(progress_.total - progress_.reused, 1, threads_);
+      work([&](std::size_t run) { return grid_.scenario(run); }, fingerprints_, request_.backend,
+           static_cast<int>(needed), exchange);
+    };
+    ranks != nullptr ? ranks->serve(exchange, own_work) : own_work();
+    dispatcher.check();
+    journal_.close();
+
+    // The last shard to end in a folder that they share finds the work of all.
+    if (request_.shard.count > 1) recall(request_.out);
+    return missing_runs().empty() ? publish() : shard_outcome();
+  }
+
+  Outcome merge(std::vector<fs::path> folders) {
+    if (folders.empty()) folders.push_back(request_.out);
+    for (const fs::path& folder : folders) {
+      if (is_sweep_folder(folder)) continue;
+      throw InputError(fmt::format("--merge: found no sweep in {}, expected the --out of a shard",
+                                   in_quotes(folder.string())));
+    }
+    open_folder();
+    recall(request_.out);
+    for (const fs::path& folder : folders) {
+      if (!fs::equivalent(folder, request_.out)) recall(folder, &journal_);
+    }
+    journal_.close();
+    if (const auto missing = missing_runs(); !missing.empty()) refuse_merge(missing);
+    progress_ = {.total = grid_.size(), .reused = grid_.size()};
+    return publish();
+  }
+
+ private:
+  void open_folder() {
+    folder_.open(request_.shard.count > 1 ? FileLock::Mode::shared : FileLock::Mode::exclusive,
+                 [&] {
+                   listener_.warn("waiting for another sweep that is using " +
+                                  printable(request_.out.string()));
+                 });
+  }
+
+  // Takes what the journals in `folder` have for these runs, and copies it to `copy` if given.
+  void recall(const fs::path& folder, Journal* copy = nullptr) {
+    has_other_builds_ |= read_journals(folder, [&](Record&& record, const Shard& shard) {
+      auto [match, end] = runs_by_fingerprint_.equal_range(record.fingerprint);
+      if (match != end && shard.count > 1) shard_count_ = shard.count;
+      bool is_news = false;
+      for (; match != end; ++match) {
+        std::optional<Record>& known = records_[match->second];
+        if (known && !known->failed()) continue;
+        known = record;
+        is_news = true;
+      }
+      if (is_news && copy != nullptr) copy->append(record);
+    });
+  }
+
+  std::vector<Task> pending_tasks() {
+    std::vector<Task> pending;
+    for (const Task& task : tasks_.all) {
+      if (!request_.shard.has(task.run)) continue;
+      ++progress_.total;
+      if (const auto& known = records_[task.run]; !known || known->failed())
+        pending.push_back(task);
+    }
+    progress_.reused = progress_.total - pending.size();
+    if (has_other_builds_ && progress_.reused == 0)
+      listener_.warn("the folder has runs of another build of berth, which are not reused");
+    return pending;
+  }
+
+  void keep(Finished&& finished) {
+    Record& record = finished.record;
+    const std::string& expected = tasks_.fingerprints[finished.task.run];
+    if (!record.failed() && record.fingerprint != expected)
+      record = {.error = "the process that ran it has other inputs, or another build of berth"};
+    record.fingerprint = expected;
+    journal_.append(record);
+    ++progress_.done;
+    progress_.failed += record.failed() ? 1 : 0;
+    records_[finished.task.run] = std::move(record);
+    listener_.progress(progress_);
+  }
+
+  std::vector<std::size_t> missing_runs() const {
+    std::vector<std::size_t> missing;
+    for (std::size_t run = 0; run < records_.size(); ++run) {
+      if (!records_[run]) missing.push_back(run);
+    }
+    return missing;
+  }
+
+  [[noreturn]] void refuse_merge(const std::vector<std::size_t>& missing) const {
+    constexpr std::size_t kMostNamed = 5;
+    std::string text = fmt::format("--merge: found {} of {}",
+                                   report::format_count(std::ssize(records_) - std::ssize(missing)),
+                                   runs_counted(records_.size()));
+    if (shard_count_ > 1) {
+      std::set<std::size_t> numbers;
+      for (const std::size_t run : missing) numbers.insert(Shard::owner_of(run, shard_count_));
+      text += numbers.size() == 1 ? "; the rest belong to shard" : "; the rest belong to shards";
+      for (const std::size_t number : numbers) text += ' ' + Shard{number, shard_count_}.name();
+    }
+    for (std::size_t at = 0; at < std::min(missing.size(), kMostNamed); ++at)
+      text += "\n  missing: " + grid_.describe(missing[at]);
+    if (missing.size() > kMostNamed)
+      text += fmt::format("\n  and {} more", missing.size() - kMostNamed);
+    text += has_other_builds_
+                ? "\n  runs of another build of berth were passed over"
+                : "\n  a merge needs the scenario, the --set and the inputs that the shards had";
+    throw InputError(text + "\n  without --merge, the missing runs are done here");
+  }
+
+  // What is said about the runs that have records.
+  Outcome outcome(const std::string& runs) const {
+    for (const std::string& line : lines_of(warnings_of(records_), grid_)) listener_.warn(line);
+    Outcome result{
+        .text = labelled_line(
+            "Runs",
+            fmt::format("{}: {} done now, {} reused", runs,
+                        report::format_count(static_cast<std::int64_t>(progress_.done)),
+                        report::format_count(static_cast<std::int64_t>(progress_.reused))))};
+    const std::vector<Notice> errors = errors_of(records_);
+    if (errors.empty()) return result;
+    result.failures = fmt::format("{}\n{} failed, and will be tried again by the same command",
+                                  fmt::join(lines_of(errors, grid_), "\n"),
+                                  counted(failed_runs(records_), "run"));
+    return result;
+  }
+
+  Outcome shard_outcome() {
+    const std::size_t missing = missing_runs().size();
+    for (std::size_t run = 0; run < records_.size(); ++run) {
+      if (!request_.shard.has(run)) records_[run].reset();
+    }
+    Outcome result = outcome(fmt::format("shard {} has {} of {}", request_.shard.name(),
+                                         progress_.total, runs_counted(grid_.size())));
+    result.text +=
+        labelled_line("Next", fmt::format("{} still lacks {}; the last shard to end there writes "
+                                          "the results, or else --merge does",
+                                          request_.out.string(), runs_counted(missing)));
+    Summary summary;
+    summary["format"].set(kResultFormat);
+    summary["shard"]["number"].set(static_cast<std::int64_t>(request_.shard.number));
+    summary["shard"]["count"].set(static_cast<std::int64_t>(request_.shard.count));
+    summary["runs"]["total"].set(static_cast<std::int64_t>(progress_.total));
+    summary["runs"]["finished"].set(static_cast<std::int64_t>(progress_.total - progress_.failed));
+    summary["runs"]["failed"].set(static_cast<std::int64_t>(progress_.failed));
+    result.json = summary.to_json();
+    return result;
+  }
+
+  Outcome publish() const {
+    const Comparison comparison(grid_, records_);
+    Outcome result = outcome(report::format_count(std::ssize(records_)));
+    result.is_whole = true;
+    result.json = summarize(comparison).to_json();
+    result.text = terminal_heading(comparison) + result.text + terminal_ranking(comparison);
+    std::vector<report::File> files;
+    if (request_.with_report) files = report::render(sweep_report(comparison));
+    files.push_back({"scenario.yaml", stored_scenario(grid_)});
+    files.push_back({"summary.json", result.json});
+    files.push_back({"runs.csv", runs_csv(grid_, records_)});
+    folder_.commit(files);
+    return result;
+  }
+
+  const Request& request_;
+  const Listener& listener_;
+  int threads_;
+  Grid grid_;
+  SweepFolder folder_;
+  Fingerprints fingerprints_;
+  Tasks tasks_;
+  Records records_;
+  Journal journal_;
+  std::unordered_multimap<std::string_view, std::size_t> runs_by_fingerprint_;
+  Progress progress_;
+  std::size_t shard_count_ = 1;  // as the latest shard of these runs had it
+  bool has_other_builds_ = false;
+};
+
+// Says nothing by itself: a mistake that it meets is met by rank 0 too, or comes back as a run's.
+void work_for_first_rank(const Request& request, const Ranks& ranks, int threads) {
+  const std::shared_future<Grid> grid = std::async(
+      std::launch::deferred, [&] { return read_grid(request.scenario, request.overrides); });
+  grid.wait();
+  Fingerprints fingerprints(request.out);
+  work([&](std::size_t run) { return grid.get().scenario(run); }, fingerprints, request.backend,
+       threads, [&](std::optional<Finished> last) { return ranks.ask(std::move(last)); });
+}
+
+}  // namespace
+
+std::optional<Outcome> run_sweep(const Request& request, const Listener& listener) {
+  const std::unique_ptr<Ranks> ranks = Ranks::join();
+  const int threads = request.threads > 0 ? request.threads : ranks ? 1 : available_cores();
+  if (ranks && !ranks->is_first()) {
+    work_for_first_rank(request, *ranks, threads);
+    return std::nullopt;
+  }
+  Sweep sweep(request, listener, threads);
+  return request.merge ? sweep.merge(*request.merge) : sweep.run(ranks.get());
+}
+
+}  // namespace berth::sweep

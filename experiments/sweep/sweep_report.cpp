@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "experiments/sweep/figures.hpp"
+#include "experiments/sweep/presentation.hpp"
+#include "experiments/version.hpp"
+#include "experiments/wording.hpp"
+#include "report/format.hpp"
+
+namespace berth::sweep {
+namespace {
+
+constexpr std::size_t kMostRows = 100;
+
+std::vector<report::Headline> headlines(const Comparison& comparison) {
+  const std::int64_t failed = failed_runs(comparison.records);
+  std::vector<report::Headline> all{
+      {"Runs", report::format_count(std::ssize(comparison.records)),
+       failed > 0 ? report::format_count(failed) + " failed" : "none failed"},
+      {"Seeds", report::format_count(static_cast<std::int64_t>(comparison.seeds.size())),
+       comparison.seeds.size() > 1 ? "each is one trial" : "too few for confidence intervals"}};
+  if (comparison.rankings().empty() || comparison.contenders.size() == 1) return all;
+  const auto& [metric, standings, unpaired] = comparison.rankings().front();
+  const Standing& best = standings.front();
+  if (!best.rank) return all;
+  const auto tied = std::ranges::count(standings, best.rank, &Standing::rank);
+  all.push_back(
+      {"Ranked first",
+       tied > 1 ? fmt::format("{} are level", tied) : comparison.contenders.name(best.contender),
+       "by " + metric.key});
+  all.push_back({metric.title,
+                 format_estimate({1, best.value.mean}, metric) + (metric.unit == "%" ? "%" : ""),
+                 fmt::format("of the first, with {} jobs never started",
+                             report::format_number(best.never_started.value_or(0)))});
+  return all;
+}
+
+report::Section rankings(const Comparison& comparison) {
+  report::Section section{comparison.ranks_policies() ? "Policies ranked" : "Settings ranked",
+                          describe_method(comparison) +
+                              " A difference from the best is taken within each seed, which "
+                              "cancels what the seed does to "
+                              "both. Never started and GPU-hours are means for one run: a row can "
+                              "wait less by serving less."};
+  for (const Ranking& ranking : comparison.rankings())
+    section.items.emplace_back(ranking_table(comparison, ranking, kMostRows));
+  return section;
+}
+
+report::Section along_axis(const Comparison& comparison, std::size_t axis) {
+  report::Section section{"By " + comparison.grid.axes[axis].name};
+  for (const Metric& metric : comparison.metrics())
+    section.items.emplace_back(metric_against_axis(comparison, metric, axis));
+  return section;
+}
+
+report::Table notice_table(std::string title, const std::vector<Notice>& notices,
+                           const Grid& grid) {
+  report::Table table{.title = std::move(title), .columns = {"Message", "Runs", "First run"}};
+  for (const Notice& notice : std::span(notices).first(std::min(notices.size(), kMostRows))) {
+    std::string text = notice.text + (notice.varies ? " (the figures vary)" : "");
+    std::ranges::replace(text, '\n', ' ');
+    table.rows.push_back({std::move(text),
+                          report::format_count(static_cast<std::int64_t>(notice.runs)),
+                          grid.describe(notice.first_run)});
+  }
+  if (notices.size() > kMostRows)
+    table.caption = fmt::format("The first {} of {}.", kMostRows, notices.size());
+  return table;
+}
+
+}  // namespace
+
+report::Page sweep_report(const Comparison& comparison) {
+  const Grid& grid = comparison.grid;
+  report::Page page{
+      .title = "Sweep of " + counted(std::ssize(comparison.records), "run"),
+      .subtitle = describe_axes(grid),
+      .caveats = caveats_of(comparison.records),
+      .headlines = headlines(comparison),
+      .footer = fmt::format("berth {}. To run this again: berth sweep scenario.yaml", version())};
+  if (const auto errors = errors_of(comparison.records); !errors.empty())
+    page.sections.push_back({"Failed runs", "", {notice_table("Errors", errors, grid)}});
+  if (!comparison.rankings().empty()) {
+    page.sections.push_back(rankings(comparison));
+    if (const auto load = comparison.top_load())
+      page.sections.push_back(inflation_section(comparison, *load));
+    for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
+      if (grid.axes[axis].steps.size() > 1) page.sections.push_back(along_axis(comparison, axis));
+    }
+  }
+  if (const auto warnings = warnings_of(comparison.records); !warnings.empty())
+    page.sections.push_back({"Details", "", {notice_table("Warnings", warnings, grid)}});
+  return page;
+}
+
+}  // namespace berth::sweep

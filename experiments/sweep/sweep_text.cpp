@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "experiments/sweep/presentation.hpp"
+#include "experiments/wording.hpp"
+#include "report/format.hpp"
+#include "workloads/text.hpp"
+
+namespace berth::sweep {
+namespace {
+
+using report::format_count;
+using report::format_number;
+
+std::string amount(double value, const Metric& metric, int digits) {
+  return metric.unit == "s" ? report::format_span(value)
+                            : format_number(value * metric.scale, digits);
+}
+
+std::string difference(const Standing& standing, const Metric& metric) {
+  const Estimate& gap = standing.from_best;
+  if (!gap.mean) return "n/a";
+  if (standing.rank == 1) return "-";
+  std::string text = (*gap.mean < 0 ? "-" : "+") + amount(std::abs(*gap.mean), metric, 3);
+  if (!gap.margin) return text;
+  return fmt::format("{}{} ± {}", std::abs(*gap.mean) > *gap.margin ? "" : "~", text,
+                     amount(*gap.margin, metric, 2));
+}
+
+std::string mean_cell(std::optional<double> mean) { return mean ? format_number(*mean) : "n/a"; }
+
+}  // namespace
+
+std::string describe_axes(const Grid& grid) {
+  std::string text;
+  for (const Axis& axis : grid.axes)
+    text += fmt::format("{}{} ({})", text.empty() ? "" : " × ", axis.name,
+                        format_count(std::ssize(axis.steps)));
+  return text;
+}
+
+std::string format_estimate(const Estimate& estimate, const Metric& metric) {
+  if (!estimate.mean) return "n/a";
+  const std::string mean = amount(*estimate.mean, metric, 4);
+  return estimate.margin ? mean + " ± " + amount(*estimate.margin, metric, 2) : mean;
+}
+
+std::string describe_method(const Comparison& comparison) {
+  const std::string over = comparison.settings.size() > 1
+                               ? fmt::format("Means over {}. ", comparison.settings.title())
+                               : "";
+  if (comparison.seeds.size() == 1)
+    return over + "There is one seed, so there are no confidence intervals; sweep `seed` for them.";
+  return fmt::format("{}± is a 95% confidence interval over {}.", over,
+                     counted(static_cast<std::int64_t>(comparison.seeds.size()), "seed"));
+}
+
+report::Table ranking_table(const Comparison& comparison, const Ranking& ranking,
+                            std::size_t most_rows) {
+  const Metric& metric = ranking.metric;
+  const Grouping& contenders = comparison.contenders;
+  report::Table table{.title = fmt::format("{}: {} is better", metric.title,
+                                           metric.higher_is_better ? "higher" : "lower"),
+                      .columns = {contenders.size() > 1 ? contenders.title() : "Runs", "Rank",
+                                  metric.unit == "%" ? metric.title + " (%)" : metric.title,
+                                  "From the best", "Never started", "GPU-hours"}};
+  bool is_unclear = false;
+  for (const Standing& standing :
+       std::span(ranking.standings).first(std::min(most_rows, ranking.standings.size()))) {
+    const std::string gap = difference(standing, metric);
+    is_unclear |= gap.starts_with('~');
+    table.rows.push_back({contenders.size() > 1 ? contenders.name(standing.contender) : "all",
+                          standing.rank ? format_count(*standing.rank) : "n/a",
+                          format_estimate(standing.value, metric), gap,
+                          mean_cell(standing.never_started), mean_cell(standing.gpu_hours)});
+  }
+  std::vector<std::string> notes;
+  if (is_unclear)
+    notes.emplace_back("~ marks a difference, paired by seed, whose interval holds 0.");
+  if (ranking.unpaired_runs > 0) {
+    notes.push_back(
+        fmt::format("Leaves out {} for which another row has no figure to compare with.",
+                    counted(ranking.unpaired_runs, "run")));
+  }
+  if (ranking.standings.size() > most_rows)
+    notes.push_back(fmt::format("The best {} of {}; summary.json has all.", most_rows,
+                                ranking.standings.size()));
+  table.caption = fmt::format("{}", fmt::join(notes, " "));
+  return table;
+}
+
+std::string terminal_heading(const Comparison& comparison) {
+  const std::vector<std::string> caveats = caveats_of(comparison.records);
+  return labelled_line("Sweep", describe_axes(comparison.grid)) +
+         (caveats.empty() ? ""
+                          : labelled_line("Caveats", fmt::format("{}", fmt::join(caveats, "; "))));
+}
+
+std::string terminal_ranking(const Comparison& comparison) {
+  constexpr std::size_t kMostRows = 12;
+  if (comparison.rankings().empty()) return {};
+  return '\n' + to_text(ranking_table(comparison, comparison.rankings().front(), kMostRows)) +
+         printable(describe_method(comparison)) + "\n\n";
+}
+
+}  // namespace berth::sweep
