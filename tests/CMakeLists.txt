@@ -48,6 +48,11 @@ add_test(NAME Plugins.TheExampleBuildsAgainstAnInstalledBerth
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
           -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/out_of_tree -P ${CMAKE_CURRENT_SOURCE_DIR}/plugins/out_of_tree.cmake)
 
+if(TARGET berth_mpi AND MPIEXEC_EXECUTABLE)
+  set(mpirun ${MPIEXEC_EXECUTABLE})
+endif()
+set_source_files_properties(cli/sweep_cluster_test.cpp PROPERTIES COMPILE_DEFINITIONS BERTH_MPIRUN="${mpirun}")
+
 find_program(NVCC nvcc HINTS /usr/local/cuda/bin)
 if(NVCC AND NOT BERTH_SANITIZE)
   add_test(NAME Formulas.CompileForCuda

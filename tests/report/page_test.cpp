@@ -30,7 +30,7 @@ Files files_of(const Page& page) {
   return files;
 }
 
-Files files_of(const std::variant<LineChart, BarChart>& chart) {
+Files files_of(const decltype(Figure::chart)& chart) {
   return files_of(Page{.caveats = {"Synthetic data"},
                        .sections = {{.items = {Figure{"f", "Title", "", chart}}}}});
 }

@@ -1,0 +1,46 @@
+#include <cmath>
+#include <stdexcept>
+
+#include <gmock/gmock.h>
+
+#include "report/chart.hpp"
+
+namespace berth::report {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+TEST(Intervals, ALineKeepsItsMarginsAndItsAxisHoldsThem) {
+  LineChart chart{{"x"},
+                  {.label = "y", .from_zero = false},
+                  Curve::lines,
+                  {{.name = "a", .points = {{1, 95}, {2, 96}}, .margins = {std::nan(""), 4}}}};
+  const Drawing drawing = draw(chart, "f");
+  EXPECT_EQ(drawing.csv, "Series,x,y,Margin\na,1,95,\na,2,96,4\n");
+  EXPECT_THAT(drawing.marks, HasSubstr(">92<"));
+  EXPECT_THAT(drawing.marks, HasSubstr(">100<"));
+  EXPECT_THAT(drawing.marks, Not(HasSubstr(">0<")));
+
+  chart.series[0].margins.clear();
+  EXPECT_EQ(draw(chart, "f").csv, "Series,x,y\na,1,95\na,2,96\n");
+}
+
+TEST(Intervals, ADotChartHasARowForEachCategory) {
+  const double none = std::nan("");
+  DotChart chart{{"Wait", "s"}, "Trace", {"<a>", "b"}, {{"fifo", {5, none}, {2, none}}}};
+  const Drawing drawing = draw(chart);
+  EXPECT_EQ(drawing.csv, "Trace,Series,Wait (s),Margin\n<a>,fifo,5,2\nb,fifo,,\n");
+  EXPECT_THAT(drawing.marks, HasSubstr("&lt;a&gt;"));
+  EXPECT_THAT(drawing.marks, HasSubstr(">7<"));
+  EXPECT_THAT(drawing.notes, ElementsAre("Values left out as not finite: 1"));
+
+  chart.series[0].values[0] = none;
+  EXPECT_EQ(draw(chart).marks, "");
+  chart.series[0].values.pop_back();
+  EXPECT_THROW(draw(chart), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace berth::report
