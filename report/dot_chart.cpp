@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kMostRows = 40;
 constexpr double kTextSize = 12;
-constexpr double kLongestName = 210;
+constexpr double kLongestName = 200;
 constexpr double kDotPitch = 5.5;
 
 std::string csv_of(const DotChart& chart) {
@@ -45,7 +45,8 @@ Drawing with_dots(Drawing drawing, const DotChart& chart, std::size_t rows, cons
   for (const DotSeries& series : chart.series)
     keys.push_back({series.name, {svg::palette(series.colour)}, true});
 
-  const double left = std::ceil(names) + 12;
+  // Room for a wider font than Helvetica, since a long name would lose its first letters.
+  const double left = std::ceil(names * 1.12) + 12;
   const Ruler ruler = ruler_across(chart.value, extent, left, kFigureWidth - 10,
                                    chart.value.from_zero ? Ends::from_zero : Ends::on_ticks);
   const Drawing legend = draw_legend(keys, 0);

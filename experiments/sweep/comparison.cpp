@@ -44,11 +44,11 @@ bool is_contended(const Grid& grid, const Axis& axis) {
   return group_by(grid, is_policy).size() > 1 ? is_policy(axis) : !is_seed(axis);
 }
 
-bool tells_apart(const Ranking& ranking) {
-  return std::ranges::any_of(ranking.standings, [](const Standing& one) { return one.rank > 1; });
-}
-
 }  // namespace
+
+bool Ranking::tells_apart() const {
+  return std::ranges::any_of(standings, [](const Standing& one) { return one.rank != 1; });
+}
 
 Metric allocation_at(int load) {
   return {fmt::format("inflation.alloc_{}", load), fmt::format("GPU allocated at load {}", load),
@@ -76,13 +76,15 @@ Comparison::Comparison(const Grid& swept, const Records& results)
 
   std::vector<Metric> ranked = replay_metrics();
   if (const auto top = top_load()) {
-    ranked = {allocation_at(*top), fragmentation_at(std::min(*top, 100))};
+    // Once the fleet is full, the fragmented share is highest where the least is left idle.
+    ranked = {allocation_at(*top), fragmentation_at(kLoads.front())};
     if (*top > 100) ranked.insert(ranked.begin() + 1, allocation_at(100));
   }
   for (const Metric& metric : ranked) {
     if (has(metric)) rankings_.push_back(rank(metric));
   }
-  if (const auto first = std::ranges::find_if(rankings_, tells_apart); first != rankings_.end())
+  if (const auto first = std::ranges::find_if(rankings_, &Ranking::tells_apart);
+      first != rankings_.end())
     std::rotate(rankings_.begin(), first, first + 1);
 }
 

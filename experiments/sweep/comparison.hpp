@@ -41,6 +41,8 @@ struct Ranking {
   Metric metric{};
   std::vector<Standing> standings{};  // the best first
   std::int64_t unpaired_runs = 0;     // left out because another contender lacks their like
+
+  bool tells_apart() const;
 };
 
 class Comparison {

@@ -21,6 +21,20 @@ double scaled(std::optional<double> value, const Metric& metric) {
   return value ? *value * metric.scale : std::nan("");
 }
 
+// Seconds become minutes or hours where there are many.
+Metric in_handy_unit(Metric metric, std::span<const Estimate> estimates) {
+  if (metric.unit != "s") return metric;
+  for (const auto& [name, length] : {std::pair("min", kMinute), {"h", kHour}}) {
+    const double seconds = to_seconds(length);
+    if (std::ranges::none_of(estimates,
+                             [&](const Estimate& one) { return one.mean > 3 * seconds; }))
+      break;
+    metric.unit = name;
+    metric.scale = 1 / seconds;
+  }
+  return metric;
+}
+
 struct NumericAxis {
   std::vector<double> places{};
   std::string unit{};
@@ -114,8 +128,7 @@ bool varies_workload(const Axis& axis) {
 
 }  // namespace
 
-report::Figure metric_against_axis(const Comparison& comparison, const Metric& metric,
-                                   std::size_t axis) {
+report::Figure metric_against_axis(const Comparison& comparison, Metric metric, std::size_t axis) {
   const Grid& grid = comparison.grid;
   std::vector<std::size_t> others = comparison.contenders.axes();
   std::erase(others, axis);
@@ -124,6 +137,7 @@ report::Figure metric_against_axis(const Comparison& comparison, const Metric& m
   const Grouping steps(grid, {axis});
   const Grouping shown = series.and_then(steps);
   const std::vector<Estimate> all = comparison.estimates(metric, shown);
+  metric = in_handy_unit(std::move(metric), all);
   const auto estimates_of = [&](std::size_t one) {
     return std::span(all).subspan(one * steps.size(), steps.size());
   };

@@ -101,6 +101,10 @@ std::string Fingerprints::of(const Scenario& scenario) {
   for (const Setting& section : scenario.settings.children) {
     if (section.key != "provenance") append_setting(text, section);
   }
+  // Stored hashes can cause warnings, which are kept with a result. A stored version does nothing.
+  for (const Setting& stored : scenario.settings["provenance"].children) {
+    if (stored.key != "berth") append_setting(text, stored);
+  }
   for (const fs::path& input : inputs_of(scenario)) text += content_of(input).hash;
   return sha256(*stream_of(std::move(text)));
 }

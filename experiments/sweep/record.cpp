@@ -80,7 +80,9 @@ void Record::set_summary(const Summary& summary) {
   std::vector<std::string> names;
   std::vector<std::string> cells;
   for (const Summary::Entry& entry : summary.entries()) {
-    if (std::holds_alternative<Summary::Group>(entry.value)) continue;
+    if (std::holds_alternative<Summary::Group>(entry.value) ||
+        std::holds_alternative<Summary::List>(entry.value))
+      continue;
     names.push_back(dotted(entry.path));
     cells.push_back(encoded(entry.value));
   }

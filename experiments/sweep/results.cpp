@@ -78,10 +78,12 @@ void put(report::CsvWriter& csv, const Summary::Value& value) {
   csv.cell(std::nullopt);
 }
 
-// What is left of a warning without its counts, and without the list of names that it may end in.
+// What is left of a warning without its counts and plurals, and without the list of names that it
+// may end in.
 std::string gist_of(std::string text) {
   text.resize(std::min(text.find("): '"), text.size()));
-  std::erase_if(text, [](char byte) { return is_digit(byte) || byte == ',' || byte == '.'; });
+  std::erase_if(
+      text, [](char byte) { return is_digit(byte) || byte == ',' || byte == '.' || byte == 's'; });
   return text;
 }
 
@@ -164,15 +166,10 @@ std::int64_t failed_runs(const Records& records) {
 
 std::string Notice::line(const Grid& grid) const {
   const std::size_t end = std::min(text.find('\n'), text.size());
-  const std::string where =
-      runs == grid.size()
-          ? (runs == 1 ? "the one run" : "all " + counted(static_cast<std::int64_t>(runs), "run"))
-      : runs == 1
-          ? "the run " + grid.describe(first_run)
-          : fmt::format("{}, the first being {}", counted(static_cast<std::int64_t>(runs), "run"),
-                        grid.describe(first_run));
-  return fmt::format("{} [in {}{}]{}", text.substr(0, end), where,
-                     varies ? "; the figures vary" : "", text.substr(end));
+  const std::string where = runs == 1 ? "the run " + grid.describe(first_run)
+                                      : fmt::format("{} of {} runs", runs, grid.size());
+  return fmt::format("{} [{}in {}]{}", text.substr(0, end), varies ? "this or the like " : "",
+                     where, text.substr(end));
 }
 
 std::vector<Notice> warnings_of(const Records& records) {

@@ -44,8 +44,15 @@ report::Section rankings(const Comparison& comparison) {
                               "cancels what the seed does to "
                               "both. Never started and GPU-hours are means for one run: a row can "
                               "wait less by serving less."};
-  for (const Ranking& ranking : comparison.rankings())
-    section.items.emplace_back(ranking_table(comparison, ranking, kMostRows));
+  std::string level;
+  for (const Ranking& ranking : comparison.rankings()) {
+    if (section.items.empty() || ranking.tells_apart() || comparison.contenders.size() == 1) {
+      section.items.emplace_back(ranking_table(comparison, ranking, kMostRows));
+    } else {
+      level += (level.empty() ? "" : ", ") + ranking.metric.key;
+    }
+  }
+  if (!level.empty()) section.introduction += fmt::format(" All are level in {}.", level);
   return section;
 }
 
@@ -60,7 +67,7 @@ report::Table notice_table(std::string title, const std::vector<Notice>& notices
                            const Grid& grid) {
   report::Table table{.title = std::move(title), .columns = {"Message", "Runs", "First run"}};
   for (const Notice& notice : std::span(notices).first(std::min(notices.size(), kMostRows))) {
-    std::string text = notice.text + (notice.varies ? " (the figures vary)" : "");
+    std::string text = notice.text + (notice.varies ? " (this or the like)" : "");
     std::ranges::replace(text, '\n', ' ');
     table.rows.push_back({std::move(text),
                           report::format_count(static_cast<std::int64_t>(notice.runs)),

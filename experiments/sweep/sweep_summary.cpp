@@ -41,6 +41,8 @@ Summary summarize(const Comparison& comparison) {
   summary["runs"]["failed"].set(failed);
   for (const Axis& axis : comparison.grid.axes)
     summary["axes"][axis.name].set(std::ssize(axis.steps));
+  summary["caveats"].set(Summary::List{});
+  summary["rankings"].set(Summary::List{});
   const std::vector<std::string> caveats = caveats_of(records);
   for (std::size_t at = 0; at < caveats.size(); ++at) summary["caveats"][at].set(caveats[at]);
   for (std::size_t at = 0; at < comparison.rankings().size(); ++at)

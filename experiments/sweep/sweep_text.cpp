@@ -14,6 +14,8 @@ namespace {
 using report::format_count;
 using report::format_number;
 
+constexpr const char* kUnclear = " (unclear)";
+
 std::string amount(double value, const Metric& metric, int digits) {
   return metric.unit == "s" ? report::format_span(value)
                             : format_number(value * metric.scale, digits);
@@ -25,8 +27,8 @@ std::string difference(const Standing& standing, const Metric& metric) {
   if (standing.rank == 1) return "-";
   std::string text = (*gap.mean < 0 ? "-" : "+") + amount(std::abs(*gap.mean), metric, 3);
   if (!gap.margin) return text;
-  return fmt::format("{}{} ± {}", std::abs(*gap.mean) > *gap.margin ? "" : "~", text,
-                     amount(*gap.margin, metric, 2));
+  return fmt::format("{} ± {}{}", text, amount(*gap.margin, metric, 2),
+                     std::abs(*gap.mean) > *gap.margin ? "" : kUnclear);
 }
 
 std::string mean_cell(std::optional<double> mean) { return mean ? format_number(*mean) : "n/a"; }
@@ -70,15 +72,16 @@ report::Table ranking_table(const Comparison& comparison, const Ranking& ranking
   for (const Standing& standing :
        std::span(ranking.standings).first(std::min(most_rows, ranking.standings.size()))) {
     const std::string gap = difference(standing, metric);
-    is_unclear |= gap.starts_with('~');
+    is_unclear |= gap.ends_with(kUnclear);
     table.rows.push_back({contenders.size() > 1 ? contenders.name(standing.contender) : "all",
                           standing.rank ? format_count(*standing.rank) : "n/a",
                           format_estimate(standing.value, metric), gap,
-                          mean_cell(standing.never_started), mean_cell(standing.gpu_hours)});
+                          mean_cell(standing.never_started),
+                          comparison.top_load() ? "n/a" : mean_cell(standing.gpu_hours)});
   }
   std::vector<std::string> notes;
   if (is_unclear)
-    notes.emplace_back("~ marks a difference, paired by seed, whose interval holds 0.");
+    notes.emplace_back("A difference is unclear if its interval, paired by seed, holds 0.");
   if (ranking.unpaired_runs > 0) {
     notes.push_back(
         fmt::format("Leaves out {} for which another row has no figure to compare with.",

@@ -32,7 +32,7 @@ TEST_F(Sweep, WritesTheTableAndTheRankingWorkedOutByHand) {
   EXPECT_THAT(outcome.out, ContainsRegex("fifo +2 +35 s ± 0 s +\\+27.5 s ± 0 s +0.5 "));
   EXPECT_THAT(read("r/figures/wait-mean_by_workload-trace.csv"),
               HasSubstr("a,fifo,50,0\na,sjf,5,0\nb,fifo,20,0\nb,sjf,10,0\n"));
-  EXPECT_THAT(outcome.err, HasSubstr("'huge' [in 6 runs, the first being workload.trace=b.csv"));
+  EXPECT_THAT(outcome.err, HasSubstr("'huge' [in 6 of 12 runs]"));
   EXPECT_EQ(outcome.err.find("'huge'"), outcome.err.rfind("'huge'"));
   EXPECT_EQ(sweep("--out r --json"), read("r/summary.json"));
   expect_plain_results("r");
@@ -92,7 +92,7 @@ TEST_F(Sweep, AFailingRunHasItsRowAndIsTriedAgain) {
     const Outcome outcome = berth("sweep in/s.yaml --out r");
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.out, HasSubstr(counts));
-    EXPECT_THAT(outcome.err, ContainsRegex("b.csv:3: [^\n]*'many'[^\n]*in 6 runs"));
+    EXPECT_THAT(outcome.err, ContainsRegex("b.csv:3: [^\n]*'many'[^\n]*in 6 of 12 runs"));
   }
   EXPECT_THAT(read("r/runs.csv"), ContainsRegex("\nb.csv,sjf,3,,,[^\n]*b.csv:3: "));
   EXPECT_THAT(read("r/summary.json"), HasSubstr("\"failed\": 6"));
