@@ -82,8 +82,13 @@ std::string_view likely_cause(std::string_view text) {
   const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
   if (has("\n\t")) return " (indent with spaces, not tabs)";
   if (has("\u00a0")) return " (the file has non-breaking spaces; use plain ones)";
-  if (has("```")) return " (remove the ``` lines)";
-  return has("\r") && !has("\n") ? " (its lines end in CR alone; save it with LF or CRLF)" : "";
+  return has("```") ? " (remove the ``` lines)" : "";
+}
+
+// To yaml-cpp, lines that end in CR alone are one line, and all of it a comment if the first is.
+std::string with_line_feeds(std::string text) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 // The top two levels, and lists of maps, get a line for each member; all else stays on one line.
@@ -113,7 +118,7 @@ std::optional<Setting> parse_yaml(const std::string& text,
                                   Problems& problems) {
   Converter converter(source);
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    std::vector<YAML::Node> documents = YAML::LoadAll(with_line_feeds(text));
     while (!documents.empty() && documents.back().IsNull()) documents.pop_back();
     if (documents.size() > 1)
       throw YAML::Exception(documents[1].Mark(), "a second document begins; expected one");

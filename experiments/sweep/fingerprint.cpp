@@ -19,11 +19,13 @@ void append_text(std::string& out, std::string_view text) {
   out.append(std::to_string(text.size())).append(":").append(text);
 }
 
-void append_setting(std::string& out, const Setting& setting) {
+// An item that stood alone for its list still has the list's key, which must not count.
+void append_setting(std::string& out, const Setting& setting, bool is_item = false) {
   out += static_cast<char>('a' + static_cast<int>(setting.kind));
-  append_text(out, setting.key);
+  append_text(out, is_item ? "" : setting.key);
   append_text(out, setting.text);
-  for (const Setting& child : setting.children) append_setting(out, child);
+  for (const Setting& child : setting.children)
+    append_setting(out, child, setting.kind == Setting::Kind::list);
   out += ';';
 }
 

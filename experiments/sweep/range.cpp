@@ -126,7 +126,7 @@ std::optional<Range> read_range(const Setting& map, const std::string& path, Pro
     } else {
       problems.add(member->origin, join_keys(path, key),
                    fmt::format("found {}, expected a number, a size or a time of up to {} decimals",
-                               in_quotes(member->text), kDecimals));
+                               *member ? in_quotes(member->text) : "nothing", kDecimals));
     }
   }
   if (problems.size() > known_problems) return std::nullopt;

@@ -35,6 +35,14 @@ Setting stored_base(const Grid& grid) {
     map.origin = root.origin;
     set_value(root, key, std::move(map), left_to_the_axes);
   }
+  // A policy of a swept plugin is unknown to the base alone.
+  for (const char* key : {"scheduler.placement", "scheduler.queue"}) {
+    const Setting* written = find_value(grid.base.root, key);
+    if (written == nullptr || !*written || find_value(root, key) != nullptr) continue;
+    Setting policy = *written;
+    if (Setting* name = policy.find("")) name->key = "name";
+    set_value(root, key, std::move(policy), left_to_the_axes);
+  }
   std::erase_if(root.children, [](const Setting& section) { return section.key == "provenance"; });
   return root;
 }

@@ -102,6 +102,20 @@ TEST_F(Sweep, AFailingRunHasItsRowAndIsTriedAgain) {
   expect_plain_results("r");
 }
 
+TEST_F(Sweep, APluginThatThrowsFailsOnlyItsOwnRuns) {
+  const Outcome outcome = berth("sweep in/s.yaml --out r --set plugins='" BERTH_HOSTILE_PLUGIN
+                                "' --set 'sweep.scheduler.placement=[throwing, first-fit]'");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("the policy 'throwing' of the plugin"));
+  EXPECT_THAT(read("r/summary.json"), HasSubstr("\"finished\": 12,\n    \"failed\": 12"));
+}
+
+TEST_F(Sweep, TheStoredScenarioKeepsThePolicyOfASweptPlugin) {
+  sweep("--out r --set 'sweep.plugins=[" BERTH_EXAMPLE_PLUGIN
+        "]' --set scheduler.placement=keep-ratio --set scheduler.placement.cores_per_gpu=3");
+  EXPECT_THAT(berth("sweep r/scenario.yaml --out r").out, HasSubstr("0 done now, 12 reused"));
+}
+
 TEST_F(Sweep, ResumesAfterItIsKilled) {
   const std::string longer = "--set sweep.seed.to=15 --no-report";
   for (const char* signal : {"KILL", "INT"}) {

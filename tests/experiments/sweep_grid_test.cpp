@@ -68,6 +68,11 @@ TEST_F(SweepGrid, TheLastKeyChangesFastest) {
                           "scheduler.placement={name: best-fit, gpu: 8} seed=3"));
 }
 
+TEST_F(SweepGrid, LinesMayEndInCarriageReturns) {
+  const auto file = folder.write("cr.yaml", "# A comment\rsweep:\r  seed: [1, 2]\r");
+  EXPECT_EQ(read_grid(file, {}).describe(1), "seed=2");
+}
+
 TEST_F(SweepGrid, RangesAreExact) {
   EXPECT_EQ(range_of("seed", "{from: 42, to: 44}"), "42 43 44 ");
   EXPECT_EQ(range_of("seed", "{from: 10, to: 3, step: -3}"), "10 7 4 ");

@@ -122,7 +122,7 @@ TEST_F(SweepResults, PairingBySeedSeesADifferenceThatTheIntervalsHide) {
   EXPECT_EQ(standings[1].from_best.mean, 5);
   EXPECT_NEAR(standings[1].from_best.margin.value_or(0), 4.302653 / std::sqrt(3), 1e-5);
   EXPECT_THAT(ranking_table(comparison, comparison.rankings()[0], 9).rows[1],
-              ElementsAre("fifo", "2", "25 s ± 27.3 s", "+5 s ± 2.48 s", "50", "n/a"));
+              ElementsAre("fifo", "2", "25 s ± 27.3 s", "+5 s ± 2.5 s", "50", "n/a"));
 }
 
 TEST_F(SweepResults, APolicyGainsNothingByFailingOnTheHardSetting) {

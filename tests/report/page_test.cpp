@@ -161,7 +161,7 @@ TEST(Figure, ACoveredLineIsDrawnWider) {
 }
 
 TEST(Figure, NothingToDrawShowsItsMessage) {
-  const std::vector<std::variant<LineChart, BarChart>> charts = {
+  const std::vector<decltype(Figure::chart)> charts = {
       LineChart{}, LineChart{.curve = Curve::stacked, .series = {{"a"}}},
       LineChart{.series = {{"a", {{kNan, 1}}}}}, BarChart{}, BarChart{.categories = {"a"}}};
   for (const auto& chart : charts)
@@ -170,7 +170,7 @@ TEST(Figure, NothingToDrawShowsItsMessage) {
 
 TEST(Figure, ValuesThatAreNotFiniteAreCountedAndNeverWritten) {
   const std::vector<Point> points = {{0, 1.7e308}, {1, kNan}, {kInfinity, 2}, {2, 1e-300}};
-  std::vector<std::variant<LineChart, BarChart>> charts;
+  std::vector<decltype(Figure::chart)> charts;
   for (const Axis& axis : {Axis{}, Axis{.scale = Scale::log}, Axis{.max = kNan}}) {
     for (const Curve curve : {Curve::steps, Curve::lines, Curve::stacked}) {
       charts.emplace_back(LineChart{axis, axis, curve, {{"a", points}, {"b", points}}});
