@@ -48,7 +48,7 @@ struct Ranking {
 class Comparison {
  public:
   // Both must outlive it.
-  Comparison(const Grid& grid, const Records& records);
+  Comparison(const Grid& swept, const Records& results);
 
   const Grid& grid;
   const Records& records;

@@ -71,7 +71,7 @@ bool share_unit(std::vector<Measure>& all) {
     const double ratio = one.factor / smallest.factor;
     if (one.number != 0) {
       if (one.dimension != smallest.dimension || ratio != std::floor(ratio) ||
-          std::abs(static_cast<double>(one.number / kOne)) * ratio > kLargest)
+          std::abs(static_cast<double>(one.number)) * ratio > kLargest * static_cast<double>(kOne))
         return false;
       one.number *= static_cast<Decimal>(ratio);
     }

@@ -95,7 +95,7 @@ std::vector<Notice> gather(const Records& records, const auto& texts_of, const a
     if (!record) continue;
     std::map<std::string, int> repeats;  // one run's like messages are not one message
     for (const std::string& text : texts_of(*record)) {
-      const std::string key = key_of(text);
+      const std::string& key = key_of(text);
       const auto [place, is_new] =
           places.try_emplace(key + std::to_string(repeats[key]++), notices.size());
       if (is_new) notices.push_back({text, run});

@@ -39,8 +39,8 @@ sweep:
 
   std::string range_of(const std::string& key, const std::string& range) const {
     std::string labels;
-    for (const std::string& run : runs_of("  " + key + ": " + range))
-      labels += run.substr(key.size() + 1) + ' ';
+    const Texts runs = runs_of("  " + key + ": " + range);
+    for (const std::string& run : runs) labels += run.substr(key.size() + 1) + ' ';
     return labels;
   }
 
