@@ -51,6 +51,9 @@ class Engine final : Scheduler::Listener {
         run_round();
       } while (next_event() == now_);
       close_instant(std::span(arrivals_).subspan(first_arrival, arrived_ - first_arrival));
+      result_.is_abandoned =
+          simulation_.should_abandon && simulation_.should_abandon(now_, result_);
+      if (result_.is_abandoned) return std::move(result_);
     }
     for (JobId job = 0; job < jobs_.size(); ++job) {
       if (is_waiting(job)) stop_waiting(job, JobState::waiting);

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "sim/fleet.hpp"
+#include "sim/node_change.hpp"
 #include "sim/policy.hpp"
 #include "sim/result.hpp"
 #include "sim/rules.hpp"
@@ -38,6 +40,12 @@ struct Simulation {
   std::span<const NodeId> shuffled_nodes{};
 
   Observer* observer = nullptr;
+
+  // In order of time. A pooled fleet has none.
+  std::span<const NodeChange> node_changes{};
+
+  // Asked after each instant, with the jobs' records so far. If it says so, the run ends there.
+  std::function<bool(Time now, const RunResult& so_far)> should_abandon{};
 };
 
 // Every node, the winner of equal scores first.

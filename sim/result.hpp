@@ -1,6 +1,7 @@
 // What a run leaves behind.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstdint>
@@ -49,9 +50,9 @@ constexpr std::string_view name_of(JobState state) {
 }
 
 struct JobRecord {
-  std::optional<Time> start{};
-  std::optional<Time> end{};  // when it finished or was cancelled
-  std::uint32_t first_placement = 0;
+  std::optional<Time> start{};        // of its first attempt
+  std::optional<Time> end{};          // when it finished or was cancelled
+  std::uint32_t first_placement = 0;  // of its last attempt, unless that was evicted
   std::uint32_t placement_count = 0;
   JobState state = JobState::waiting;
   // What it waited on longest, or what made it unschedulable or dropped it.
@@ -93,16 +94,56 @@ struct Peaks {
   bool operator==(const Peaks&) const = default;
 };
 
+enum class EvictionCause : std::uint8_t { failure, preemption };
+
+// An attempt that was cut short.
+struct Eviction {
+  JobId job = 0;
+  EvictionCause cause = EvictionCause::failure;
+  Time start = 0;
+  Time end = 0;
+  Time lost = 0;                  // of a batch job's time on its nodes; it must be spent again
+  std::optional<Time> restart{};  // of the next attempt, if there was one
+  std::uint32_t first_placement = 0;
+  std::uint32_t placement_count = 0;
+
+  bool operator==(const Eviction&) const = default;
+};
+
+// One stay of a job on its nodes.
+struct Stay {
+  Time start = 0;
+  std::optional<Time> end{};  // none if it is still running
+  std::span<const Placement> placements{};
+};
+
 struct RunResult {
   std::vector<JobRecord> jobs{};        // by JobId
   std::vector<Placement> placements{};  // in the order in which jobs started
   std::vector<Sample> timeline{};  // every instant, or in a long run a selection with the peaks
   Integrals integrals{};
   Peaks peaks{};
-  Time end = 0;  // of the last event
+  Time end = 0;                       // of the last event
+  std::vector<Eviction> evictions{};  // by job, and then by time
+  bool is_abandoned = false;          // and so of no further use
 
   std::span<const Placement> placements_of(const JobRecord& job) const {
     return std::span(placements).subspan(job.first_placement, job.placement_count);
+  }
+
+  std::span<const Eviction> evictions_of(JobId job) const {
+    return std::ranges::equal_range(evictions, job, {}, &Eviction::job);
+  }
+
+  // Calls visit(stay) for each of the job's attempts, in order.
+  void for_each_stay(JobId job, const auto& visit) const {
+    std::optional<Time> start = jobs[job].start;
+    for (const Eviction& cut : evictions_of(job)) {
+      visit(Stay{cut.start, cut.end,
+                 std::span(placements).subspan(cut.first_placement, cut.placement_count)});
+      start = cut.restart;
+    }
+    if (start) visit(Stay{*start, jobs[job].end, placements_of(jobs[job])});
   }
 };
 

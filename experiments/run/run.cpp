@@ -89,7 +89,8 @@ void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observe
                          .rules = spec.rules,
                          .start_latency = run.latency,
                          .shuffled_nodes = run.shuffled_nodes,
-                         .observer = observer});
+                         .observer = observer,
+                         .node_changes = run.node_changes});
   if (const auto& inflate = run.scenario.workload.inflate) {
     run.inflation = inflation_curve(run.placed_workload(), run.fleet, run.result,
                                     TypicalPods(run.fleet, inputs.source), inflate->load);

@@ -11,6 +11,7 @@
 #include "analysis/run_figures.hpp"
 #include "experiments/scenario/scenario.hpp"
 #include "policies/registry.hpp"
+#include "sim/node_change.hpp"
 
 namespace berth {
 
@@ -27,7 +28,8 @@ struct Run {
   std::string others_sha256{};           // of the scenario's other inputs, joined by bars
   std::string nodes_sha256{};            // empty unless the fleet is from a file
   std::optional<Workload> cut{};  // the trace's jobs cut to the fleet's nodes, if any had to be
-  std::vector<Time> latency{};    // by job; empty if it is off
+  std::vector<NodeChange> node_changes{};  // in order of time
+  std::vector<Time> latency{};             // by job; empty if it is off
   RunResult result{};
   RunFigures figures{};
   std::optional<InflationCurve> inflation{};
