@@ -40,14 +40,6 @@ double& count_in(Census& census, const Room& room) {
   return room.instances > 0 ? census.fitting : census.refused[room.limit];
 }
 
-Resources free_on(const NodeState& node) {
-  Resources free = node.free.as<Amount>();
-  for (const Resource resource : kResources) {
-    if (free[resource] > kMaxNodeAmount) free[resource] = kUnlimited;
-  }
-  return free;
-}
-
 void rank_candidates(const Cluster& cluster, const PlacementPolicy& policy, const TaskPlan& task,
                      NodeId chosen, TaskExplanation& explanation) {
   Census& census = explanation.when_placed.emplace();
@@ -64,7 +56,7 @@ void rank_candidates(const Cluster& cluster, const PlacementPolicy& policy, cons
     const NodeId node = cluster.layout().node_at(slot);
     if (rank >= Explainer::kMostListed && node != chosen) continue;
     explanation.candidates.push_back({node, static_cast<std::int64_t>(rank + 1),
-                                      policy.value_of(score), free_on(cluster.state(slot)),
+                                      policy.value_of(score), cluster.free_on(slot),
                                       node == chosen});
     if (node == chosen)
       explanation.tied_with_chosen =

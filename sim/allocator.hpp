@@ -40,6 +40,12 @@ class Allocator {
   virtual void occupy(const JobClass& job, std::span<const Placement> placements) = 0;
   virtual void vacate(const JobClass& job, std::span<const Placement> placements) = 0;
 
+  // Takes them only if no rule stands against it. Their nodes may be closed.
+  virtual bool occupy_if_free(const JobClass& job, std::span<const Placement> placements) = 0;
+
+  // A node takes nothing new while it has been closed more than 0 times. Not for a pooled fleet.
+  virtual void close_node(NodeId /*node*/, std::int32_t /*times*/) {}
+
   // False if and only if place() would find no room.
   virtual bool may_fit(const JobClass& job) = 0;
 

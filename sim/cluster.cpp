@@ -54,13 +54,14 @@ std::size_t pick_device(std::int32_t wanted, std::span<const std::int32_t> free,
 
 }  // namespace
 
-Cluster::Cluster(const Layout& layout, bool with_fingerprints)
+Cluster::Cluster(const Layout& layout, bool with_fingerprints, const Rules& rules)
     : layout_(layout),
       nodes_(layout.size()),
       blocks_(blocks_for(layout.size())),
       zone_free_(layout.zone_count()),
       capacity_(layout.fleet().capacity()),
-      free_(capacity_) {
+      free_(capacity_),
+      affinity_(rules, layout.fleet(), layout.workload().apps.size()) {
   for (Zone zone = 0; zone < layout.zone_count(); ++zone)
     changes_.emplace_back(layout.members(zone).size());
   for (Slot slot = 0; slot < layout.size(); ++slot) {
@@ -124,10 +125,11 @@ std::int64_t Cluster::density_room(Slot slot, const TaskPlan& task) const {
     cap = std::min<std::int64_t>(cap, residents.cap);
     count += residents.count;
   }
-  return std::max<std::int64_t>(cap - count, 0);
+  return cap - count;
 }
 
 Room Cluster::room(Slot slot, const TaskPlan& task) const {
+  if (is_closed(slot)) return {0, Reason::cpu};
   Room room{kAnyNumber};
   const auto limit_to = [&](std::int64_t instances, Reason reason) {
     if (instances < room.instances) room = {instances, reason};
@@ -144,8 +146,44 @@ Room Cluster::room(Slot slot, const TaskPlan& task) const {
     for (const std::int32_t free : rnics(slot)) shares += free / task.demand.rdma;
     limit_to(shares, Reason::rdma);
   }
-  limit_to(density_room(slot, task), Reason::density);
+  limit_to(std::max<std::int64_t>(density_room(slot, task), 0), Reason::density);
+  if (task.ruled_app != kNoName)
+    limit_to(affinity_.room(task.ruled_app, layout_.node_at(slot)), Reason::anti_affinity);
   return room;
+}
+
+bool Cluster::is_overfull(Slot slot, const TaskPlan& task) const {
+  const DeviceRange& range = nodes_[slot].build.devices;
+  const NodeState& node = is_closed(slot) ? hidden_.at(slot) : state(slot);
+  return !covers(node.free.as<Amount>(), {}) ||
+         std::ranges::any_of(std::span(devices_).subspan(range.first, range.end() - range.first),
+                             [](std::int32_t free) { return free < 0; }) ||
+         density_room(slot, task) < 0 ||
+         (task.ruled_app != kNoName && affinity_.room(task.ruled_app, layout_.node_at(slot)) < 0);
+}
+
+Resources Cluster::free_on(Slot slot) const {
+  if (is_closed(slot)) return {};
+  Resources free = state(slot).free.as<Amount>();
+  for (const Resource resource : kResources) {
+    if (!is_modelled(state(slot), resource)) free[resource] = kUnlimited;
+  }
+  return free;
+}
+
+void Cluster::close(Slot slot, std::int32_t times) {
+  NodeRecord& node = nodes_[slot];
+  const bool was_closed = is_closed(slot);
+  node.closures += times;
+  if (was_closed == is_closed(slot)) return;
+  if (was_closed) node.state = hidden_.extract(slot).mapped();
+  const Resources moved =
+      least_of(node.state.free, node.build.capacity).as<Amount>() * (was_closed ? -1 : 1);
+  zone_free_[node.zone] -= moved;
+  free_ -= moved;
+  free_but_closed_ += moved;
+  if (!was_closed) hidden_[slot] = std::exchange(node.state, {{.cpu = -1}, node.state.per_unit});
+  publish(slot);
 }
 
 Placement Cluster::choose_devices(Slot slot, const TaskPlan& task, const Choice& choice) const {
@@ -172,20 +210,26 @@ Placement Cluster::choose_devices(Slot slot, const TaskPlan& task, const Choice&
 void Cluster::change(const TaskPlan& task, const Placement& placement, std::int32_t instances) {
   const Slot slot = layout_.slot_of(placement.node);
   NodeRecord& node = nodes_[slot];
+  NodeState& state = node.closures > 0 ? hidden_.at(slot) : node.state;
   const auto if_modelled = [&](Resource resource) {
-    return is_modelled(node.state, resource) ? task.demand[resource] : 0;
+    return is_modelled(state, resource) ? task.demand[resource] : 0;
   };
   const Demand taken = Demand{if_modelled(Resource::cpu), if_modelled(Resource::memory),
                               if_modelled(Resource::disk), task.demand.gpu, task.demand.rdma} *
                        instances;
   instances_ += instances;
-  node.state.free -= taken;
-  zone_free_[node.zone] -= taken.as<Amount>();
-  free_ -= taken.as<Amount>();
-  if (task.demand.gpu > 0) change_gpus(node, task, placement.gpus, instances);
+  state.free -= taken;
+  if (node.closures > 0) {
+    free_but_closed_ -= taken.as<Amount>();
+  } else {
+    zone_free_[node.zone] -= taken.as<Amount>();
+    free_ -= taken.as<Amount>();
+  }
+  if (task.ruled_app != kNoName) affinity_.count(task.ruled_app, placement.node, instances);
+  if (task.demand.gpu > 0) change_gpus(node.build.devices, state, task, placement.gpus, instances);
   if (placement.rnic) {
     devices_[node.build.devices.first_rnic() + *placement.rnic] -= task.demand.rdma * instances;
-    node.state.rdma_room = std::ranges::max(rnics(slot));
+    state.rdma_room = std::ranges::max(rnics(slot));
   }
   if (task.density_group != kUncounted) {
     auto& all = node.residents;
@@ -196,15 +240,19 @@ void Cluster::change(const TaskPlan& task, const Placement& placement, std::int3
     like->count += instances;
     if (like->count == 0) all.erase(like);
   }
+  publish(slot);
+}
+
+void Cluster::publish(Slot slot) {
+  NodeRecord& node = nodes_[slot];
   blocks_[slot / kLanes].store_free(slot % kLanes, node.state);
   const Fingerprint fingerprint =
       fingerprints_.empty() ? 0 : fingerprints_[slot] = fingerprint_of(view(slot));
   node.last_change = changes_[node.zone].append(slot, node.state, fingerprint, node.last_change);
 }
 
-void Cluster::change_gpus(NodeRecord& node, const TaskPlan& task, const DeviceSet& gpus,
-                          std::int32_t instances) {
-  const DeviceRange range = node.build.devices;
+void Cluster::change_gpus(const DeviceRange& range, NodeState& state, const TaskPlan& task,
+                          const DeviceSet& gpus, std::int32_t instances) {
   std::int32_t largest_share = 0;
   std::int32_t untouched = 0;
   for (std::int32_t gpu = 0; gpu < range.gpus; ++gpu) {
@@ -215,7 +263,7 @@ void Cluster::change_gpus(NodeRecord& node, const TaskPlan& task, const DeviceSe
     largest_share = std::max(largest_share, free);
     untouched += free == kWholeDevice ? 1 : 0;
   }
-  node.state.gpu_room = std::max(largest_share, untouched * kWholeDevice);
+  state.gpu_room = std::max(largest_share, untouched * kWholeDevice);
 }
 
 }  // namespace berth

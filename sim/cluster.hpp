@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
 
+#include "sim/affinity.hpp"
 #include "sim/change_log.hpp"
 #include "sim/job_classes.hpp"
 #include "sim/layout.hpp"
@@ -25,7 +27,7 @@ struct Room {
 class Cluster final : public NodeSource {
  public:
   // Starts empty. The layout must outlive the cluster.
-  Cluster(const Layout& layout, bool with_fingerprints);
+  Cluster(const Layout& layout, bool with_fingerprints, const Rules& rules = {});
 
   const Layout& layout() const { return layout_; }
   std::size_t size() const override { return nodes_.size(); }
@@ -61,18 +63,29 @@ class Cluster final : public NodeSource {
     return view_of(nodes_[slot].state, nodes_[slot].build, devices_.data());
   }
 
-  bool is_empty() const { return instances_ == 0; }
+  // A closed node takes nothing new. Its state shows less than no CPU, which refuses every request,
+  // and it adds nothing to what is free in total. `times` is negative to open it.
+  void close(Slot slot, std::int32_t times);
+  bool is_closed(Slot slot) const { return nodes_[slot].closures > 0; }
+
+  // With no instance, and no closed node.
+  bool is_empty() const { return instances_ == 0 && hidden_.empty(); }
 
   // Totals. `free` is kUnlimited or near it for a resource that any of the nodes leaves out.
   const Resources& free() const { return free_; }
   Resources free(std::span<const Zone> zones) const;
-  Resources allocated() const { return capacity_ - free_; }
+  Resources free_on(Slot slot) const;
+  Resources allocated() const { return capacity_ - free_ - free_but_closed_; }
 
-  // The rules that a score cannot see: density caps, and GPU memory.
+  // The rules that a score cannot see: density caps, GPU memory and anti-affinity.
   bool passes_filter(Slot slot, const TaskPlan& task) const {
     return (task.density_group == kUncounted || density_room(slot, task) > 0) &&
-           (task.gpu_memory == 0 || view(slot).has_gpu_memory_for(task));
+           (task.gpu_memory == 0 || view(slot).has_gpu_memory_for(task)) &&
+           (task.ruled_app == kNoName || affinity_.room(task.ruled_app, layout_.node_at(slot)) > 0);
   }
+
+  // Whether instances of the task have been added where they did not fit.
+  bool is_overfull(Slot slot, const TaskPlan& task) const;
 
   // Leaves admission to the caller.
   Room room(Slot slot, const TaskPlan& task) const;
@@ -97,6 +110,7 @@ class Cluster final : public NodeSource {
   struct NodeRecord {
     NodeState state;
     Zone zone = 0;
+    std::int32_t closures = 0;
     ChangeLog::Position last_change = 0;
     NodeBuild build;
     boost::container::small_vector<Residents, 4> residents;
@@ -108,8 +122,9 @@ class Cluster final : public NodeSource {
   std::int64_t density_room(Slot slot, const TaskPlan& task) const;
 
   void change(const TaskPlan& task, const Placement& placement, std::int32_t instances);
-  void change_gpus(NodeRecord& node, const TaskPlan& task, const DeviceSet& gpus,
-                   std::int32_t instances);
+  void publish(Slot slot);
+  void change_gpus(const DeviceRange& range, NodeState& state, const TaskPlan& task,
+                   const DeviceSet& gpus, std::int32_t instances);
 
   const Layout& layout_;
   std::vector<NodeRecord> nodes_;
@@ -120,6 +135,9 @@ class Cluster final : public NodeSource {
   std::int64_t instances_ = 0;
   Resources capacity_;
   Resources free_;
+  Resources free_but_closed_;
+  std::unordered_map<Slot, NodeState> hidden_;  // the true states of closed nodes
+  Affinity affinity_;
   std::vector<ChangeLog> changes_;  // by zone
 };
 

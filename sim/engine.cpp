@@ -9,6 +9,7 @@
 #include "sim/error.hpp"
 #include "sim/event_queue.hpp"
 #include "sim/random.hpp"
+#include "sim/restarts.hpp"
 #include "sim/scheduler.hpp"
 #include "sim/timeline.hpp"
 #include "sim/wait_ledger.hpp"
@@ -34,12 +35,14 @@ class Engine final : Scheduler::Listener {
   explicit Engine(const Simulation& simulation)
       : simulation_(simulation),
         jobs_(simulation.workload.jobs()),
-        is_strict_(simulation.rules.blocking == Blocking::strict),
         result_{.jobs = std::vector<JobRecord>(jobs_.size())},
         scheduler_(simulation, result_, *this),
-        ledger_(jobs_.size(), scheduler_.classes().size(), is_strict_),
+        ledger_(jobs_.size(), scheduler_.classes().size(),
+                simulation.rules.blocking == Blocking::strict),
         timeline_(result_, simulation.workload.roles.size()),
-        arrivals_(sorted_arrivals(jobs_)) {
+        arrivals_(sorted_arrivals(jobs_)),
+        changes_(simulation.node_changes) {
+    if (simulation.can_evict()) restarts_.emplace(simulation, result_);
     result_.placements.reserve(jobs_.size());
   }
 
@@ -58,25 +61,37 @@ class Engine final : Scheduler::Listener {
     for (JobId job = 0; job < jobs_.size(); ++job) {
       if (is_waiting(job)) stop_waiting(job, JobState::waiting);
     }
+    if (restarts_) restarts_->sort_evictions();
     result_.integrals.waiting = ledger_.totals();
     return std::move(result_);
   }
 
  private:
   Time next_event() {
-    const Time next = std::min(arrivals_[arrived_].first, ends_.next_time());
-    while (!timeouts_.empty() && !is_waiting(timeouts_.front().second)) timeouts_.pop_front();
+    Time next = std::min(arrivals_[arrived_].first, next_end());
+    if (!changes_.empty()) next = std::min(next, changes_.front().time);
+    while (!timeouts_.empty() && !is_holding_out(timeouts_.front().second)) timeouts_.pop_front();
     return timeouts_.empty() ? next : std::min(next, timeouts_.front().first);
   }
 
   bool is_waiting(JobId job) const { return result_.jobs[job].state == JobState::waiting; }
+  bool is_holding_out(JobId job) const { return is_waiting(job) && scheduler_.holds_out(job); }
+
+  Time next_end() {
+    while (restarts_ && ends_.next_time() < kForever &&
+           !restarts_->ends_at(ends_.next_job(), ends_.next_time()))
+      ends_.pop();
+    return ends_.next_time();
+  }
 
   void run_round() {
-    while (ends_.next_time() == now_) {
+    while (next_end() == now_) {
       const JobId job = ends_.next_job();
       ends_.pop();
       end(job);
     }
+    for (; !changes_.empty() && changes_.front().time == now_; changes_ = changes_.subspan(1))
+      change_node(changes_.front());
     for (; !timeouts_.empty() && timeouts_.front().first == now_; timeouts_.pop_front())
       time_out(timeouts_.front().second);
     while (arrivals_[arrived_].first == now_) {
@@ -119,10 +134,33 @@ class Engine final : Scheduler::Listener {
   }
 
   void time_out(JobId job) {
-    if (!is_waiting(job)) return;
+    if (!is_holding_out(job)) return;
     scheduler_.widen(job);
-    widened_.push_back({job});
+    moved_.push_back({job});
     set_timeout(job);
+  }
+
+  void change_node(const NodeChange& change) {
+    cluster_changed_ = true;
+    scheduler_.close_node(change.node, change.kind == NodeChange::Kind::open ? -1 : 1);
+    if (change.kind != NodeChange::Kind::fail || !restarts_) return;
+    for (const JobId job : restarts_->jobs_on(change.node)) {
+      scheduler_.release(job);
+      evict(job, EvictionCause::failure, *restarts_);
+    }
+  }
+
+  void on_preempt(JobId job) override {
+    if (restarts_) evict(job, EvictionCause::preemption, *restarts_);
+  }
+
+  void evict(JobId job, EvictionCause cause, Restarts& restarts) {
+    const Time saved = restarts.saved(job);
+    restarts.evicted(job, now_, cause);
+    result_.jobs[job].state = JobState::waiting;
+    timeline_.count_running(jobs_[job].role, -1);
+    scheduler_.requeue(job, restarts.saved(job) - saved);
+    moved_.push_back({job});
   }
 
   void end(JobId job) {
@@ -136,9 +174,11 @@ class Engine final : Scheduler::Listener {
     }
     record.state = JobState::finished;
     scheduler_.release(job);
+    if (restarts_) restarts_->finished(job);
     cluster_changed_ = true;
     timeline_.count_running(jobs_[job].role, -1);
-    const Time ran_for = now_ - record.start.value_or(0) - latency(job);
+    const Time ran_for =
+        jobs_[job].duration.value_or(now_ - record.start.value_or(0) - latency(job));
     simulation_.estimator.observe_finish(jobs_[job], std::max<Time>(ran_for, 0));
   }
 
@@ -146,13 +186,14 @@ class Engine final : Scheduler::Listener {
     stop_waiting(job, JobState::running);
     cluster_changed_ = true;
     JobRecord& record = result_.jobs[job];
-    record.start = now_;
+    record.start = record.start.value_or(now_);
     record.first_placement = static_cast<std::uint32_t>(result_.placements.size());
     record.placement_count = static_cast<std::uint32_t>(placements.size());
     result_.placements.insert(result_.placements.end(), placements.begin(), placements.end());
     timeline_.count_running(jobs_[job].role, 1);
+    if (restarts_) restarts_->started(job, now_, now_ + latency(job));
     if (const auto& duration = jobs_[job].duration) {
-      const Time end = now_ + latency(job) + *duration;
+      const Time end = now_ + latency(job) + *duration - (restarts_ ? restarts_->saved(job) : 0);
       if (end >= kForever / 2) {
         throw InputError(
             "the simulated time passes the limit of 36 million years; check the unit of the "
@@ -169,25 +210,26 @@ class Engine final : Scheduler::Listener {
 
   void stop_waiting(JobId job, JobState state) {
     result_.jobs[job].state = state;
-    result_.jobs[job].blocked_by = ledger_.leave(job, now_);
+    if (const auto reason = ledger_.leave(job, now_)) result_.jobs[job].blocked_by = reason;
   }
 
   void close_instant(std::span<const Event> arrivals) {
     if (scheduler_.waiting() > 0) {
-      std::erase_if(widened_, [&](const Widened& moved) { return !is_waiting(moved.job); });
-      for (auto& [job, waited] : widened_) waited = ledger_.withdraw(job, now_);
-      for (const auto& [job, waited] : widened_) ledger_.join(job, account_of(job), now_, waited);
-      for (const auto& [time, job] : arrivals) {
-        if (is_waiting(job)) ledger_.join(job, account_of(job), now_);
+      std::erase_if(moved_, [&](const Moved& moved) { return !is_waiting(moved.job); });
+      for (auto& [job, waited] : moved_) {
+        if (ledger_.contains(job)) waited = ledger_.withdraw(job, now_);
       }
+      for (const auto& [job, waited] : moved_) join_ledger(job, waited);
+      for (const auto& [time, job] : arrivals) join_ledger(job, {});
       // Where jobs block others, a mere arrival can take the place of the first.
       const bool anything_changed =
           std::exchange(cluster_changed_, false) || simulation_.rules.blocking != Blocking::skip;
       ledger_.review(now_, anything_changed, [this](WaitLedger::Account account) {
-        return is_strict_ ? scheduler_.diagnose_head() : scheduler_.diagnose(account);
+        return scheduler_.is_single_file() ? scheduler_.diagnose_head()
+                                           : scheduler_.diagnose(account);
       });
     }
-    widened_.clear();
+    moved_.clear();
     if (const Observer* observer = simulation_.observer;
         observer != nullptr && is_waiting(observer->job()) && jobs_[observer->job()].submit <= now_)
       scheduler_.report_wait(now_);
@@ -197,9 +239,10 @@ class Engine final : Scheduler::Listener {
                       .stranded = scheduler_.stranded()});
   }
 
-  // Under `strict`, all wait for whatever holds up the first.
-  WaitLedger::Account account_of(JobId job) const {
-    return is_strict_ ? 0 : scheduler_.classes().id_of(job);
+  void join_ledger(JobId job, const WaitLedger::Clocks& waited) {
+    if (!is_waiting(job) || ledger_.contains(job)) return;
+    ledger_.join(job, scheduler_.is_single_file() ? 0 : scheduler_.classes().id_of(job), now_,
+                 waited);
   }
 
   Time latency(JobId job) const {
@@ -208,7 +251,6 @@ class Engine final : Scheduler::Listener {
 
   const Simulation& simulation_;
   std::span<const Job> jobs_;
-  bool is_strict_;
   RunResult result_;
   Scheduler scheduler_;
   WaitLedger ledger_;
@@ -216,16 +258,18 @@ class Engine final : Scheduler::Listener {
 
   std::vector<Event> arrivals_;  // ends with one at kForever, which never happens
   EventQueue ends_;
+  std::span<const NodeChange> changes_;  // those to come
+  std::optional<Restarts> restarts_;
   std::size_t arrived_ = 0;
   Time now_ = 0;
   bool cluster_changed_ = false;  // since the reasons for waiting were last reviewed
 
-  struct Widened {
+  struct Moved {
     JobId job = 0;
     WaitLedger::Clocks waited{};
   };
-  std::deque<Event> timeouts_;    // all are equally long, so they are in order
-  std::vector<Widened> widened_;  // at this instant, and so still on their old accounts
+  std::deque<Event> timeouts_;  // all are equally long, so they are in order
+  std::vector<Moved> moved_;    // widened or evicted at this instant, and not yet on their accounts
 };
 
 }  // namespace

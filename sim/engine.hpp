@@ -46,6 +46,8 @@ struct Simulation {
 
   // Asked after each instant, with the jobs' records so far. If it says so, the run ends there.
   std::function<bool(Time now, const RunResult& so_far)> should_abandon{};
+
+  bool can_evict() const { return !node_changes.empty() || rules.may_preempt(); }
 };
 
 // Every node, the winner of equal scores first.

@@ -1,9 +1,11 @@
 #include "sim/job_classes.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <utility>
 
+#include "sim/affinity.hpp"
 #include "sim/fleet.hpp"
 #include "sim/hash_index.hpp"
 
@@ -22,9 +24,12 @@ struct ClassKey {
   std::span<const Task> tasks;
   NameId app;
   NameId user;
+  NameId holder;
+  std::int32_t priority;
 
   bool operator==(const ClassKey& other) const {
-    return app == other.app && user == other.user && std::ranges::equal(tasks, other.tasks);
+    return app == other.app && user == other.user && holder == other.holder &&
+           priority == other.priority && std::ranges::equal(tasks, other.tasks);
   }
 };
 
@@ -33,7 +38,8 @@ class KeyTable {
  public:
   ClassId intern(const ClassKey& key) {
     QuickHash hash;
-    hash.add(std::uint64_t{key.app} << 32U | key.user);
+    hash.add((std::uint64_t{key.app} << 32U | key.user) + (std::uint64_t{key.holder} << 16U) +
+             (static_cast<std::uint64_t>(key.priority) << 48U));
     for (const Task& task : key.tasks) {
       hash.add(std::uint64_t{task.shape} << 32U ^
                (static_cast<std::uint64_t>(task.count) * 31 + task.max_per_node));
@@ -50,6 +56,11 @@ class KeyTable {
   HashIndex index_;
   std::vector<ClassKey> keys_;
 };
+
+NameId holder_of(const Job& job, const Rules& rules) {
+  if (!rules.quotas) return kNoName;
+  return rules.quotas->by == QuotaRules::Holder::user ? job.user : job.team;
+}
 
 // Instances of an app that never has a cap need no counting.
 std::vector<bool> apps_with_a_cap(const Workload& workload, std::span<const ClassKey> keys) {
@@ -95,14 +106,18 @@ JobClasses::JobClasses(const Workload& workload, const Rules& rules, Options opt
   ids_.reserve(workload.jobs().size());
   for (const Job& job : workload.jobs()) {
     ids_.push_back(by_app.intern({workload.tasks(job), options.pooled ? kNoName : job.app,
-                                  options.by_user ? job.user : kNoName}));
+                                  options.by_user ? job.user : kNoName, holder_of(job, rules),
+                                  rules.preemption ? job.priority : 0}));
   }
   const std::vector<bool> capped = apps_with_a_cap(workload, by_app.keys());
+  const auto ruled = widest_rules(rules, workload.apps.size());
+  std::int32_t lowest_priority = std::numeric_limits<std::int32_t>::max();
   KeyTable merged;
   std::vector<ClassId> merged_ids;
   std::size_t task_count = 0;
   for (ClassKey key : by_app.keys()) {
-    if (!capped[key.app] && !rules.locality) key.app = kNoName;
+    if (!capped[key.app] && !rules.locality && !ruled[key.app]) key.app = kNoName;
+    lowest_priority = std::min(lowest_priority, key.priority);
     merged_ids.push_back(merged.intern(key));
     task_count += key.tasks.size();
   }
@@ -127,13 +142,18 @@ JobClasses::JobClasses(const Workload& workload, const Rules& rules, Options opt
           {request_of(workload, task.shape),
            static_cast<std::uint32_t>(std::size_t{task.shape} * stages_ + id % stages_), task.count,
            task.max_per_node, density_group(key.app, shape.role),
-           static_cast<std::uint32_t>(tasks_.size() - first)});
+           static_cast<std::uint32_t>(tasks_.size() - first), ruled[key.app] ? key.app : kNoName});
     }
     const std::span plans = std::span(tasks_).subspan(first);
     std::ranges::sort(plans, {}, [&](const TaskPlan& plan) {
       return std::pair(-workload.shapes()[plan.shape].request.gpu, plan.position);
     });
-    classes_.push_back({plans, total, key.app, key.user});
+    JobClass& job =
+        classes_.emplace_back(JobClass{plans, total, key.app, key.user, key.holder, key.priority});
+    job.is_coupled = ruled[key.app] > Domain::node ||
+                     (rules.locality_is_required && (key.app != kNoName || job.is_gang()));
+    job.may_preempt =
+        key.priority > lowest_priority || (rules.quotas && rules.quotas->borrow && total.gpu > 0);
   }
 }
 

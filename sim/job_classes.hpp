@@ -33,13 +33,24 @@ struct TaskPlan : Request {
   std::int32_t max_per_node = kNoDensityCap;
   DensityGroup density_group = kUncounted;
   std::uint32_t position = 0;  // among the job's own tasks
+  NameId ruled_app = kNoName;  // its app, if an anti-affinity rule names it
 };
 
 struct JobClass {
   std::span<const TaskPlan> tasks{};  // in the order of placement
   Resources total{};                  // what the whole job holds while it runs
   NameId app = kNoName;               // set only where a rule depends on it
-  NameId user = kNoName;              // likewise
+  NameId user = kNoName;              // likewise, as are the next two
+  NameId holder = kNoName;            // of the quota
+  std::int32_t priority = 0;
+
+  bool is_coupled = false;  // a rule ties what one node can take of it to other nodes
+  bool may_preempt = false;
+
+  bool is_gang() const { return tasks.size() > 1 || tasks.front().count > 1; }
+
+  // Whether it fits follows from each node's room alone, whatever the policy chooses.
+  bool is_simple() const { return tasks.size() == 1 && !is_coupled; }
 };
 
 class JobClasses {

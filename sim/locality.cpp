@@ -1,6 +1,7 @@
 #include "sim/locality.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace berth {
 
@@ -23,6 +24,23 @@ void Locality::count(NameId app, NodeId node, std::int32_t instances) {
   if (here == all.end()) here = all.insert(here, {domain_of(*location), 0});
   here->instances += instances;
   if (here->instances == 0) all.erase(here);
+}
+
+// An app will grow, so it starts where most is free. A gang will not, and leaves such room alone.
+std::vector<std::uint32_t> Locality::homes_for(const JobClass& job, const Cluster& cluster) const {
+  if (!favoured(job.app).empty()) return {favoured(job.app).front().domain};
+  const Resource measure = job.total.gpu > 0 ? Resource::gpu : Resource::cpu;
+  std::vector<std::pair<Amount, std::uint32_t>> ranked;
+  for (std::uint32_t domain = 0; domain < members_.size(); ++domain) {
+    Resources free;
+    for (const Slot slot : members_[domain]) free = capped_sum(free, cluster.free_on(slot));
+    if (covers(free, job.total) && !members_[domain].empty())
+      ranked.emplace_back(job.app != kNoName ? -free[measure] : free[measure], domain);
+  }
+  std::ranges::sort(ranked);
+  std::vector<std::uint32_t> homes(ranked.size());
+  std::ranges::transform(ranked, homes.begin(), [](const auto& entry) { return entry.second; });
+  return homes;
 }
 
 }  // namespace berth

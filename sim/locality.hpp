@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/layout.hpp"
+#include "sim/cluster.hpp"
 #include "sim/rules.hpp"
 
 namespace berth {
@@ -25,9 +25,10 @@ class Locality {
 
   // In no particular order; none for a job without an app.
   std::span<const Presence> favoured(NameId app) const { return presence_[app]; }
-  std::span<const Slot> members(const Presence& presence) const {
-    return members_[presence.domain];
-  }
+  std::span<const Slot> members(std::uint32_t domain) const { return members_[domain]; }
+
+  // The domains to try for a job that is to stay within one, in order.
+  std::vector<std::uint32_t> homes_for(const JobClass& job, const Cluster& cluster) const;
 
  private:
   std::uint32_t domain_of(const Location& location) const {

@@ -26,21 +26,21 @@ class NodeAllocator final : public Allocator {
       : layout_(layout),
         seed_(rules.seed),
         is_random_(policy.pick() == Pick::at_random),
-        cluster_(layout, policy.looks_inside()),
+        must_be_local_(rules.locality_is_required),
+        cluster_(layout, policy.looks_inside(), rules),
         locality_(rules.locality ? std::make_unique<Locality>(layout, *rules.locality) : nullptr),
         placer_(cluster_, policy, locality_.get(), cache_bytes) {}
 
   Attempt place(const JobClass& job, std::uint64_t draw,
                 std::span<const Placement> avoid) override {
     // A gang is checked first, which is far cheaper than placing most of it and undoing that.
-    const bool is_gang = job.tasks.size() > 1 || job.tasks.front().count > 1;
-    if ((is_gang || !avoid.empty()) && !may_fit(job)) return {Outcome::no_room};
+    const bool is_plain = !job.is_gang() && !job.is_coupled && avoid.empty();
+    if (!is_plain && !may_fit(job)) return {Outcome::no_room};
     avoided_.clear();
     for (const Placement& placement : avoid) avoided_.push_back(layout_.slot_of(placement.node));
     std::ranges::sort(avoided_);
-    if (place_instances(job, draw) == nullptr) return {Outcome::placed, placements_};
-    vacate(job, placements_);
-    return {is_gang || !avoid.empty() ? Outcome::failed : Outcome::no_room};
+    if (place_instances(job, draw)) return {Outcome::placed, placements_};
+    return {is_plain ? Outcome::no_room : Outcome::failed};
   }
 
   void occupy(const JobClass& job, std::span<const Placement> placements) override {
@@ -52,6 +52,21 @@ class NodeAllocator final : public Allocator {
       cluster_.remove(task_of(job, placement), placement);
       if (locality_) locality_->count(job.app, placement.node, -placement.count);
     }
+  }
+
+  bool occupy_if_free(const JobClass& job, std::span<const Placement> placements) override {
+    occupy(job, placements);
+    const auto overfills = [&](const Placement& row) {
+      return cluster_.is_overfull(layout_.slot_of(row.node), task_of(job, row));
+    };
+    const bool is_split = must_be_local_ && locality_->favoured(job.app).size() > 1;
+    if (!is_split && std::ranges::none_of(placements, overfills)) return true;
+    vacate(job, placements);
+    return false;
+  }
+
+  void close_node(NodeId node, std::int32_t times) override {
+    cluster_.close(layout_.slot_of(node), times);
   }
 
   bool may_fit(const JobClass& job) override {
@@ -74,6 +89,8 @@ class NodeAllocator final : public Allocator {
   }
 
   Need need(const JobClass& job) const override {
+    // A release anywhere in a rack can lift a rule on all its nodes.
+    if (job.is_coupled) return {.total = job.total, .needs_release = true};
     Need need{.total = job.total, .needs_release = true, .instance = kBoundless, .zones = 0};
     for (const TaskPlan& task : job.tasks) {
       need.instance = least_of(need.instance, task.demand.as<Amount>());
@@ -118,23 +135,36 @@ class NodeAllocator final : public Allocator {
     if (locality_) locality_->count(job.app, placement.node, placement.count);
   }
 
-  // Returns the task that found no node, leaving what was placed before it; or null. Whether a job
-  // fits the empty cluster is judged with draw 0, so a gang that other draws fail gets that one
-  // too.
-  const TaskPlan* place_instances(const JobClass& job, std::uint64_t draw) {
-    const TaskPlan* stuck = place_with(job, draw);
-    if (stuck == nullptr || !is_random_ || job.tasks.size() == 1) return stuck;
-    vacate(job, placements_);
-    return place_with(job, 0);
+  // All or none. Whether a job fits the empty cluster is judged with draw 0, so a gang that other
+  // draws fail gets that one too.
+  bool place_instances(const JobClass& job, std::uint64_t draw) {
+    return place_locally(job, draw) || (gets_second_draw(job) && place_locally(job, 0));
+  }
+  bool gets_second_draw(const JobClass& job) const { return is_random_ && job.tasks.size() > 1; }
+
+  // An app that only prefers its domains is biased instance by instance, in the placer.
+  bool place_locally(const JobClass& job, std::uint64_t draw) {
+    const auto fits = [&](std::optional<std::uint32_t> home) {
+      if (place_with(job, draw, home) == nullptr) return true;
+      vacate(job, placements_);
+      return false;
+    };
+    if (locality_ && (job.app == kNoName ? job.is_gang() : must_be_local_)) {
+      if (std::ranges::any_of(locality_->homes_for(job, cluster_), fits)) return true;
+      if (must_be_local_) return false;
+    }
+    return fits(std::nullopt);
   }
 
-  const TaskPlan* place_with(const JobClass& job, std::uint64_t draw) {
+  // Returns the task that found no node, leaving what was placed before it; or null.
+  const TaskPlan* place_with(const JobClass& job, std::uint64_t draw,
+                             std::optional<std::uint32_t> home) {
     Random random(seed_, Stream::placement, draw);
     placements_.clear();
     for (const TaskPlan& task : job.tasks) {
       const std::size_t first_row = placements_.size();
       for (std::int32_t instance = 0; instance < task.count; ++instance) {
-        const auto slot = placer_.choose(task, job.app, random, avoided_);
+        const auto slot = placer_.choose(task, job.app, random, avoided_, home);
         if (!slot) return &task;
         const Placement placement = placer_.place_on(*slot, task, random);
         add(job, task, placement);
@@ -167,13 +197,17 @@ class NodeAllocator final : public Allocator {
   }
 
   std::optional<Reason> why_not_packed(const JobClass& job, std::uint64_t draw) {
-    for (const TaskPlan& task : job.tasks) {
+    // For a coupled job, the rooms of the nodes do not add up.
+    for (const TaskPlan& task : job.is_coupled ? job.tasks.first(0) : job.tasks) {
       if (const auto reason = placer_.lacks_room(task, task.count)) return reason;
     }
-    if (job.tasks.size() == 1) return std::nullopt;
+    if (job.is_simple()) return std::nullopt;
     avoided_.clear();
-    const TaskPlan* stuck = place_instances(job, draw);
-    const auto reason = stuck != nullptr ? placer_.lacks_room(*stuck, 1) : std::nullopt;
+    std::optional<Reason> reason;
+    if (!place_instances(job, draw)) {
+      const TaskPlan* stuck = place_with(job, gets_second_draw(job) ? 0 : draw, std::nullopt);
+      reason = stuck != nullptr ? placer_.lacks_room(*stuck, 1) : Reason::locality;
+    }
     vacate(job, placements_);
     return reason;
   }
@@ -181,6 +215,7 @@ class NodeAllocator final : public Allocator {
   const Layout& layout_;
   std::uint64_t seed_;
   bool is_random_;
+  bool must_be_local_;
   Cluster cluster_;
   std::unique_ptr<Locality> locality_;
   Placer placer_;

@@ -74,22 +74,23 @@ Placer::Placer(const Cluster& cluster, const PlacementPolicy& policy, const Loca
       cache_(cluster, policy, cache_bytes) {}
 
 std::optional<Slot> Placer::choose(const TaskPlan& task, NameId app, Random& random,
-                                   std::span<const Slot> avoid) {
+                                   std::span<const Slot> avoid, std::optional<std::uint32_t> home) {
   if (cluster_.layout().admission(task.variant).zones.empty()) return std::nullopt;
   const ScoreTree& scores = cache_.scores(task);
   if (scores.best_score() < 0) return std::nullopt;
   const Candidates candidates(cluster_, task, scores, avoid);
+  if (home) return choose_within(std::array{Locality::Presence{*home, 0}}, candidates, random);
   if (locality_ != nullptr) {
-    if (const auto slot = choose_favoured(candidates, app, random)) return slot;
+    if (const auto slot = choose_within(locality_->favoured(app), candidates, random)) return slot;
   }
   return at_random_ ? choose_at_random(candidates, random) : candidates.best();
 }
 
-std::optional<Slot> Placer::choose_favoured(const Candidates& candidates, NameId app,
-                                            Random& random) {
+std::optional<Slot> Placer::choose_within(std::span<const Locality::Presence> domains,
+                                          const Candidates& candidates, Random& random) {
   shortlist_.clear();
-  for (const Locality::Presence& presence : locality_->favoured(app)) {
-    for (const Slot slot : locality_->members(presence)) {
+  for (const Locality::Presence& presence : domains) {
+    for (const Slot slot : locality_->members(presence.domain)) {
       if (candidates.contains(slot)) shortlist_.push_back(slot);
     }
   }

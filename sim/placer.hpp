@@ -18,9 +18,10 @@ class Placer {
   Placer(const Cluster& cluster, const PlacementPolicy& policy, const Locality* locality,
          std::size_t cache_bytes);
 
-  // The node for one more instance, if there is one outside `avoid`, which must be sorted.
+  // The node for one more instance, if there is one outside `avoid`, which must be sorted, and
+  // within the rack or pod `home`, if that is given.
   std::optional<Slot> choose(const TaskPlan& task, NameId app, Random& random,
-                             std::span<const Slot> avoid);
+                             std::span<const Slot> avoid, std::optional<std::uint32_t> home);
 
   // The devices for one more instance on the node that choose() gave.
   Placement place_on(Slot slot, const TaskPlan& task, Random& random);
@@ -35,7 +36,8 @@ class Placer {
  private:
   class Candidates;
 
-  std::optional<Slot> choose_favoured(const Candidates& candidates, NameId app, Random& random);
+  std::optional<Slot> choose_within(std::span<const Locality::Presence> domains,
+                                    const Candidates& candidates, Random& random);
   std::optional<Slot> choose_at_random(const Candidates& candidates, Random& random);
   std::optional<Reason> lacks_room_when_empty(const TaskPlan& task, std::int64_t instances) const;
 

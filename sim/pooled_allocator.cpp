@@ -33,6 +33,12 @@ class PooledAllocator final : public Allocator {
     free_ += modelled(job);
   }
 
+  bool occupy_if_free(const JobClass& job, std::span<const Placement> placements) override {
+    if (!may_fit(job)) return false;
+    occupy(job, placements);
+    return true;
+  }
+
   bool may_fit(const JobClass& job) override { return covers(free_, job.total); }
   std::optional<WaitCause> why_not(const JobClass& job, std::uint64_t /*draw*/) override {
     return shortage(free_, job.total);

@@ -22,12 +22,15 @@ enum class Reason : std::uint8_t {
   gpu,
   rdma,
   density,
-  anti_affinity
+  anti_affinity,
+  locality,  // these two are rules on the whole job
+  quota
 };
 
-inline constexpr std::array kReasons{
-    Reason::role, Reason::label, Reason::gpu_model, Reason::cpu,     Reason::memory,
-    Reason::disk, Reason::gpu,   Reason::rdma,      Reason::density, Reason::anti_affinity};
+inline constexpr std::array kReasons{Reason::role,          Reason::label,    Reason::gpu_model,
+                                     Reason::cpu,           Reason::memory,   Reason::disk,
+                                     Reason::gpu,           Reason::rdma,     Reason::density,
+                                     Reason::anti_affinity, Reason::locality, Reason::quota};
 
 // The rules that depend on a request's shape alone, and so can leave a GPU of no use to any.
 inline constexpr auto kStrandingCauses =
@@ -35,8 +38,8 @@ inline constexpr auto kStrandingCauses =
 
 constexpr std::string_view name_of(Reason reason) {
   constexpr std::array<std::string_view, kReasons.size()> kNames{
-      "role", "label", "gpu_model", "cpu",     "memory",
-      "disk", "gpu",   "rdma",      "density", "anti_affinity"};
+      "role", "label", "gpu_model", "cpu",           "memory",   "disk",
+      "gpu",  "rdma",  "density",   "anti_affinity", "locality", "quota"};
   return kNames[static_cast<std::size_t>(reason)];
 }
 

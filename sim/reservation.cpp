@@ -25,9 +25,14 @@ void Reservation::job_ended(JobId job, Time estimated_end) {
   running_.erase(entry);
 }
 
+void Reservation::close_node(NodeId node, std::int32_t times) {
+  future_->close_node(node, times);
+  may_be_earlier_ = true;
+}
+
 Time Reservation::reserve(const JobClass& job, Time now, std::uint64_t draw) {
   // Whether unlike tasks can be packed turns on every change, not only on releases.
-  may_be_earlier_ |= reserved_ != &job || job.tasks.size() > 1;
+  may_be_earlier_ |= reserved_ != &job || !job.is_simple();
   reserved_ = &job;
   if (std::exchange(may_be_earlier_, false)) retreat(now);
   advance_to(std::max(horizon_, now));

@@ -22,6 +22,7 @@ class Reservation {
 
   void job_started(JobId job, Time estimated_end);
   void job_ended(JobId job, Time estimated_end);
+  void close_node(NodeId node, std::int32_t times);
 
   // Reserves the earliest time at which the job fits, and returns how far off that is: kForever if
   // it takes the end of a job that may never end.

@@ -3,6 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
+
+#include "sim/name_table.hpp"
+#include "sim/units.hpp"
 
 namespace berth {
 
@@ -18,15 +22,39 @@ enum class Ties : std::uint8_t { index, shuffled };
 
 enum class DensityScope : std::uint8_t { app, app_role };
 
-enum class Domain : std::uint8_t { rack, pod };
+enum class Domain : std::uint8_t { node, rack, pod };
+
+// With `max`, each of the apps may have so many instances in one domain. Without, no two of them
+// may be in the same one.
+struct AntiAffinity {
+  std::vector<NameId> apps{};  // each once, and none kNoName
+  Domain within = Domain::node;
+  std::optional<std::int32_t> max{};
+};
+
+struct QuotaRules {
+  enum class Holder : std::uint8_t { user, team };
+
+  Holder by = Holder::user;
+  std::vector<Amount> gpus{};  // for every name of the workload's table; kUnlimited for no quota
+  bool borrow = false;         // jobs may pass a quota, and be evicted for those within theirs
+};
 
 struct Rules {
   Blocking blocking = Blocking::skip;
   Ties ties = Ties::index;
   DensityScope density_scope = DensityScope::app;
-  std::optional<Domain> locality{};  // prefer racks or pods that already hold the job's app
+  std::optional<Domain> locality{};  // prefer racks or pods that hold the job's app or gang
   std::uint64_t seed = 1;
   bool one_at_a_time = false;  // each arrival gets a pass before the next, also within an instant
+
+  bool locality_is_required = false;
+  std::vector<AntiAffinity> anti_affinity{};
+  std::optional<QuotaRules> quotas{};
+  bool preemption = false;
+  std::optional<Time> checkpoint{};  // run time between a batch job's checkpoints; 0 for no gap
+
+  bool may_preempt() const { return preemption || (quotas && quotas->borrow); }
 };
 
 }  // namespace berth

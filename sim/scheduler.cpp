@@ -1,7 +1,6 @@
 #include "sim/scheduler.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace berth {
 namespace {
@@ -36,14 +35,21 @@ Scheduler::Scheduler(const Simulation& simulation, const RunResult& result, List
       least_to_prepare_(cluster_->least_to_prepare()),
       queue_(simulation.workload, classes_, *cluster_),
       empty_cluster_(make_allocator(0)),
-      judgements_(classes_.size()),
-      capacity_(cluster_->free()) {
+      judgements_(classes_.size()) {
   if (simulation.rules.blocking == Blocking::easy) {
     reservation_ = std::make_unique<Reservation>(make_allocator(simulation.score_cache_bytes / 4),
                                                  classes_, result);
     estimates_.resize(simulation.workload.jobs().size());
+    estimated_ends_.resize(estimates_.size());
   }
-  if (simulation.queue.is_fair_share()) held_by_user_.resize(simulation.workload.users.size());
+  if (simulation.queue.is_fair_share())
+    shares_.emplace(cluster_->free(), simulation.workload.users.size());
+  if (simulation.rules.quotas) quotas_.emplace(*simulation.rules.quotas);
+  if (simulation.rules.may_preempt()) {
+    preemption_.emplace(simulation.rules, classes_, result, quotas_ ? &*quotas_ : nullptr,
+                        [&] { return make_allocator(simulation.score_cache_bytes / 8); });
+  }
+  if (simulation.can_evict()) ranks_.resize(simulation.workload.jobs().size());
 }
 
 std::unique_ptr<Allocator> Scheduler::make_allocator(std::size_t cache_bytes) const {
@@ -55,6 +61,7 @@ std::unique_ptr<Allocator> Scheduler::make_allocator(std::size_t cache_bytes) co
 std::optional<Reason> Scheduler::never_fits(ClassId id) {
   Judgement& judgement = judgements_[id];
   const JobClass& job = classes_[id];
+  if (quotas_ && quotas_->forbids_for_ever(job)) return Reason::quota;
   // Only whether unlike tasks can be packed together turns on what the policy has learned.
   const std::uint32_t epoch = job.tasks.size() == 1 ? 0 : simulation_.placement.epoch();
   if (judgement.epoch != epoch) {
@@ -80,7 +87,23 @@ std::optional<Reason> Scheduler::submit(JobId job, Time now) {
   if (reservation_) estimates_[job] = estimate;
   arrivals_.push_back(
       {{simulation_.queue.rank(details, estimate), job}, reservation_ ? estimate : 0});
+  if (!ranks_.empty()) ranks_[job] = arrivals_.back().key.rank;
   return std::nullopt;
+}
+
+void Scheduler::requeue(JobId job, Time progress) {
+  // It has been patient once.
+  while (holds_out(job)) classes_.set_stage(job, classes_.stage_of(job) + 1);
+  if (reservation_ && estimates_[job] < kForever)
+    estimates_[job] = std::max<Time>(estimates_[job] - progress, 0);
+  arrivals_.push_back({{ranks_[job], job}, reservation_ ? estimates_[job] : 0});
+}
+
+void Scheduler::close_node(NodeId node, std::int32_t times) {
+  cluster_->close_node(node, times);
+  if (times < 0) released_.push_back(node);
+  if (reservation_) reservation_->close_node(node, times);
+  if (preemption_) preemption_->close_node(node, times);
 }
 
 bool Scheduler::holds_out(JobId job) const {
@@ -99,37 +122,53 @@ void Scheduler::widen(JobId job) {
 }
 
 void Scheduler::release(JobId job) {
-  const JobRecord& record = result_.jobs[job];
-  const std::span<const Placement> placements = result_.placements_of(record);
-  cluster_->vacate(classes_.of(job), placements);
+  cluster_->vacate(classes_.of(job), result_.placements_of(result_.jobs[job]));
+  account_for_release(job);
+}
+
+void Scheduler::account_for_release(JobId job) {
   if (queue_.has_sleepers()) {
-    for (const Placement& placement : placements) released_.push_back(placement.node);
+    for (const Placement& row : result_.placements_of(result_.jobs[job]))
+      released_.push_back(row.node);
   }
-  if (reservation_) reservation_->job_ended(job, estimated_end(job, record.start.value_or(0)));
-  hold_share(classes_.of(job), -1);
+  if (reservation_) reservation_->job_ended(job, estimated_ends_[job]);
+  if (preemption_) preemption_->job_stopped(job);
+  hold(classes_.of(job), -1);
 }
 
 void Scheduler::pass(Time now) {
-  head_ = nullptr;
   if (arrivals_.size() + queue_.size() >= least_to_prepare_) prepare_scores();
-  const std::size_t settled = queue_.size() == 0 && held_by_user_.empty() ? try_arrivals(now) : 0;
-  for (const auto& [key, estimate] : std::span(arrivals_).subspan(settled))
-    queue_.add(key.job, key.rank, estimate);
-  arrivals_.clear();
-  if (queue_.size() == 0) return released_.clear();
+  if (queue_.size() == 0 && !shares_ && !quotas_) {
+    const std::size_t settled = try_arrivals(now);
+    arrivals_.erase(arrivals_.begin(), arrivals_.begin() + static_cast<std::ptrdiff_t>(settled));
+  }
+  do {
+    head_ = nullptr;
+    for (const auto& [key, estimate] : arrivals_) queue_.add(key.job, key.rank, estimate);
+    arrivals_.clear();
+  } while (queue_.size() > 0 && !try_queue(now));
+  released_.clear();
+}
 
-  const bool is_strict = simulation_.rules.blocking == Blocking::strict;
-  while (queue_.size() > 0 && (!is_strict || head_ == nullptr)) {
+// Returns false if a preemption has cut it short. That frees room and adds jobs, so all begins
+// again.
+bool Scheduler::try_queue(Time now) {
+  while (queue_.size() > 0 && (!is_strict() || head_ == nullptr)) {
     const auto job = queue_.next(opening());
     if (!job) break;
-    if (head_ != nullptr && estimates_[*job] > window_) {
+    if (is_over_quota(classes_.of(*job)) && simulation_.rules.blocking == Blocking::drop) {
+      drop(*job, now);
+      queue_.dropped();
+    } else if (is_over_quota(classes_.of(*job))) {
+      queue_.over_quota();
+    } else if (head_ != nullptr && estimates_[*job] > window_) {
       try_beside_reservation(*job, now);
-    } else {
-      try_job(*job, now);
+    } else if (!try_job(*job, now)) {
+      return false;
     }
   }
   queue_.end_pass();
-  released_.clear();
+  return true;
 }
 
 void Scheduler::prepare_scores() {
@@ -148,7 +187,7 @@ std::size_t Scheduler::try_arrivals(Time now) {
     const Attempt attempt = cluster_->place(classes_.of(job), starts_, {});
     if (attempt.outcome == Outcome::placed) {
       start(job, attempt.placements, now);
-    } else if (simulation_.rules.blocking == Blocking::drop) {
+    } else if (simulation_.rules.blocking == Blocking::drop && !preemption_) {
       drop(job, now);
     } else {
       return tried;
@@ -159,7 +198,8 @@ std::size_t Scheduler::try_arrivals(Time now) {
 
 void Scheduler::drop(JobId job, Time now) {
   if (is_observed(job)) simulation_.observer->on_refusal(moment(job, now, *cluster_));
-  listener_.on_drop(job, why_not(classes_.of(job)).reason);
+  listener_.on_drop(
+      job, is_over_quota(classes_.of(job)) ? Reason::quota : why_not(classes_.of(job)).reason);
 }
 
 Opening Scheduler::opening() const {
@@ -175,23 +215,42 @@ Opening Scheduler::opening() const {
   return opening;
 }
 
-void Scheduler::try_job(JobId job, Time now) {
+// Returns false if the job has preempted others.
+bool Scheduler::try_job(JobId job, Time now) {
   const JobClass& job_class = classes_.of(job);
   const Attempt attempt = cluster_->place(job_class, starts_, {});
   const Blocking blocking = simulation_.rules.blocking;
+  const bool may_preempt = job_class.may_preempt && head_ == nullptr;
   if (attempt.outcome == Outcome::placed) {
     queue_.started();
     start(job, attempt.placements, now);
+  } else if (may_preempt && try_preempting(job, now)) {
+    return false;
   } else if (blocking == Blocking::drop) {
     drop(job, now);
     queue_.dropped();
   } else {
-    queue_.refused(attempt.outcome);
-    if (blocking == Blocking::skip || head_ != nullptr) return;
+    queue_.refused(may_preempt && !job_class.is_simple() ? Outcome::failed : attempt.outcome);
+    if (blocking == Blocking::skip || head_ != nullptr) return true;
     head_ = &job_class;
     head_job_ = job;
     if (reservation_) window_ = reservation_->reserve(job_class, now, starts_);
   }
+  return true;
+}
+
+bool Scheduler::try_preempting(JobId job, Time now) {
+  const auto plan =
+      preemption_ ? preemption_->make_room(classes_.of(job), *cluster_, starts_) : std::nullopt;
+  if (!plan) return false;
+  queue_.started();
+  queue_.end_pass();
+  for (const JobId victim : plan->victims) {
+    account_for_release(victim);
+    listener_.on_preempt(victim);
+  }
+  start(job, plan->placements, now);
+  return true;
 }
 
 // The job gets its usual places if they leave the reservation whole, or else any on other nodes.
@@ -228,22 +287,19 @@ void Scheduler::start(JobId job, std::span<const Placement> placements, Time now
   ++starts_;
   if (is_observed(job)) simulation_.observer->on_start(moment(job, now, *cluster_), placements);
   listener_.on_start(job, placements);
-  if (reservation_) reservation_->job_started(job, estimated_end(job, now));
-  hold_share(classes_.of(job), 1);
+  if (reservation_) {
+    estimated_ends_[job] = std::min(now + estimates_[job], kForever);
+    reservation_->job_started(job, estimated_ends_[job]);
+  }
+  if (preemption_) preemption_->job_started(job);
+  hold(classes_.of(job), 1);
 }
 
-void Scheduler::hold_share(const JobClass& job, Amount sign) {
-  if (held_by_user_.empty()) return;
-  Resources& held = held_by_user_[job.user];
-  double dominant = 0;
-  for (const Resource resource : kResources) {
-    if (capacity_[resource] == 0 || capacity_[resource] == kUnlimited) continue;
-    held[resource] += sign * job.total[resource];
-    dominant = std::max(
-        dominant, static_cast<double>(held[resource]) / static_cast<double>(capacity_[resource]));
-  }
-  // The bits of doubles that are not negative sort as the doubles do.
-  queue_.set_share(job.user, std::bit_cast<std::int64_t>(dominant));
+void Scheduler::hold(const JobClass& job, Amount sign) {
+  if (shares_) queue_.set_share(job.user, shares_->hold(job, sign));
+  if (!quotas_) return;
+  quotas_->hold(job, sign);
+  if (sign < 0 && job.total.gpu > 0) queue_.quota_released(job.holder);
 }
 
 WaitCause Scheduler::why_not(const JobClass& job) {
@@ -253,8 +309,9 @@ WaitCause Scheduler::why_not(const JobClass& job) {
 }
 
 WaitCause Scheduler::diagnose(ClassId id) {
-  if (head_ == nullptr) return why_not(classes_[id]);
-  const auto cause = cluster_->why_not(classes_[id], starts_);
+  if (is_over_quota(classes_[id])) return {Reason::quota};
+  if (head_ == nullptr || (is_strict() && head_ == &classes_[id])) return why_not(classes_[id]);
+  const auto cause = is_strict() ? std::nullopt : cluster_->why_not(classes_[id], starts_);
   return cause ? *cause : WaitCause{diagnose_head().reason, WaitKind::queue_order};
 }
 
@@ -262,7 +319,7 @@ WaitCause Scheduler::diagnose_head() { return why_not(*head_); }
 
 void Scheduler::report_wait(Time now) {
   const JobId job = simulation_.observer->job();
-  const bool is_in_line = simulation_.rules.blocking == Blocking::strict && job != head_job_;
+  const bool is_in_line = is_strict() && job != head_job_ && !is_over_quota(classes_.of(job));
   const WaitCause cause = is_in_line ? WaitCause{diagnose_head().reason, WaitKind::queue_order}
                                      : diagnose(classes_.id_of(job));
   simulation_.observer->on_wait(

@@ -9,8 +9,10 @@
 
 #include "sim/allocator.hpp"
 #include "sim/engine.hpp"
+#include "sim/fair_shares.hpp"
 #include "sim/layout.hpp"
 #include "sim/observer.hpp"
+#include "sim/preemption.hpp"
 #include "sim/reservation.hpp"
 #include "sim/wait_queue.hpp"
 
@@ -24,6 +26,8 @@ class Scheduler {
     // Must enter the placements in the result that the scheduler was given.
     virtual void on_start(JobId job, std::span<const Placement> placements) = 0;
     virtual void on_drop(JobId job, Reason reason) = 0;
+    // Must have the job queued again.
+    virtual void on_preempt(JobId job) = 0;
 
    protected:
     ~Listener() = default;
@@ -37,6 +41,11 @@ class Scheduler {
   void release(JobId job);
   void pass(Time now);
 
+  // After an eviction and the job's release. It has `progress` less to do than when it last
+  // started.
+  void requeue(JobId job, Time progress);
+  void close_node(NodeId node, std::int32_t times);
+
   // Whether a waiting job will accept more nodes after a timeout; and lets it, when that is over.
   bool holds_out(JobId job) const;
   void widen(JobId job);
@@ -45,6 +54,9 @@ class Scheduler {
   // Why the jobs of a class are waiting after the last pass; and why the first blocked job is.
   WaitCause diagnose(ClassId id);
   WaitCause diagnose_head();
+
+  // Whether all waiting jobs wait for whatever holds up the first.
+  bool is_single_file() const { return is_strict() && !quotas_; }
 
   // Tells the simulation's observer why its job is waiting after the last pass.
   void report_wait(Time now);
@@ -63,18 +75,20 @@ class Scheduler {
   Observer::Moment moment(JobId job, Time now, const Allocator& allocator) const {
     return {now, classes_.of(job), allocator, simulation_.placement};
   }
+  bool is_strict() const { return simulation_.rules.blocking == Blocking::strict; }
+  bool is_over_quota(const JobClass& job) const { return quotas_ && quotas_->forbids(job); }
+  void account_for_release(JobId job);
+  bool try_queue(Time now);
+  bool try_preempting(JobId job, Time now);
   void prepare_scores();
   std::size_t try_arrivals(Time now);
   void drop(JobId job, Time now);
   Opening opening() const;
-  void try_job(JobId job, Time now);
+  bool try_job(JobId job, Time now);
   void try_beside_reservation(JobId job, Time now);
   void start(JobId job, std::span<const Placement> placements, Time now);
-  void hold_share(const JobClass& job, Amount sign);
+  void hold(const JobClass& job, Amount sign);
   WaitCause why_not(const JobClass& job);
-  Time estimated_end(JobId job, Time start) const {
-    return std::min(start + estimates_[job], kForever);
-  }
 
   const Simulation& simulation_;
   const RunResult& result_;
@@ -107,11 +121,13 @@ class Scheduler {
   // Under `easy`.
   std::unique_ptr<Reservation> reservation_;
   std::vector<Time> estimates_;
+  std::vector<Time> estimated_ends_;
   Time window_ = kForever;
 
-  // Under a fair-share order.
-  Resources capacity_;
-  std::vector<Resources> held_by_user_;
+  std::optional<FairShares> shares_;
+  std::optional<Quotas> quotas_;
+  std::optional<Preemption> preemption_;
+  std::vector<QueueRank> ranks_;  // by job, if they can be evicted
 };
 
 }  // namespace berth

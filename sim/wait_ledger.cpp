@@ -58,7 +58,8 @@ void WaitLedger::settle(OpenAccount& open, Time now) {
   const Time span = now - open.settled;
   open.settled = now;
   open.clocks[open.cause.reason] += span;
-  const std::int64_t behind = single_file_ && open.jobs > 1 ? open.jobs - 1 : 0;
+  const std::int64_t behind =
+      single_file_ && open.jobs > 1 && open.cause.reason != Reason::quota ? open.jobs - 1 : 0;
   PerWaitKind<double>& totals = totals_[open.cause.reason];
   totals[open.cause.kind] += static_cast<double>(span) * static_cast<double>(open.jobs - behind);
   totals[WaitKind::queue_order] += static_cast<double>(span) * static_cast<double>(behind);

@@ -22,7 +22,8 @@ class WaitLedger {
   // With more accounts open than this, each instant reviews only this many, in turn.
   static constexpr std::size_t kReviewsPerInstant = 32;
 
-  // In a `single_file`, only one job of an account waits for its cause; the rest are behind it.
+  // In a `single_file`, only one job of an account waits for its cause; the rest are behind it,
+  // unless that is a quota.
   WaitLedger(std::size_t jobs, std::size_t accounts, bool single_file);
 
   // Time by reason.
@@ -31,6 +32,7 @@ class WaitLedger {
   // `so_far` is for a job that comes from another account: what withdraw() returned.
   void join(JobId job, Account account, Time now, const Clocks& so_far = {});
   Clocks withdraw(JobId job, Time now);
+  bool contains(JobId job) const { return ticket_of_[job].has_value(); }
 
   // Returns what the job waited on longest, if it had joined.
   std::optional<Reason> leave(JobId job, Time now);

@@ -99,6 +99,20 @@ void WaitQueue::skip_long(Time window) {
   stall(line, line.jobs.first_behind(line.candidate->key, window));
 }
 
+void WaitQueue::over_quota() {
+  Line& line = *awake_.begin();
+  leave(line);
+  line.state = State::held;
+  line.stalled_at.reset();
+  held_[classes_[line.id].holder].push_back(&line);
+}
+
+void WaitQueue::quota_released(NameId holder) {
+  for (Line* line : std::exchange(held_[holder], {})) {
+    if (line->state == State::held) wake(*line, &line->jobs.front());
+  }
+}
+
 void WaitQueue::end_pass() {
   for (Line* line : stalled_) line->stalled_at.reset();
   stalled_.clear();
@@ -141,6 +155,7 @@ void WaitQueue::sleep(Line& line) {
   line.state = State::asleep;
   const JobClass& job_class = classes_[line.id];
   Need need = line.found_no_room ? allocator_.need(job_class) : Need{.total = job_class.total};
+  if (job_class.may_preempt) need = {};
   // A release is offered only once, so a line that waits for one must not miss it by being long.
   if (!need.needs_release) need.estimate = line.jobs.shortest_estimate();
   sleepers_.file(line.id, key_of(line, line.jobs.front()), need);
@@ -150,7 +165,7 @@ void WaitQueue::sleep(Line& line) {
 void WaitQueue::refile(Line& line) {
   if (line.state == State::asleep) {
     sleep(line);
-  } else {
+  } else if (line.state != State::held) {
     wake(line, &line.jobs.front());
   }
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include <boost/intrusive/list.hpp>
@@ -35,7 +36,7 @@ class WaitQueue {
   // The classes that a pass with this opening may come to.
   std::vector<const JobClass*> candidates(const Opening& opening) const;
 
-  // A pass calls next() and then one of the four below for the job that it returns, again and
+  // A pass calls next() and then one of the five below for the job that it returns, again and
   // again, and at last end_pass(). Each opening must offer no more than the one before.
   std::optional<JobId> next(const Opening& opening);
   void started();
@@ -43,7 +44,12 @@ class WaitQueue {
   void refused(Outcome outcome);
   // The job would delay the reservation, as would any like it that runs longer than `window`.
   void skip_long(Time window);
+  // No job of its class can start until the holder of its quota has released something.
+  void over_quota();
   void end_pass();
+
+  // Between passes.
+  void quota_released(NameId holder);
 
  private:
   using Unchecked = boost::intrusive::link_mode<boost::intrusive::normal_link>;
@@ -53,6 +59,7 @@ class WaitQueue {
     awake,   // has a job to try in this pass, or in the coming one
     aside,   // is done for this pass, unless it stalled and another job starts
     asleep,  // is in the index
+    held,    // by a quota
   };
 
   struct Line : boost::intrusive::set_base_hook<Unchecked>,
@@ -89,6 +96,7 @@ class WaitQueue {
   std::vector<Line*> aside_;
   std::vector<Line*> stalled_;
   NeedIndex sleepers_;
+  std::unordered_map<NameId, std::vector<Line*>> held_;  // by holder; some may have moved on
 
   std::vector<std::int64_t> shares_;                      // by user
   std::vector<boost::intrusive::list<Line>> user_lines_;  // by user: those that are not empty

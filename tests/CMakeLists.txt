@@ -18,7 +18,8 @@ function(berth_tests folder)
 endfunction()
 
 # Fully optimised, since it is also the baseline of the benchmarks.
-add_library(berth_naive STATIC naive/naive.cpp naive/naive_cluster.cpp)
+file(GLOB naive_sources CONFIGURE_DEPENDS naive/*.cpp)
+add_library(berth_naive STATIC ${naive_sources})
 target_link_libraries(berth_naive PUBLIC berth_sim)
 
 berth_tests(sim berth_policies berth_naive rapidcheck)

@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "tests/naive/naive_cluster.hpp"
+#include "tests/naive/naive_preemption.hpp"
 
 namespace berth::naive {
 namespace {
@@ -20,10 +20,14 @@ class Run {
         cluster_(simulation, stages_),
         empty_(simulation, stages_),
         estimates_(jobs_.size()),
+        ranks_(jobs_.size()),
+        progress_(jobs_.size()),
         waited_(jobs_.size()) {
     result_.jobs.resize(jobs_.size());
     for (JobId job = 0; job < jobs_.size(); ++job)
       events_.emplace(jobs_[job].submit, Kind::arrival, job);
+    for (JobId index = 0; index < sim_.node_changes.size(); ++index)
+      events_.emplace(sim_.node_changes[index].time, Kind::node_change, index);
   }
 
   RunResult finish() {
@@ -35,11 +39,18 @@ class Run {
       now_ = next;
     }
     result_.end = now_;
+    std::ranges::stable_sort(result_.evictions, {}, &Eviction::job);
     return std::move(result_);
   }
 
  private:
-  enum class Kind : std::uint8_t { end, timeout, arrival };
+  enum class Kind : std::uint8_t { end, node_change, timeout, arrival };
+
+  struct Progress {
+    Time started = 0;  // its last attempt
+    Time saved = 0;
+    Time queued = 0;
+  };
 
   void round() {
     // Ends that arrivals add at this instant belong to the next round.
@@ -51,10 +62,53 @@ class Run {
     events_.erase(events_.begin(), last);
     for (const auto& [time, kind, job] : due) {
       if (kind == Kind::end) end(job);
+      if (kind == Kind::node_change) change_node(sim_.node_changes[job]);
       if (kind == Kind::timeout && !result_.jobs[job].end) hold_out(job, stages_[job] + 1);
       if (kind == Kind::arrival) arrive(job);
     }
-    pass();
+    while (!pass()) {
+    }
+  }
+
+  void change_node(const NodeChange& change) {
+    cluster_.close(change.node, change.kind == NodeChange::Kind::open ? -1 : 1);
+    if (change.kind != NodeChange::Kind::fail) return;
+    for (const JobId job : std::set(running_.begin(), running_.end())) {
+      const auto rows = result_.placements_of(result_.jobs[job]);
+      if (std::ranges::count(rows, change.node, &Placement::node) == 0) continue;
+      cluster_.vacate(job, rows);
+      evict(job, EvictionCause::failure);
+    }
+  }
+
+  void evict(JobId job, EvictionCause cause) {
+    JobRecord& record = result_.jobs[job];
+    Progress& progress = progress_[job];
+    Eviction eviction{job, cause, progress.started,       now_,
+                      0,   {},    record.first_placement, record.placement_count};
+    if (const auto& duration = jobs_[job].duration) {
+      const Time begun = progress.started + latency(job);
+      events_.erase({begun + *duration - progress.saved, Kind::end, job});
+      Time kept = 0;
+      if (const auto& interval = sim_.rules.checkpoint; interval && now_ > begun)
+        kept = *interval == 0 ? now_ - begun : (now_ - begun) / *interval * *interval;
+      progress.saved += kept;
+      if (estimates_[job] < kForever) estimates_[job] = std::max<Time>(estimates_[job] - kept, 0);
+      eviction.lost = now_ - progress.started - kept;
+    }
+    result_.evictions.push_back(eviction);
+    record = {.start = record.start, .blocked_by = record.blocked_by};
+    progress.queued = now_;
+    waited_[job] = {};
+    stages_[job] = kImpatient;
+    std::erase(running_, job);
+    waiting_.push_back(job);
+  }
+
+  Tenancy tenancy() { return {sim_, result_, cluster_, running_}; }
+
+  bool is_over_quota(JobId job, std::span<const JobId> beside) {
+    return sim_.rules.quotas && !sim_.rules.quotas->borrow && tenancy().passes_quota(job, beside);
   }
 
   Stage last_stage(JobId job) const {
@@ -82,6 +136,10 @@ class Run {
 
   void arrive(JobId job) {
     const Job& details = jobs_[job];
+    if (is_over_quota(job, {})) {
+      result_.jobs[job] = {.state = JobState::unschedulable, .blocked_by = Reason::quota};
+      return;
+    }
     Stage stage = 0;
     for (; stage < last_stage(job); ++stage) {
       stages_[job] = stage;
@@ -94,6 +152,8 @@ class Run {
     }
     sim_.placement.observe_arrival(sim_.workload.tasks(details));
     estimates_[job] = sim_.estimator.estimate(details);
+    ranks_[job] = sim_.queue.rank(details, estimates_[job]);
+    progress_[job].queued = now_;
     waiting_.push_back(job);
     if (!details.duration && details.deletion) events_.emplace(*details.deletion, Kind::end, job);
   }
@@ -101,7 +161,9 @@ class Run {
   // Remembered for lone instances, or the baseline would scan twice for every job.
   bool fits_empty_cluster(JobId job) {
     const auto tasks = sim_.workload.tasks(jobs_[job]);
-    const bool is_lone = sim_.workload.instance_count(jobs_[job]) == 1 && tasks[0].max_per_node > 0;
+    const bool is_lone = sim_.workload.instance_count(jobs_[job]) == 1 &&
+                         tasks[0].max_per_node > 0 && sim_.rules.anti_affinity.empty() &&
+                         !sim_.rules.locality_is_required;
     if (is_lone && lone_shapes_that_fit_.contains(tasks[0].shape)) return true;
     const auto rows = empty_.place(job, 0);
     if (rows) empty_.vacate(job, *rows);
@@ -118,13 +180,14 @@ class Run {
     JobRecord& record = result_.jobs[job];
     if (record.state == JobState::dropped) return;
     record.end = now_;
-    record.state = record.start ? JobState::finished : JobState::cancelled;
+    record.state = record.state == JobState::running ? JobState::finished : JobState::cancelled;
     stop_waiting(job);
-    if (!record.start) return;
-    running_.erase(job);
+    if (record.state == JobState::cancelled) return;
+    running_.erase(std::ranges::find(running_, job));
     cluster_.vacate(job, result_.placements_of(record));
-    sim_.estimator.observe_finish(jobs_[job],
-                                  std::max<Time>(0, now_ - *record.start - latency(job)));
+    sim_.estimator.observe_finish(
+        jobs_[job], jobs_[job].duration.value_or(
+                        std::max<Time>(0, now_ - record.start.value_or(0) - latency(job))));
   }
 
   double dominant_share(NameId user) const {
@@ -142,10 +205,11 @@ class Run {
     return share;
   }
 
-  void pass() {
+  // Returns false if a preemption has cut it short.
+  bool pass() {
     const auto key = [&](JobId job) {
       return std::tuple(sim_.queue.is_fair_share() ? dominant_share(jobs_[job].user) : 0,
-                        sim_.queue.rank(jobs_[job], estimates_[job]), job);
+                        ranks_[job], job);
     };
     head_.reset();
     std::vector<JobId> untried = waiting_;
@@ -153,20 +217,36 @@ class Run {
       if (!sorted) std::ranges::sort(untried, std::greater(), key);
       const JobId job = untried.back();
       untried.pop_back();
-      if (try_to_start(job) || sim_.rules.blocking == Blocking::skip || head_) continue;
+      if (is_over_quota(job, running_)) {
+        if (sim_.rules.blocking != Blocking::drop) continue;
+        result_.jobs[job].state = JobState::dropped;
+        result_.jobs[job].blocked_by = Reason::quota;
+        std::erase(waiting_, job);
+        continue;
+      }
+      if (try_to_start(job) || head_) continue;
+      if (const auto preempted = tenancy().preempt_for(job, starts_)) {
+        for (const JobId victim : preempted->victims) evict(victim, EvictionCause::preemption);
+        start(job, preempted->rows);
+        return false;
+      }
+      if (sim_.rules.blocking == Blocking::skip) continue;
       if (sim_.rules.blocking == Blocking::drop) {
         refuse(job, JobState::dropped, cluster_, starts_);
         std::erase(waiting_, job);
         continue;
       }
       head_ = job;
-      if (sim_.rules.blocking == Blocking::strict) return;
+      if (sim_.rules.blocking == Blocking::strict) break;
       reserve(job);
     }
+    return true;
   }
 
   Time estimated_end(JobId job) const {
-    return std::clamp(result_.jobs[job].start.value_or(now_) + estimates_[job], now_, kForever);
+    const bool is_running = result_.jobs[job].state == JobState::running;
+    return std::clamp((is_running ? progress_[job].started : now_) + estimates_[job], now_,
+                      kForever);
   }
 
   Cluster cluster_at(Time time) const {
@@ -201,22 +281,30 @@ class Run {
       rows = cluster_.place(job, starts_, reserved.value_or(std::vector<Placement>{}));
       if (rows && harms_head(job, *rows)) return false;
     }
-    if (!rows) return false;
-    JobRecord& record = result_.jobs[job];
-    record.state = JobState::running;
-    record.start = now_;
-    record.first_placement = static_cast<std::uint32_t>(result_.placements.size());
-    record.placement_count = static_cast<std::uint32_t>(rows->size());
-    result_.placements.insert(result_.placements.end(), rows->begin(), rows->end());
-    if (const auto& duration = jobs_[job].duration)
-      events_.emplace(now_ + latency(job) + *duration, Kind::end, job);
-    stop_waiting(job);
-    running_.insert(job);
-    ++starts_;
-    return true;
+    if (rows) start(job, *rows);
+    return rows.has_value();
   }
 
-  WaitCause cause_of(JobId job) const {
+  void start(JobId job, std::span<const Placement> rows) {
+    for (Eviction& eviction : result_.evictions) {
+      if (eviction.job == job && !eviction.restart) eviction.restart = now_;
+    }
+    progress_[job].started = now_;
+    JobRecord& record = result_.jobs[job];
+    record.state = JobState::running;
+    record.start = record.start.value_or(now_);
+    record.first_placement = static_cast<std::uint32_t>(result_.placements.size());
+    record.placement_count = static_cast<std::uint32_t>(rows.size());
+    result_.placements.insert(result_.placements.end(), rows.begin(), rows.end());
+    if (const auto& duration = jobs_[job].duration)
+      events_.emplace(now_ + latency(job) + *duration - progress_[job].saved, Kind::end, job);
+    stop_waiting(job);
+    running_.push_back(job);
+    ++starts_;
+  }
+
+  WaitCause cause_of(JobId job) {
+    if (is_over_quota(job, running_)) return {Reason::quota};
     const bool behind = sim_.rules.blocking == Blocking::strict && head_ != job;
     if (const auto cause = behind ? std::nullopt : cluster_.why_not(job, starts_)) return *cause;
     const JobId blocked = head_.value_or(job);
@@ -242,7 +330,7 @@ class Run {
       waited_[job][cause.reason] += span;
       result_.jobs[job].blocked_by =
           std::ranges::max(kReasons, {}, [&](Reason reason) { return waited_[job][reason]; });
-      if (jobs_[job].submit == now_) result_.jobs[job].blocked_by = cause.reason;
+      if (progress_[job].queued == now_) result_.jobs[job].blocked_by = cause.reason;
     }
   }
 
@@ -256,10 +344,12 @@ class Run {
   Cluster empty_;
   std::set<ShapeId> lone_shapes_that_fit_;
   std::vector<Time> estimates_;
+  std::vector<QueueRank> ranks_;
+  std::vector<Progress> progress_;
   std::vector<PerReason<Time>> waited_;
   std::set<std::tuple<Time, Kind, JobId>> events_;
   std::vector<JobId> waiting_;
-  std::set<JobId> running_;
+  std::vector<JobId> running_;  // in the order of their starts
   std::optional<JobId> head_;
   Time reserved_time_ = 0;
   Time now_ = 0;

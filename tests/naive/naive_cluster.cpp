@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <numeric>
-#include <set>
+#include <utility>
 
 #include "sim/verdicts.hpp"
 
@@ -148,20 +148,21 @@ std::optional<Reason> Cluster::admission(const Node& node, const Instance& insta
 std::optional<Reason> Cluster::refusal(const Node& node, const Instance& instance) const {
   const Resources& request = instance.shape.request;
   if (const auto reason = admission(node, instance)) return reason;
-  if (node.used.cpu + request.cpu > node.capacity.cpu) return Reason::cpu;
+  if (node.closures > 0 || node.used.cpu + request.cpu > node.capacity.cpu) return Reason::cpu;
   if (node.used.memory + request.memory > node.capacity.memory) return Reason::memory;
   if (node.used.disk + request.disk > node.capacity.disk) return Reason::disk;
   if (!find_gpus(node.gpus, node.gpu_memory, instance.shape)) return Reason::gpu;
   if (request.rdma > 0 && tightest(node.rnics, request.rdma) == node.rnics.size())
     return Reason::rdma;
-  if (too_dense(node, instance)) return Reason::density;
+  if (too_dense(node, instance, 1)) return Reason::density;
+  if (breaks_anti_affinity(node, instance.app, 1)) return Reason::anti_affinity;
   return std::nullopt;
 }
 
-bool Cluster::too_dense(const Node& node, const Instance& instance) const {
+bool Cluster::too_dense(const Node& node, const Instance& instance, std::int32_t added) const {
   if (instance.app == kNoName) return false;
   const bool by_role = simulation_->rules.density_scope == DensityScope::app_role;
-  std::int32_t count = 1;
+  std::int32_t count = added;
   std::int32_t cap = instance.cap;
   for (const Instance& resident : node.residents) {
     if (resident.app != instance.app || (by_role && resident.shape.role != instance.shape.role))
@@ -170,25 +171,6 @@ bool Cluster::too_dense(const Node& node, const Instance& instance) const {
     cap = std::min(cap, resident.cap);
   }
   return count > cap;
-}
-
-std::vector<NodeId> Cluster::favoured(std::span<const NodeId> fitting, NameId app) const {
-  const auto level = simulation_->rules.locality;
-  if (!level || app == kNoName) return {};
-  const auto domain = [&](const Node& node) {
-    const Location location = node.location.value_or(Location{});
-    return *level == Domain::rack ? location.rack : location.pod;
-  };
-  std::set<std::uint32_t> homes;
-  for (const Node& node : nodes_) {
-    if (node.location && std::ranges::count(node.residents, app, &Instance::app) > 0)
-      homes.insert(domain(node));
-  }
-  std::vector<NodeId> near;
-  for (const NodeId node : fitting) {
-    if (homes.contains(domain(nodes_[node]))) near.push_back(node);
-  }
-  return near;
 }
 
 Choice Cluster::look_inside(const Node& node, const Instance& instance) const {
@@ -242,14 +224,14 @@ NodeId Cluster::best_scoring(std::span<const NodeId> fitting, const Instance& in
 }
 
 std::optional<NodeId> Cluster::choose(const Instance& instance, Random& random,
-                                      std::span<const Placement> avoid) const {
+                                      std::span<const Placement> avoid, Home home) const {
   std::vector<NodeId> fitting;
   for (const NodeId node : tie_order_) {
     if (!refusal(nodes_[node], instance) && std::ranges::count(avoid, node, &Placement::node) == 0)
       fitting.push_back(node);
   }
-  if (fitting.empty()) return std::nullopt;
-  const std::vector<NodeId> near = favoured(fitting, instance.app);
+  const std::vector<NodeId> near = within(fitting, home ? std::set{*home} : homes_of(instance.app));
+  if ((home ? near : fitting).empty()) return std::nullopt;
   if (simulation_->placement.pick() != Pick::at_random)
     return best_scoring(near.empty() ? fitting : near, instance);
   if (!near.empty()) return near[random.below(near.size())];
@@ -284,13 +266,13 @@ Placement Cluster::take_devices(NodeId chosen, const Instance& instance, Random&
 
 std::optional<Reason> Cluster::place_tasks(JobId job, std::span<const std::uint32_t> tasks,
                                            std::uint64_t draw, std::span<const Placement> avoid,
-                                           std::vector<Placement>* rows) {
+                                           std::vector<Placement>* rows, Home home) {
   const Workload& workload = simulation_->workload;
   Random random(simulation_->rules.seed, Stream::placement, draw);
   for (const std::uint32_t task : tasks) {
     const Instance instance = instance_of(job, task);
     for (std::int32_t left = workload.tasks(workload.jobs()[job])[task].count; left > 0; --left) {
-      const auto chosen = choose(instance, random, avoid);
+      const auto chosen = choose(instance, random, avoid, home);
       if (!chosen) {
         Reason furthest = Reason::role;
         for (const Node& node : nodes_)
@@ -315,11 +297,13 @@ std::optional<std::vector<Placement>> Cluster::place(JobId job, std::uint64_t dr
     for (const std::uint32_t task : placing_order(job))
       rows.push_back({.task = task, .count = tasks[task].count});
     occupy(job, rows);
-  } else if (place_tasks(job, placing_order(job), draw, avoid, &rows)) {
-    vacate(job, rows);
-    return draw != 0 && gets_second_draw(job) ? place(job, 0, avoid) : std::nullopt;
+    return rows;
   }
-  return rows;
+  for (const Home home : homes_to_try(job)) {
+    if (!place_tasks(job, placing_order(job), draw, avoid, &rows, home)) return rows;
+    vacate(job, std::exchange(rows, {}));
+  }
+  return draw != 0 && gets_second_draw(job) ? place(job, 0, avoid) : std::nullopt;
 }
 
 void Cluster::change(JobId job, std::span<const Placement> placements, int sign) {
@@ -332,7 +316,7 @@ void Cluster::change(JobId job, std::span<const Placement> placements, int sign)
       if (!placement.gpus[gpu]) continue;
       node.gpus[gpu] -= std::min<Amount>(instance.shape.request.gpu, 1000) * count;
       node.gpu_memory[gpu] -= instance.shape.gpu_memory * count;
-      node.held_whole[gpu] = sign > 0 ? held(instance.shape).gpu / 1000 : 0;
+      node.held_whole[gpu] += held(instance.shape).gpu / 1000 * count;
     }
     if (placement.rnic) node.rnics[*placement.rnic] -= instance.shape.request.rdma * count;
     if (sign > 0) node.residents.insert(node.residents.end(), placement.count, instance);
@@ -349,8 +333,12 @@ void Cluster::change(JobId job, std::span<const Placement> placements, int sign)
 Resources Cluster::free_for(const std::optional<Instance>& instance) const {
   Resources free;
   for (const Node& node : nodes_) {
-    if (!instance || !admission(node, *instance))
-      free = capped_sum(free, node.capacity - node.used);
+    if (instance && admission(node, *instance)) continue;
+    Resources left = node.capacity - node.used;
+    for (const Resource resource : kResources) {
+      if (node.closures > 0 && node.capacity[resource] != kUnlimited) left[resource] = 0;
+    }
+    free = capped_sum(free, left);
   }
   return free;
 }
@@ -373,11 +361,13 @@ std::optional<WaitCause> Cluster::why_not(JobId job, std::uint64_t draw) const {
   }
   if (const auto cause = short_of(free_for(std::nullopt), held_by(job))) return cause;
   for (const std::uint32_t task : order) {
-    if (const auto reason = alone(task)) return WaitCause{*reason, WaitKind::fragmentation};
+    if (const auto reason = is_coupled(job) ? std::nullopt : alone(task))
+      return WaitCause{*reason, WaitKind::fragmentation};
   }
-  const auto reason = Cluster(*this).place_tasks(job, order, draw, {}, nullptr);
-  if (reason && draw != 0 && gets_second_draw(job)) return why_not(job, 0);
-  return reason ? std::optional(WaitCause{*reason, WaitKind::fragmentation}) : std::nullopt;
+  if (Cluster(*this).place(job, draw)) return std::nullopt;
+  const auto reason =
+      Cluster(*this).place_tasks(job, order, gets_second_draw(job) ? 0 : draw, {}, nullptr);
+  return WaitCause{reason.value_or(Reason::locality), WaitKind::fragmentation};
 }
 
 Resources Cluster::allocated() const {
@@ -404,6 +394,7 @@ PerReason<Amount> Cluster::stranded() const {
       if (!reason) smallest_share = std::min(smallest_share.value_or(1000), shape.request.gpu);
     }
     for (const Amount free : node.gpus) {
+      if (node.closures > 0) break;
       if (smallest_share && free < *smallest_share) totals[Reason::gpu] += free;
       if (!smallest_share && furthest) totals[*furthest] += free;
     }

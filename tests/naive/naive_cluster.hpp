@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,9 @@ class Cluster {
                                               std::span<const Placement> avoid = {});
   void occupy(JobId job, std::span<const Placement> placements) { change(job, placements, 1); }
   void vacate(JobId job, std::span<const Placement> placements) { change(job, placements, -1); }
+
+  void close(NodeId node, int times) { nodes_[node].closures += times; }
+  bool keeps_every_rule() const;
 
   std::optional<WaitCause> why_not(JobId job, std::uint64_t draw) const;
   Resources held_by(JobId job) const;
@@ -50,24 +54,34 @@ class Cluster {
     std::vector<Amount> rnics;
     std::vector<Amount> held_whole;
     std::vector<Instance> residents;
+    int closures = 0;
   };
+
+  // The rack or pod that a job is kept within, if any.
+  using Home = std::optional<std::uint32_t>;
 
   Instance instance_of(JobId job, std::uint32_t task) const;
   std::vector<std::uint32_t> placing_order(JobId job) const;
   bool gets_second_draw(JobId job) const;
   std::optional<Reason> admission(const Node& node, const Instance& instance) const;
   std::optional<Reason> refusal(const Node& node, const Instance& instance) const;
-  bool too_dense(const Node& node, const Instance& instance) const;
-  std::vector<NodeId> favoured(std::span<const NodeId> fitting, NameId app) const;
+  bool too_dense(const Node& node, const Instance& instance, std::int32_t added) const;
+  static std::optional<std::uint32_t> domain_of(const Node& node, Domain level);
+  bool breaks_anti_affinity(const Node& node, NameId app, std::int32_t added) const;
+  std::set<std::uint32_t> homes_of(NameId app) const;
+  std::vector<NodeId> within(std::span<const NodeId> nodes,
+                             const std::set<std::uint32_t>& domains) const;
+  std::vector<Home> homes_to_try(JobId job) const;
+  bool is_coupled(JobId job) const;
   Choice look_inside(const Node& node, const Instance& instance) const;
   NodeId best_scoring(std::span<const NodeId> fitting, const Instance& instance) const;
   Placement take_devices(NodeId chosen, const Instance& instance, Random& random) const;
   std::optional<NodeId> choose(const Instance& instance, Random& random,
-                               std::span<const Placement> avoid) const;
+                               std::span<const Placement> avoid, Home home) const;
   // Stops at the first instance that finds no node, and returns the rule that it got furthest to.
   std::optional<Reason> place_tasks(JobId job, std::span<const std::uint32_t> tasks,
                                     std::uint64_t draw, std::span<const Placement> avoid,
-                                    std::vector<Placement>* rows);
+                                    std::vector<Placement>* rows, Home home = {});
   Resources free_for(const std::optional<Instance>& instance) const;
   void change(JobId job, std::span<const Placement> placements, int sign);
 

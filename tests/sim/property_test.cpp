@@ -8,6 +8,7 @@
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
+#include "sim/job_classes.hpp"
 #include "tests/naive/naive.hpp"
 #include "tests/support/setup.hpp"
 
@@ -115,25 +116,102 @@ Scenario any_scenario(int most_per_pool, int most_jobs, int widest) {
   return scenario;
 }
 
+void add_node_changes(Scenario& scenario) {
+  using Kind = NodeChange::Kind;
+  for (int left = 1 + up_to(8); left > 0; --left) {
+    const Kind kind = any_of({Kind::fail, Kind::drain, Kind::fail, Kind::absent});
+    const Time time = kind == Kind::absent ? 0 : up_to(50);
+    const auto node = static_cast<NodeId>(up_to(static_cast<int>(scenario.fleet.nodes.size()) - 1));
+    scenario.node_changes.push_back({time, node, kind});
+    if (!one_in(5)) scenario.node_changes.push_back({time + up_to(20), node, Kind::open, kind});
+  }
+  std::ranges::stable_sort(scenario.node_changes, {}, &NodeChange::time);
+}
+
+Scenario with_what_ifs(Scenario scenario) {
+  Rules& rules = scenario.rules;
+  Workload& workload = scenario.workload;
+  rules.preemption = one_in(2);
+  if (!one_in(3)) rules.checkpoint = any_of({0, 4});
+  if (one_in(2)) {
+    rules.quotas = {.gpus = std::vector<Amount>(workload.users.size()), .borrow = one_in(2)};
+    for (Amount& quota : rules.quotas->gpus) quota = any_of<Amount>({2000, 4000, 0, kUnlimited});
+  }
+  if (scenario.fleet.pooled) return scenario;
+  if (one_in(2)) add_node_changes(scenario);
+  if (one_in(4)) rules.locality = any_of({Domain::rack, Domain::pod});
+  rules.locality_is_required = rules.locality && !one_in(3);
+  if (one_in(6)) scenario.fleet.nodes.front().location.reset();
+  const std::vector apps{workload.apps.intern("a"), workload.apps.intern("b")};
+  for (int left = any_of({0, 1, 2}); left > 0; --left) {
+    AntiAffinity& rule = rules.anti_affinity.emplace_back(
+        AntiAffinity{apps, any_of({Domain::node, Domain::rack, Domain::pod})});
+    if (one_in(2)) rule.max = any_of({2, 1, 4});
+    if (rule.max && one_in(2)) rule.apps.pop_back();
+  }
+  return scenario;
+}
+
+// What is held at the end is what the running jobs hold, and a finished job has done all its work.
+void check_conservation(const Scenario& scenario, const RunResult& result) {
+  Amount gpu = 0;
+  std::int64_t waiting = 0;
+  for (JobId id = 0; id < result.jobs.size(); ++id) {
+    const Job& job = scenario.workload.jobs()[id];
+    const JobState state = result.jobs[id].state;
+    gpu +=
+        state == JobState::running ? gpus_held(scenario.workload, job, scenario.fleet.pooled) : 0;
+    waiting += state == JobState::waiting ? 1 : 0;
+    if (state != JobState::finished || !job.duration) continue;
+    Time useful = scenario.start_latency.empty() ? 0 : -scenario.start_latency[id];
+    result.for_each_stay(id,
+                         [&](const Stay& stay) { useful += stay.end.value_or(0) - stay.start; });
+    for (const Eviction& eviction : result.evictions_of(id)) useful -= eviction.lost;
+    RC_ASSERT(useful == *job.duration);
+  }
+  RC_ASSERT(result.timeline.back().allocated.gpu == gpu);
+  RC_ASSERT(result.timeline.back().waiting == waiting);
+  if (result.timeline.back().running == 0)
+    RC_ASSERT((result.timeline.back().allocated == Resources{}));
+}
+
 std::string describe(const JobRecord& job) {
   return fmt::format("{} from {} to {}, {} rows, blocked by {}", name_of(job.state),
                      job.start.value_or(-1), job.end.value_or(-1), job.placement_count,
                      job.blocked_by ? name_of(*job.blocked_by) : "nothing");
 }
 
+std::string describe(const RunResult& result) {
+  std::string text;
+  for (JobId job = 0; job < result.jobs.size(); ++job) {
+    result.for_each_stay(job, [&](const Stay& stay) {
+      text += fmt::format(" job {} from {} to {} on", job, stay.start, stay.end.value_or(-1));
+      for (const Placement& row : stay.placements) text += fmt::format(" {}x{}", row.count, row.node);
+    });
+  }
+  return text;
+}
+
 void check_against_naive(Scenario scenario) {
   RC_LOG() << scenario.placement << ' ' << scenario.queue << " blocking "
-           << static_cast<int>(scenario.rules.blocking);
+           << static_cast<int>(scenario.rules.blocking) << " preemption "
+           << scenario.rules.preemption << " quotas " << scenario.rules.quotas.has_value()
+           << " node changes " << scenario.node_changes.size() << " anti-affinity "
+           << scenario.rules.anti_affinity.size() << " locality " << scenario.rules.locality.has_value() << " required "
+           << scenario.rules.locality_is_required;
   const RunResult expected = scenario.run_with([](const Simulation& simulation) {
     return naive::simulate(simulation, naive::Accounting::on);
   });
   for (const Backend backend : {Backend::scalar, Backend::simd}) {
     scenario.backend = backend;
     const RunResult result = scenario.run();
+    RC_LOG() << "\nengine:" << describe(result) << "\nnaive: " << describe(expected);
     for (JobId job = 0; job < result.jobs.size(); ++job)
       RC_ASSERT(describe(result.jobs[job]) == describe(expected.jobs[job]));
     RC_ASSERT((result.jobs == expected.jobs));
     RC_ASSERT((result.placements == expected.placements));
+    RC_ASSERT((result.evictions == expected.evictions));
+    check_conservation(scenario, result);
     RC_ASSERT((result.timeline == expected.timeline));
     RC_ASSERT((result.integrals == expected.integrals));
     RC_ASSERT(result.peaks.running ==
@@ -158,6 +236,10 @@ bool holds(int scenarios, Property property) {
 
 TEST(EngineMatchesNaive, OnFewNodesWithLongQueues) {
   EXPECT_TRUE(holds(1500, [] { check_against_naive(any_scenario(2, 40, 3)); }));
+}
+
+TEST(EngineMatchesNaive, WithFailuresPreemptionQuotasAndRulesOnRacks) {
+  EXPECT_TRUE(holds(1500, [] { check_against_naive(with_what_ifs(any_scenario(3, 30, 3))); }));
 }
 
 // Enough shapes for the cache to keep only those that come again.

@@ -23,6 +23,7 @@ struct Setup {
   std::size_t score_cache_bytes = Simulation::kUsualScoreCacheBytes;
   std::map<std::string_view, double> parameters{};  // of the placement policy, if not the presets
   std::vector<std::string> listed_names{};          // likewise
+  std::vector<NodeChange> node_changes{};
 
   // Adds a job of `count` like instances.
   JobId add(Job job, const Shape& shape, std::int32_t count = 1,
@@ -47,8 +48,15 @@ struct Setup {
     const auto policy = make_policy();
     const auto order = built_in_policies()->queue(queue).make(workload);
     const auto durations = find_estimator(estimator).make(workload);
-    return simulator(Simulation{workload, fleet, *policy, *order, *durations, rules, start_latency,
-                                score_cache_bytes});
+    return simulator(Simulation{.workload = workload,
+                                .fleet = fleet,
+                                .placement = *policy,
+                                .queue = *order,
+                                .estimator = *durations,
+                                .rules = rules,
+                                .start_latency = start_latency,
+                                .score_cache_bytes = score_cache_bytes,
+                                .node_changes = node_changes});
   }
 
   RunResult run() const { return run_with(simulate); }
