@@ -22,8 +22,10 @@ JobFigures figures_of(const RunRecords& run, const JobGroup& group) {
     ++figures.in_state[record.state];
     if (record.start) {
       const Amount gpu = run.workload.total_request(run.workload.jobs()[job]).gpu;
-      served += static_cast<double>(gpu) *
-                static_cast<double>(record.end.value_or(run.result.end) - *record.start);
+      run.result.for_each_stay(job, [&](const Stay& stay) {
+        served += static_cast<double>(gpu) *
+                  static_cast<double>(stay.end.value_or(run.result.end) - stay.start);
+      });
     } else {
       ++figures.never_started;
     }

@@ -54,6 +54,10 @@ Resources Fleet::capacity() const {
   return total;
 }
 
+bool Fleet::has_racks() const {
+  return std::ranges::any_of(nodes, [](const Node& node) { return node.location.has_value(); });
+}
+
 std::vector<std::int64_t> Fleet::count_by_type() const {
   std::vector<std::int64_t> counts(types.size());
   for (const Node& node : nodes) ++counts[node.type];

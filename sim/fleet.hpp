@@ -77,6 +77,8 @@ struct Fleet {
   // The sum over all nodes; kUnlimited for a resource that any node leaves out.
   Resources capacity() const;
 
+  bool has_racks() const;
+
   std::vector<std::int64_t> count_by_type() const;
 
   // Per hour; none unless every node has a price.

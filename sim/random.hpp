@@ -25,7 +25,8 @@ enum class Stream : std::uint8_t {
   latency = 3,
   synthesis = 4,
   sample = 5,
-  inflation = 6
+  inflation = 6,
+  failures = 7
 };
 
 // SplitMix64. The standard library's distributions differ between implementations; these do not.
@@ -42,6 +43,18 @@ class Random {
 
   // Uniform in [0, 1).
   double unit() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
+
+  // With mean 1, by von Neumann's comparisons, since log() may differ between machines.
+  double exponential() {
+    for (double whole = 0;; ++whole) {
+      const double fraction = unit();
+      bool is_odd = true;  // the length of the falling run that the fraction begins
+      for (double last = fraction, drawn = unit(); drawn < last;
+           last = std::exchange(drawn, unit()))
+        is_odd = !is_odd;
+      if (is_odd) return whole + fraction;
+    }
+  }
 
   template <class Item>
   void shuffle(std::span<Item> items) {

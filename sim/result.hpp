@@ -135,6 +135,10 @@ struct RunResult {
     return std::ranges::equal_range(evictions, job, {}, &Eviction::job);
   }
 
+  std::int64_t attempts_of(JobId job) const {
+    return std::ssize(evictions_of(job)) + (jobs[job].placement_count > 0 ? 1 : 0);
+  }
+
   // Calls visit(stay) for each of the job's attempts, in order.
   void for_each_stay(JobId job, const auto& visit) const {
     std::optional<Time> start = jobs[job].start;

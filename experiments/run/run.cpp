@@ -5,6 +5,8 @@
 
 #include "experiments/inputs.hpp"
 #include "experiments/run/inflation.hpp"
+#include "experiments/run/node_changes.hpp"
+#include "experiments/run/rules.hpp"
 #include "experiments/run/warnings.hpp"
 #include "sim/cut.hpp"
 #include "sim/engine.hpp"
@@ -58,14 +60,14 @@ Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const War
   add_warnings(run, nodes.warnings, warn);
   run.fleet = std::move(nodes.fleet);
   run.nodes_sha256 = nodes.sha256;
-  if (spec.rules.locality && std::ranges::none_of(run.fleet.nodes, [](const Node& node) {
-        return node.location.has_value();
-      })) {
+  if (spec.rules.locality && !run.fleet.has_racks()) {
     throw InputError(
         "scheduler.locality: needs racks, and the node list has none; expected `cluster.topology`");
   }
   if (const auto& inflate = run.scenario.workload.inflate) inflate_trace(run, *inflate);
   run.others_sha256 = hashes_of(run.scenario.other_inputs);
+  resolve_rules(run);
+  run.node_changes = node_changes_of(run);
   run.cut = cut_to_nodes(run.workload(), run.fleet);
   run.latency = start_latency(spec, run.workload());
   add_warnings(run, warnings_before(run), warn);

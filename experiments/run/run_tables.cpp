@@ -49,7 +49,7 @@ void write_jobs(const Run& run, report::CsvWriter& csv) {
             seconds(record.start && !run.latency.empty() ? std::optional(run.latency[id])
                                                          : std::nullopt),
             seconds(wait_of(recorded_lifecycle(job))),
-            record.blocked_by ? name_of(*record.blocked_by) : "", record.start ? 1 : 0,
+            record.blocked_by ? name_of(*record.blocked_by) : "", run.result.attempts_of(id),
             placed.instance_count(placed.jobs()[id]), total.cpu, total.memory, total.disk,
             total.gpu, total.rdma);
   }
@@ -62,18 +62,22 @@ void write_placements(const Run& run, report::CsvWriter& csv) {
   const Workload& workload = run.placed_workload();
   for (JobId id = 0; id < workload.jobs().size(); ++id) {
     const Job& job = workload.jobs()[id];
-    const JobRecord& record = run.result.jobs[id];
-    for (const Placement& placement : run.result.placements_of(record)) {
-      const Task& task = workload.tasks(job)[placement.task];
-      const Shape& shape = workload.shapes()[task.shape];
-      csv.row(job.name, 1, workload.apps[job.app], workload.roles[shape.role],
-              run.fleet.pooled ? kPooledNode : run.fleet.nodes[placement.node].name,
-              seconds(record.start), seconds(record.end), placement.count, shape.request.cpu,
-              shape.request.memory, shape.request.disk, shape.request.gpu,
-              list_cell(placement.gpus), shape.request.rdma, placement.rnic,
-              task.max_per_node != kNoDensityCap ? std::optional(task.max_per_node) : std::nullopt,
-              shape.gpu_memory > 0 ? std::optional(shape.gpu_memory) : std::nullopt);
-    }
+    int attempt = 0;
+    run.result.for_each_stay(id, [&](const Stay& stay) {
+      ++attempt;
+      for (const Placement& placement : stay.placements) {
+        const Task& task = workload.tasks(job)[placement.task];
+        const Shape& shape = workload.shapes()[task.shape];
+        csv.row(
+            job.name, attempt, workload.apps[job.app], workload.roles[shape.role],
+            run.fleet.pooled ? kPooledNode : run.fleet.nodes[placement.node].name,
+            Thousandths{stay.start}, seconds(stay.end), placement.count, shape.request.cpu,
+            shape.request.memory, shape.request.disk, shape.request.gpu, list_cell(placement.gpus),
+            shape.request.rdma, placement.rnic,
+            task.max_per_node != kNoDensityCap ? std::optional(task.max_per_node) : std::nullopt,
+            shape.gpu_memory > 0 ? std::optional(shape.gpu_memory) : std::nullopt);
+      }
+    });
   }
 }
 

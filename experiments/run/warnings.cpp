@@ -76,6 +76,17 @@ void check_policy(const Run& run, Lines& lines) {
     lines.emplace_back("no term of `weighted` has a weight, so all nodes score the same");
 }
 
+void check_preemption(const Run& run, Lines& lines) {
+  const SchedulerSpec& spec = run.scenario.scheduler;
+  const auto jobs = run.workload().jobs();
+  if (spec.rules.preemption && std::ranges::all_of(jobs, [&](const Job& job) {
+        return job.priority == jobs.front().priority;
+      }))
+    lines.emplace_back("all jobs have the same priority, so none preempts another");
+  if (spec.rules.checkpoint && !spec.rules.may_preempt() && run.node_changes.empty())
+    lines.emplace_back("nothing evicts a job, so scheduler.checkpoint has no effect");
+}
+
 void check_estimates(const Run& run, Lines& lines) {
   const auto report = [&](auto field, std::string_view lack, std::string_view outcome) {
     const auto count =
@@ -111,6 +122,7 @@ Lines warnings_before(const Run& run) {
   check_roles(run, lines);
   check_models(run, lines);
   check_queue(run, lines);
+  check_preemption(run, lines);
   check_estimates(run, lines);
   check_demand(run, lines);
   return lines;
@@ -127,8 +139,9 @@ Lines warnings_after(const Run& run) {
   Lines lines;
   for (const auto& [reason, names] : unschedulable) {
     lines.push_back(fmt::format(
-        "{} would not fit even the empty cluster (unschedulable, reason {}): {}",
-        counted(std::ssize(names), "job"), name_of(reason), list_of(names, kMostNamed)));
+        "{} would not fit {} (unschedulable, reason {}): {}", counted(std::ssize(names), "job"),
+        reason == Reason::quota ? "even a whole quota" : "even the empty cluster", name_of(reason),
+        list_of(names, kMostNamed)));
   }
   return lines;
 }

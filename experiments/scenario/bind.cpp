@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "experiments/scenario/quantity.hpp"
+#include "experiments/scenario/rule_keys.hpp"
 #include "experiments/scenario/words.hpp"
 #include "workloads/input/quantity.hpp"
 #include "workloads/text.hpp"
@@ -195,15 +196,15 @@ SchedulerSpec bind_scheduler(const Setting& root, const ClusterSpec& cluster, Pr
   }
   if (const Setting& locality = scheduler["locality"]) {
     spec.rules.locality = meaning(locality["within"], kDomainWords);
-    if (quantity::flag(locality["required"].text).value_or(false)) {
-      problems.add(locality.origin, "scheduler.locality.required",
-                   "found true, expected false: locality is modelled only as a preference");
-    }
+    spec.rules.locality_is_required = quantity::flag(locality["required"].text).value_or(false);
     if (cluster.pooled || !(cluster.topology || cluster.nodes)) {
       problems.add(locality.origin, "scheduler.locality",
                    "needs racks: expected `cluster.topology`, and a fleet that is not pooled");
     }
   }
+  spec.rules.preemption = quantity::flag(scheduler["preemption"].text).value_or(false);
+  spec.rules.checkpoint = time(scheduler["checkpoint"]);
+  check_rules(root, problems);
   return spec;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "experiments/scenario/key_builders.hpp"
+#include "experiments/scenario/rule_keys.hpp"
 #include "experiments/scenario/scenario.hpp"
 #include "experiments/scenario/words.hpp"
 #include "policies/registry.hpp"
@@ -13,6 +15,7 @@
 namespace berth {
 namespace {
 
+using namespace keys;
 using Type = Key::Type;
 
 constexpr auto kMostAmount = static_cast<double>(kMaxInputAmount);
@@ -25,44 +28,6 @@ std::vector<std::string_view> names_in(const auto& all) {
   names.reserve(all.size());
   for (const auto& item : all) names.push_back(item.name);
   return names;
-}
-
-Key choice(std::string_view name, std::string_view help, std::vector<std::string_view> words,
-           std::optional<std::string> preset = {}) {
-  return {.name = name,
-          .type = Type::choice,
-          .help = help,
-          .preset = std::move(preset),
-          .words = std::move(words)};
-}
-
-Key ranged(std::string_view name, Type type, std::string_view help, double min, double max,
-           std::optional<std::string> preset = {}) {
-  return {.name = name,
-          .type = type,
-          .help = help,
-          .preset = std::move(preset),
-          .min = min,
-          .max = max};
-}
-
-Key parent(std::string_view name, Type type, std::string_view help, std::vector<Key> children) {
-  return {.name = name, .type = type, .help = help, .children = std::move(children)};
-}
-
-Key required(Key key) {
-  key.required = true;
-  return key;
-}
-
-Key with_preset(Key key, std::string preset) {
-  key.preset = std::move(preset);
-  return key;
-}
-
-Key with_shorthand(Key key) {
-  key.shorthand = key.children.front().name;
-  return key;
 }
 
 Key column_keys() {
@@ -175,7 +140,9 @@ Key cluster_keys() {
         .type = Type::flag,
         .help = "merges all nodes into one",
         .preset = "false"},
-       topology});
+       topology,
+       change_keys(),
+       failure_keys()});
   key.one_of = {"pools", "nodes"};
   return required(key);
 }
@@ -235,15 +202,19 @@ Key scheduler_keys(const Registry& policies) {
                  estimator_keys(),
                  latency,
                  with_shorthand(
-                     parent("locality", Type::map, "keeps an app's instances together where it can",
+                     parent("locality", Type::map, "keeps an app's or a gang's instances together",
                             {
                                 required(choice("within", "the part of the network to stay in",
                                                 names_in(kDomainWords))),
                                 {.name = "required",
                                  .type = Type::flag,
-                                 .help = "must be false",
+                                 .help = "makes it a rule",
                                  .preset = "false"},
                             })),
+                 anti_affinity_keys(),
+                 quota_keys(),
+                 preemption_key(),
+                 checkpoint_key(),
              }),
       "");
 }

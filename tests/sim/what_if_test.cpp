@@ -1,0 +1,147 @@
+// Evictions, quotas and rules on racks, on cases worked out by hand.
+#include <cmath>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "sim/random.hpp"
+#include "tests/support/setup.hpp"
+
+namespace berth {
+namespace {
+
+using ::testing::ElementsAre;
+using Kind = NodeChange::Kind;
+
+class WhatIf : public ::testing::Test {
+ protected:
+  // Two racks of two nodes with two GPUs.
+  WhatIf() {
+    setup.fleet.add_pool({.gpus = 2}, 4);
+    setup.fleet.arrange(2, 1);
+  }
+
+  JobId add(Job job, Amount gpus, std::int32_t count = 1) {
+    return setup.add(std::move(job), {.request = {.gpu = gpus * kWholeGpu}}, count);
+  }
+
+  // "START-END@NODES" for each attempt.
+  std::string stays(JobId job) const {
+    std::string text;
+    setup.run().for_each_stay(job, [&](const Stay& stay) {
+      text += (text.empty() ? "" : " ") + std::to_string(stay.start) + '-' +
+              (stay.end ? std::to_string(*stay.end) : "") + '@';
+      for (const Placement& row : stay.placements) text += std::to_string(row.node);
+    });
+    return text;
+  }
+
+  berth::testing::Setup setup;
+};
+
+TEST_F(WhatIf, AFailureEvictsTheWholeGangWhichKeepsItsCheckpoints) {
+  const JobId gang = add({.duration = 100}, 2, 2);
+  setup.node_changes = {{35, 1, Kind::fail}};
+  EXPECT_EQ(stays(gang), "0-35@01 35-135@02");
+  EXPECT_EQ(setup.run().evictions.at(0).lost, 35);
+  setup.rules.checkpoint = 10;
+  EXPECT_EQ(stays(gang), "0-35@01 35-105@02");
+  EXPECT_EQ(setup.run().evictions.at(0).lost, 5);
+  setup.rules.checkpoint = 0;
+  EXPECT_EQ(stays(gang), "0-35@01 35-100@02");
+}
+
+TEST_F(WhatIf, AServiceKeepsItsDeletionTime) {
+  const JobId service = add({.deletion = 50}, 2, 4);
+  setup.node_changes = {{10, 3, Kind::fail}, {20, 3, Kind::open}, {40, 0, Kind::fail}};
+  EXPECT_EQ(stays(service), "0-10@0123 20-40@0123");
+  EXPECT_EQ(setup.run().jobs[service].state, JobState::cancelled);
+}
+
+TEST_F(WhatIf, ADrainedNodeKeepsItsJobsAndTakesNoMore) {
+  const JobId before = add({.duration = 30}, 1);
+  const JobId during = add({.submit = 10, .duration = 1}, 1);
+  const JobId everywhere = add({.submit = 10, .duration = 1}, 2, 4);
+  setup.node_changes = {{5, 0, Kind::drain}, {60, 0, Kind::open}};
+  EXPECT_EQ(stays(before), "0-30@0");
+  EXPECT_EQ(stays(during), "10-11@1");
+  EXPECT_EQ(stays(everywhere), "60-61@0123");
+}
+
+TEST_F(WhatIf, PreemptionTakesOnlyWhatIsInTheWay) {
+  setup.rules.preemption = true;
+  add({.duration = 99, .priority = 5}, 2, 2);
+  const JobId older = add({.submit = 1, .duration = 50}, 2);
+  add({.submit = 2, .duration = 99, .priority = 5}, 1);
+  const JobId newer = add({.submit = 3, .duration = 50}, 1);
+  const JobId urgent = add({.submit = 10, .duration = 5, .priority = 5}, 2);
+  const JobId hopeless = add({.submit = 20, .duration = 5, .priority = 5}, 2, 2);
+  EXPECT_EQ(stays(urgent), "10-15@2");
+  EXPECT_EQ(stays(older), "1-10@2 15-65@2");
+  EXPECT_EQ(stays(newer), "3-53@3");
+  EXPECT_EQ(stays(hopeless), "99-104@01");
+}
+
+TEST_F(WhatIf, AQuotaHoldsBackItsOwnJobsOrLendsUntilAsked) {
+  const NameId ann = setup.workload.users.intern("a");
+  const NameId bob = setup.workload.users.intern("b");
+  setup.rules = {.blocking = Blocking::strict,
+                 .quotas = QuotaRules{.gpus = {kUnlimited, 4000, 4000}}};
+  add({.duration = 40, .user = ann}, 2, 2);
+  const JobId beyond = add({.submit = 1, .duration = 40, .user = ann}, 2);
+  const JobId other = add({.submit = 5, .duration = 10, .user = bob}, 2, 2);
+  const JobId huge = add({.submit = 100, .duration = 1, .user = bob}, 2, 3);
+  EXPECT_EQ(stays(beyond), "40-80@0");
+  EXPECT_EQ(stays(other), "5-15@23");
+  EXPECT_EQ(setup.run().jobs[beyond].blocked_by, Reason::quota);
+  EXPECT_EQ(setup.run().jobs[huge].state, JobState::unschedulable);
+
+  setup.rules.quotas = {.gpus = {kUnlimited, 4000, 4000}, .borrow = true};
+  EXPECT_EQ(stays(beyond), "1-5@2 15-55@2");
+  EXPECT_EQ(stays(other), "5-15@23");
+  EXPECT_EQ(stays(huge), "100-101@012");
+}
+
+TEST_F(WhatIf, AntiAffinityWorksBothWaysAndCapsRacks) {
+  const NameId a = setup.workload.apps.intern("a");
+  const NameId b = setup.workload.apps.intern("b");
+  const JobId first = add({.duration = 10, .app = b}, 1);
+  const JobId second = add({.duration = 20, .app = a}, 1, 2);
+  const JobId third = add({.duration = 20, .app = a}, 1);
+  setup.rules.anti_affinity = {{{a, b}, Domain::node}};
+  EXPECT_EQ(stays(second), "0-20@11");
+  setup.rules.anti_affinity = {{{a, b}, Domain::rack}, {{a}, Domain::rack, 2}};
+  EXPECT_EQ(stays(first), "0-10@0");
+  EXPECT_EQ(stays(second), "0-20@22");
+  EXPECT_EQ(stays(third), "10-30@0");
+  EXPECT_EQ(setup.run().jobs[third].blocked_by, Reason::anti_affinity);
+}
+
+TEST_F(WhatIf, LocalityIsAPreferenceOrARule) {
+  add({.duration = 10}, 2);
+  const JobId pair = add({.duration = 20}, 2, 2);
+  const JobId three = add({.submit = 30, .duration = 1}, 2, 3);
+  EXPECT_EQ(stays(pair), "0-20@12");
+  setup.rules.locality = Domain::rack;
+  EXPECT_EQ(stays(pair), "0-20@23");
+  EXPECT_EQ(stays(three), "30-31@012");
+  setup.rules.locality_is_required = true;
+  EXPECT_EQ(setup.run().jobs[three].state, JobState::unschedulable);
+  EXPECT_EQ(setup.run().jobs[three].blocked_by, Reason::locality);
+}
+
+TEST(Random, ExponentialHasItsTail) {
+  Random random(1, Stream::failures);
+  constexpr int kDraws = 40'000;
+  std::array<double, 3> beyond{};
+  for (int draw = 0; draw < kDraws; ++draw) {
+    const double value = random.exponential();
+    for (std::size_t index = 0; index < beyond.size(); ++index)
+      beyond[index] += value > 0.5 + static_cast<double>(index) ? 1.0 / kDraws : 0;
+  }
+  const auto near = [](double at) { return ::testing::DoubleNear(std::exp(-at), 0.01); };
+  EXPECT_THAT(beyond, ElementsAre(near(0.5), near(1.5), near(2.5)));
+}
+
+}  // namespace
+}  // namespace berth
