@@ -6,6 +6,7 @@ option(BERTH_MPI "Build the module that `mpirun berth sweep` loads, if MPI is fo
 option(BERTH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Compiler.cmake)
+include(cmake/Cuda.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Layer.cmake)
 
@@ -17,6 +18,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(include)
 add_subdirectory(sim)
 add_subdirectory(policies)
+add_subdirectory(cuda)
 add_subdirectory(workloads)
 add_subdirectory(analysis)
 add_subdirectory(report)

@@ -6,7 +6,7 @@
 
 namespace berth::cli {
 
-// The value of --backend. Throws InputError.
+// The value of --backend. Throws InputError, also for a back end that cannot work here.
 Backend backend_named(std::string_view name);
 
 }  // namespace berth::cli

@@ -6,7 +6,7 @@ find_package(yaml-cpp REQUIRED)
 set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 berth_layer(experiments
-  PUBLIC berth_analysis berth_policies berth_report
+  PUBLIC berth_analysis berth_cuda berth_policies berth_report
   PRIVATE berth_plugin ${CMAKE_DL_LIBS} fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${yaml_cpp})
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "policies/backends/backends.hpp"
+#include "policies/built_in_policy.hpp"
 #include "policies/registry.hpp"
 
 namespace berth {
@@ -30,7 +31,7 @@ template <class Policy>
 struct TablesOf<Policy> : std::type_identity<typename Policy::Tables> {};
 
 template <class Policy>
-class FormulaPolicy final : public PlacementPolicy {
+class FormulaPolicy final : public BuiltInPolicy {
  public:
   FormulaPolicy(const PolicyInputs& inputs, Backend backend)
       : tables_(inputs),
@@ -41,6 +42,8 @@ class FormulaPolicy final : public PlacementPolicy {
              std::span<ScoreBlock> scores) const override {
     score_(formula_, demand, nodes, scores);
   }
+
+  const Formula& formula() const override { return formula_; }
 
   bool looks_inside() const override { return LooksInside<Policy>; }
 

@@ -13,7 +13,8 @@
 
 namespace berth {
 
-enum class Backend : std::uint8_t { scalar, simd };
+// A policy is made for the CPU, with SIMD unless scalar. cuda::accelerate() adds the GPU.
+enum class Backend : std::uint8_t { automatic, scalar, simd, cuda };
 
 struct PlacementInfo {
   std::string_view name{};

@@ -75,7 +75,8 @@ BERTH_HOST_DEVICE PerResource<Value> load_lane(const PerResource<Lanes<Value>>& 
 }
 
 template <class Value>
-void store_lane(PerResource<Lanes<Value>>& to, std::size_t lane, const PerResource<Value>& values) {
+BERTH_HOST_DEVICE void store_lane(PerResource<Lanes<Value>>& to, std::size_t lane,
+                                  const PerResource<Value>& values) {
   to.cpu[lane] = values.cpu;
   to.memory[lane] = values.memory;
   to.disk[lane] = values.disk;
@@ -95,7 +96,7 @@ struct alignas(64) NodeBlock {
   }
 
   // All but the capacities, which never change.
-  void store_free(std::size_t lane, const NodeState& node) {
+  BERTH_HOST_DEVICE void store_free(std::size_t lane, const NodeState& node) {
     store_lane(free, lane, node.free);
     gpu_room[lane] = node.gpu_room;
     rdma_room[lane] = node.rdma_room;

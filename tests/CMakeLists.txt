@@ -22,7 +22,14 @@ file(GLOB naive_sources CONFIGURE_DEPENDS naive/*.cpp)
 add_library(berth_naive STATIC ${naive_sources})
 target_link_libraries(berth_naive PUBLIC berth_sim)
 
-berth_tests(sim berth_policies berth_naive rapidcheck)
+include(cuda/Support.cmake)
+berth_tests(cuda berth_cuda_support)
+if(BERTH_HAS_CUDA)
+  add_test(NAME Kernels.CompileToExactArithmetic
+    COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:berth_kernels> -P ${CMAKE_CURRENT_SOURCE_DIR}/cuda/ptx.cmake)
+endif()
+
+berth_tests(sim berth_cuda_support berth_policies berth_naive rapidcheck)
 
 berth_tests(report berth_report)
 find_package(LibArchive REQUIRED)
@@ -53,10 +60,3 @@ if(TARGET berth_mpi AND MPIEXEC_EXECUTABLE)
   set(mpirun ${MPIEXEC_EXECUTABLE})
 endif()
 set_source_files_properties(cli/sweep_cluster_test.cpp PROPERTIES COMPILE_DEFINITIONS BERTH_MPIRUN="${mpirun}")
-
-find_program(NVCC nvcc HINTS /usr/local/cuda/bin)
-if(NVCC AND NOT BERTH_SANITIZE)
-  add_test(NAME Formulas.CompileForCuda
-    COMMAND ${NVCC} -std=c++20 --expt-relaxed-constexpr --fmad=false --Werror all-warnings -I${PROJECT_SOURCE_DIR}
-            -c ${CMAKE_CURRENT_SOURCE_DIR}/cuda/formulas.cu -o formulas.o)
-endif()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cuda/backend.hpp"
 #include "experiments/inputs.hpp"
 #include "experiments/run/inflation.hpp"
 #include "experiments/run/node_changes.hpp"
@@ -81,6 +82,8 @@ void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observe
   const PolicyInputs inputs{spec.placement_parameters, run.fleet, run.placed_workload(),
                             cut_source ? *cut_source : source};
   const auto placement = spec.policies->placement(spec.placement).make(inputs, backend);
+  // Its warnings are not kept with the run, whose files are the same on every back end.
+  cuda::accelerate(*placement, backend, inputs.workload.shapes().size(), warn);
   const auto queue = spec.policies->queue(spec.queue).make(run.workload());
   const auto estimator = find_estimator(spec.estimator).make(run.workload());
   run.result = simulate({.workload = run.placed_workload(),

@@ -8,7 +8,10 @@
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
+#include "cuda/auto_scorer.hpp"
+#include "cuda/gpu.hpp"
 #include "sim/job_classes.hpp"
+#include "tests/cuda/support/emulated_gpu.hpp"
 #include "tests/naive/naive.hpp"
 #include "tests/support/setup.hpp"
 
@@ -186,37 +189,70 @@ std::string describe(const RunResult& result) {
   for (JobId job = 0; job < result.jobs.size(); ++job) {
     result.for_each_stay(job, [&](const Stay& stay) {
       text += fmt::format(" job {} from {} to {} on", job, stay.start, stay.end.value_or(-1));
-      for (const Placement& row : stay.placements) text += fmt::format(" {}x{}", row.count, row.node);
+      for (const Placement& row : stay.placements)
+        text += fmt::format(" {}x{}", row.count, row.node);
     });
   }
   return text;
 }
 
-void check_against_naive(Scenario scenario) {
+RunResult run_naively(const Scenario& scenario) {
   RC_LOG() << scenario.placement << ' ' << scenario.queue << " blocking "
            << static_cast<int>(scenario.rules.blocking) << " preemption "
            << scenario.rules.preemption << " quotas " << scenario.rules.quotas.has_value()
            << " node changes " << scenario.node_changes.size() << " anti-affinity "
-           << scenario.rules.anti_affinity.size() << " locality " << scenario.rules.locality.has_value() << " required "
+           << scenario.rules.anti_affinity.size() << " locality "
+           << scenario.rules.locality.has_value() << " required "
            << scenario.rules.locality_is_required;
-  const RunResult expected = scenario.run_with([](const Simulation& simulation) {
+  return scenario.run_with([](const Simulation& simulation) {
     return naive::simulate(simulation, naive::Accounting::on);
   });
+}
+
+void check_same(const Scenario& scenario, const RunResult& result, const RunResult& expected) {
+  RC_LOG() << "\nengine:" << describe(result) << "\nnaive: " << describe(expected);
+  for (JobId job = 0; job < result.jobs.size(); ++job)
+    RC_ASSERT(describe(result.jobs[job]) == describe(expected.jobs[job]));
+  RC_ASSERT((result.jobs == expected.jobs));
+  RC_ASSERT((result.placements == expected.placements));
+  RC_ASSERT((result.evictions == expected.evictions));
+  check_conservation(scenario, result);
+  RC_ASSERT((result.timeline == expected.timeline));
+  RC_ASSERT((result.integrals == expected.integrals));
+  RC_ASSERT(result.peaks.running ==
+            std::ranges::max(expected.timeline, {}, &Sample::running).running);
+}
+
+void check_against_naive(Scenario scenario) {
+  const RunResult expected = run_naively(scenario);
   for (const Backend backend : {Backend::scalar, Backend::simd}) {
     scenario.backend = backend;
-    const RunResult result = scenario.run();
-    RC_LOG() << "\nengine:" << describe(result) << "\nnaive: " << describe(expected);
-    for (JobId job = 0; job < result.jobs.size(); ++job)
-      RC_ASSERT(describe(result.jobs[job]) == describe(expected.jobs[job]));
-    RC_ASSERT((result.jobs == expected.jobs));
-    RC_ASSERT((result.placements == expected.placements));
-    RC_ASSERT((result.evictions == expected.evictions));
-    check_conservation(scenario, result);
-    RC_ASSERT((result.timeline == expected.timeline));
-    RC_ASSERT((result.integrals == expected.integrals));
-    RC_ASSERT(result.peaks.running ==
-              std::ranges::max(expected.timeline, {}, &Sample::running).running);
+    check_same(scenario, scenario.run(), expected);
   }
+}
+
+// The engine sends a device the batches that reach a break-even. Returns how often one failed.
+int check_with_device(Scenario scenario, const cuda::OpenDevice& open) {
+  const std::size_t lanes = blocks_for(scenario.fleet.nodes.size()) * kLanes;
+  const std::size_t break_even = any_of<std::size_t>({0, 1, lanes, 2 * lanes, 3 * lanes});
+  // Caches of one shape, a few, and all.
+  scenario.score_cache_bytes = any_of<std::size_t>({1 << 20, 1, 16 * lanes, 32 * lanes});
+  int failures = 0;
+  const RunResult result = scenario.run_with([&](const Simulation& simulation) {
+    dynamic_cast<BuiltInPolicy&>(simulation.placement)
+        .accelerate_with([&](const BuiltInPolicy& policy, const NodeSource& nodes) {
+          return std::make_unique<cuda::AutoScorer>(open, policy, nodes, break_even,
+                                                    [&](const std::string&) { ++failures; });
+        });
+    return simulate(simulation);
+  });
+  check_same(scenario, result, run_naively(scenario));
+  return failures;
+}
+
+Scenario scenario_of_any_kind() {
+  if (one_in(3)) return with_what_ifs(any_scenario(3, 30, 3));
+  return one_in(12) ? any_scenario(150, 40, 40) : any_scenario(any_of({2, 12}), 40, 3);
 }
 
 // The same scenarios every time, unless RC_PARAMS asks for others.
@@ -258,6 +294,31 @@ TEST(EngineMatchesNaive, WhenMostRequestsDiffer) {
 // Enough nodes for the score trees to have three levels, and for the change log to be used.
 TEST(EngineMatchesNaive, OnManyNodesWithWideGangs) {
   EXPECT_TRUE(holds(50, [] { check_against_naive(any_scenario(150, 40, 40)); }));
+}
+
+TEST(EngineMatchesNaive, WithAnEmulatedGpu) {
+  cuda::Emulation emulation;
+  EXPECT_TRUE(holds(400, [&] {
+    RC_ASSERT(check_with_device(scenario_of_any_kind(), [&] { return emulation.open(); }) == 0);
+  }));
+  EXPECT_GT(emulation.launches, 1000U);
+  EXPECT_GT(emulation.launches_of_many, 100U);
+  EXPECT_GT(emulation.deltas, 1000U);
+}
+
+TEST(EngineMatchesNaive, WithAGpuThatFailsMidway) {
+  int failures = 0;
+  EXPECT_TRUE(holds(60, [&] {
+    cuda::Emulation emulation{.failing_call = static_cast<std::size_t>(up_to(80))};
+    failures += check_with_device(scenario_of_any_kind(), [&] { return emulation.open(); });
+  }));
+  EXPECT_GT(failures, 10);
+}
+
+TEST(EngineMatchesNaive, WithARealGpu) {
+  if (const auto missing = cuda::gpu_facts().what_is_missing()) GTEST_SKIP() << *missing;
+  EXPECT_TRUE(holds(
+      200, [] { RC_ASSERT(check_with_device(scenario_of_any_kind(), cuda::open_gpu) == 0); }));
 }
 
 }  // namespace
