@@ -137,6 +137,7 @@ void Scheduler::account_for_release(JobId job) {
 }
 
 void Scheduler::pass(Time now) {
+  head_ = nullptr;
   if (arrivals_.size() + queue_.size() >= least_to_prepare_) prepare_scores();
   if (queue_.size() == 0 && !shares_ && !quotas_) {
     const std::size_t settled = try_arrivals(now);
