@@ -98,12 +98,11 @@ TEST(Formulas, ListEveryTableThatTheyRead) {
         std::vector<Score> scores;
         for (const Request& request : cluster.requests()) {
           for (Slot slot = 0; slot < cluster.size(); ++slot) {
-            Score score =
-                score_lane(formula, request.demand, cluster.blocks()[slot / kLanes], slot % kLanes);
+            scores.push_back(score_lane(formula, request.demand, cluster.blocks()[slot / kLanes],
+                                        slot % kLanes));
             if constexpr (LooksInside<Policy>) {
-              if (score >= 0) score = formula(request, cluster.view(slot)).score;
+              if (scores.back() >= 0) scores.back() = formula(request, cluster.view(slot)).score;
             }
-            scores.push_back(score);
           }
         }
         return scores;

@@ -93,7 +93,8 @@ double Rates::on_device(const OpenDevice& open, std::string_view policy, std::si
 }
 
 double Rates::bytes_per_candidate(std::string_view policy, Result result) {
-  double bytes = sizeof(NodeState) + (result == Result::scores ? sizeof(Score) : 0);
+  auto bytes =
+      static_cast<double>(sizeof(NodeState) + (result == Result::scores ? sizeof(Score) : 0));
   if (!cluster_.make_policy(policy, Backend::simd)->looks_inside()) return bytes;
   std::size_t values = 0;
   for (Slot slot = 0; slot < cluster_.size(); ++slot) values += cluster_.view(slot).gpus.size();
