@@ -26,3 +26,7 @@ include(../Support.cmake)
 
 add_executable(gpu_check main.cpp rates.cpp)
 target_link_libraries(gpu_check PRIVATE berth_cuda_support Threads::Threads)
+
+# The linker drops the engine's functions in those files, and with them their need for the rest of it.
+set_source_files_properties(${model} PROPERTIES COMPILE_OPTIONS -ffunction-sections)
+target_link_options(gpu_check PRIVATE LINKER:--gc-sections)
