@@ -25,19 +25,22 @@ void keep_nearer(std::optional<NearMiss>& kept, const NearMiss& miss) {
   if (!kept || miss.distance < kept->distance) kept = miss;
 }
 
-// What a node can take of a task. One that the job does not accept yet is refused for its model.
-Room room_on(const Cluster& cluster, Slot slot, const TaskPlan& task) {
+// What a node can take of a task; nothing if it is closed. One that the job does not accept yet is
+// refused for its model.
+std::optional<Room> room_on(const Cluster& cluster, Slot slot, const TaskPlan& task) {
+  if (cluster.is_closed(slot)) return std::nullopt;
   const Layout& layout = cluster.layout();
   if (std::ranges::count(layout.admission(task.variant).zones, layout.zone_at(slot)) > 0)
     return cluster.room(slot, task);
   const Workload& workload = layout.workload();
-  return {0, refuses(layout.fleet().type_of(layout.node_at(slot)), workload.shapes()[task.shape],
-                     workload)
-                 .value_or(Reason::gpu_model)};
+  return Room{0, refuses(layout.fleet().type_of(layout.node_at(slot)),
+                         workload.shapes()[task.shape], workload)
+                     .value_or(Reason::gpu_model)};
 }
 
-double& count_in(Census& census, const Room& room) {
-  return room.instances > 0 ? census.fitting : census.refused[room.limit];
+double& count_in(Census& census, const std::optional<Room>& room) {
+  if (!room) return census.closed;
+  return room->instances > 0 ? census.fitting : census.refused[room->limit];
 }
 
 void rank_candidates(const Cluster& cluster, const PlacementPolicy& policy, const TaskPlan& task,
@@ -45,9 +48,9 @@ void rank_candidates(const Cluster& cluster, const PlacementPolicy& policy, cons
   Census& census = explanation.when_placed.emplace();
   std::vector<std::pair<Score, Slot>> scored;
   for (Slot slot = 0; slot < cluster.layout().size(); ++slot) {
-    const Room room = room_on(cluster, slot, task);
+    const std::optional<Room> room = room_on(cluster, slot, task);
     ++count_in(census, room);
-    if (room.instances > 0)
+    if (room && room->instances > 0)
       scored.emplace_back(policy.choose(task, cluster.view(slot)).score, slot);
   }
   std::ranges::stable_sort(scored, std::greater(), &std::pair<Score, Slot>::first);
@@ -74,7 +77,7 @@ class Explainer::Tracker {
     if (variant_ != task.variant) seen_.assign(layout.zone_count(), std::nullopt);
     if (!variant_) {
       nodes_.resize(layout.size());
-      now_.refused[Room{}.limit] = static_cast<double>(layout.size());
+      now_.closed = static_cast<double>(layout.size());
     }
     variant_ = task.variant;
     for (Zone zone = 0; zone < layout.zone_count(); ++zone)
@@ -87,6 +90,7 @@ class Explainer::Tracker {
   void charge(Time span) {
     waited_ += static_cast<double>(span);
     sum_.fitting += now_.fitting * static_cast<double>(span);
+    sum_.closed += now_.closed * static_cast<double>(span);
     for (const Reason reason : kReasons)
       sum_.refused[reason] += now_.refused[reason] * static_cast<double>(span);
   }
@@ -95,7 +99,8 @@ class Explainer::Tracker {
     task.at_arrival = first_;
     task.most_room = most_room_;
     if (waited_ > 0) {
-      Census& mean = task.on_average.emplace(Census{.fitting = sum_.fitting / waited_});
+      Census& mean = task.on_average.emplace(
+          Census{.fitting = sum_.fitting / waited_, .closed = sum_.closed / waited_});
       for (const Reason reason : kReasons) mean.refused[reason] = sum_.refused[reason] / waited_;
     }
     for (const Seen& node : nodes_) {
@@ -109,23 +114,25 @@ class Explainer::Tracker {
 
  private:
   struct Seen {
-    Room room{};
+    std::optional<Room> room{};
     std::optional<NearMiss> nearest{};
   };
 
   void update(const Cluster& cluster, Slot slot, const TaskPlan& task, Time now) {
     Seen& node = nodes_[slot];
     --count_in(now_, node.room);
-    room_ -= node.room.instances;
+    const auto instances = [&] {
+      return node.room ? std::min(node.room->instances, kMaxInstancesPerJob) : 0;
+    };
+    room_ -= instances();
     node.room = room_on(cluster, slot, task);
-    node.room.instances = std::min(node.room.instances, kMaxInstancesPerJob);
     ++count_in(now_, node.room);
-    room_ += node.room.instances;
-    if (node.room.instances > 0 || node.room.limit < Reason::cpu) return;
+    room_ += instances();
+    if (!node.room || node.room->instances > 0 || node.room->limit < Reason::cpu) return;
 
     NearMiss miss = miss_of(largest_request(cluster.state(slot)), task.demand.as<Amount>(), now);
     miss.node = cluster.layout().node_at(slot);
-    miss.reason = node.room.limit;
+    miss.reason = node.room->limit;
     keep_nearer(node.nearest, miss);
   }
 
@@ -153,7 +160,8 @@ void Explainer::look(const Moment& moment) {
   trackers_.resize(moment.job.tasks.size());
   explanation_.tasks.resize(moment.job.tasks.size());
   for (std::size_t index = 0; const TaskPlan& task : moment.job.tasks) {
-    explanation_.tasks[index] = {task.shape, task.count};
+    explanation_.tasks[index].shape = task.shape;
+    explanation_.tasks[index].instances = task.count;
     trackers_[index++].look(*cluster, task, moment.now);
   }
 }
@@ -161,6 +169,7 @@ void Explainer::look(const Moment& moment) {
 void Explainer::charge_until(Time now) {
   const Time span = now - std::exchange(since_, now);
   if (!cause_) return;
+  explanation_.total_wait += span;
   explanation_.waited[cause_->reason][cause_->kind] += span;
   if (behind_) explanation_.behind[*behind_] += span;
   for (Tracker& tracker : trackers_) tracker.charge(span);
@@ -173,7 +182,11 @@ void Explainer::on_wait(const Moment& moment, WaitCause cause, std::optional<Job
   look(moment);
 }
 
+void Explainer::on_refusal(const Moment& moment) { look(moment); }
+
 void Explainer::on_start(const Moment& moment, std::span<const Placement> placements) {
+  charge_until(moment.now);
+  cause_.reset();
   if (moment.allocator.nodes() == nullptr) return;
   explanation_.is_scored = moment.policy.pick() == Pick::best_score;
   explanation_.tasks.resize(moment.job.tasks.size());
@@ -192,8 +205,8 @@ void Explainer::on_start(const Moment& moment, std::span<const Placement> placem
   }
 }
 
-Explanation Explainer::finish(Time stopped_waiting) {
-  charge_until(stopped_waiting);
+Explanation Explainer::finish(Time end) {
+  charge_until(end);
   for (std::size_t index = 0; index < trackers_.size(); ++index)
     trackers_[index].report(explanation_.tasks[index]);
   return std::move(explanation_);

@@ -15,15 +15,15 @@ class Explainer final : public Observer {
   explicit Explainer(JobId job);
   ~Explainer();
 
-  // After the run. `stopped_waiting` is when the job started or was cancelled, or the run ended.
-  Explanation finish(Time stopped_waiting);
+  // After the run, with the time at which the job or the run ended.
+  Explanation finish(Time end);
 
  private:
   class Tracker;
 
   void on_wait(const Moment& moment, WaitCause cause, std::optional<JobId> behind) override;
   void on_start(const Moment& moment, std::span<const Placement> placements) override;
-  void on_refusal(const Moment& moment) override { look(moment); }
+  void on_refusal(const Moment& moment) override;
 
   void look(const Moment& moment);
   void charge_until(Time now);

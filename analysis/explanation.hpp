@@ -23,6 +23,7 @@ struct NearMiss {
 struct Census {
   PerReason<double> refused{};
   double fitting = 0;
+  double closed = 0;  // absent, drained or failed
 };
 
 struct Candidate {
@@ -42,7 +43,7 @@ struct TaskExplanation {
   std::int64_t most_room = 0;          // the most instances that there was ever room for
   std::vector<NearMiss> nearest_misses{};
 
-  // For its first instance: the best nodes, and the chosen one.
+  // For its first instance, in the last attempt: the best nodes, and the chosen one.
   std::optional<Census> when_placed{};
   std::vector<Candidate> candidates{};
   std::int64_t tied_with_chosen = 0;
@@ -50,6 +51,7 @@ struct TaskExplanation {
 
 struct Explanation {
   PerReason<PerWaitKind<Time>> waited{};
+  Time total_wait = 0;                     // also after evictions
   std::map<JobId, Time> behind{};          // the blocked jobs that held it up
   std::vector<TaskExplanation> tasks{};    // in the order of placement; none on a pooled fleet
   std::optional<NearMiss> nearest_pool{};  // on a pooled fleet, for the whole job

@@ -65,11 +65,6 @@ void check_replay(const Run& run, const fs::path& folder, const Warn& warn) {
 
 }  // namespace
 
-Time ExplainedJob::stopped_waiting() const {
-  if (record().start) return record().start.value_or(0);
-  return record().end.value_or(record().state == JobState::waiting ? run.result.end : job().submit);
-}
-
 ExplainedJob explain_job(const fs::path& folder, const std::string& job, const Warn& warn) {
   check_is_run(folder);
   Scenario scenario = load_scenario((folder / "scenario.yaml").string(), {});
@@ -82,7 +77,8 @@ ExplainedJob explain_job(const fs::path& folder, const std::string& job, const W
 
   Explainer explainer(explained.id);
   simulate_run(explained.run, Backend::simd, silent, &explainer);
-  explained.explanation = explainer.finish(explained.stopped_waiting());
+  explained.explanation =
+      explainer.finish(explained.record().end.value_or(explained.run.result.end));
   check_replay(explained.run, folder, warn);
   return explained;
 }

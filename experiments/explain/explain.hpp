@@ -17,7 +17,6 @@ struct ExplainedJob {
 
   const Job& job() const { return run.workload().jobs()[id]; }
   const JobRecord& record() const { return run.result.jobs[id]; }
-  Time stopped_waiting() const;
 };
 
 // Throws InputError if the folder is no run, if an input has changed since, or there is no such

@@ -22,6 +22,7 @@ void add_census(const Summary::Key& root, const std::optional<Census>& census) {
   for (const Reason reason : kReasons)
     root["refused"][name_of(reason)].set(census->refused[reason]);
   root["fitting"].set(census->fitting);
+  root["closed"].set(census->closed);
 }
 
 void add_miss(const Summary::Key& root, const NearMiss& miss) {
@@ -69,9 +70,19 @@ Summary explanation_summary(const ExplainedJob& explained) {
   set_seconds(summary["submit"], explained.job().submit);
   set_seconds(summary["start"], record.start);
   set_seconds(summary["end"], record.end);
-  set_seconds(summary["waited"], explained.stopped_waiting() - explained.job().submit);
+  set_seconds(summary["waited"], explanation.total_wait);
   summary["blocked_by"].set(record.blocked_by ? std::optional(name_of(*record.blocked_by))
                                               : std::nullopt);
+  summary["evictions"].set(Summary::List{});
+  for (std::size_t index = 0;
+       const Eviction& eviction : explained.run.result.evictions_of(explained.id)) {
+    const Summary::Key key = summary["evictions"][index++];
+    set_seconds(key["time"], eviction.end);
+    key["cause"].set(eviction.cause == EvictionCause::failure ? std::string_view("failure")
+                                                              : "preemption");
+    set_seconds(key["lost"], eviction.lost);
+    set_seconds(key["restart"], eviction.restart);
+  }
   summary["waiting"].set(Summary::Group{});
   for (const Reason reason : kReasons) {
     for (const WaitKind kind : kWaitKinds) {

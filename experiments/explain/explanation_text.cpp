@@ -16,6 +16,7 @@ using report::format_number;
 using report::format_span;
 
 constexpr std::size_t kMostTasks = 8;
+constexpr std::size_t kMostEvictions = 5;
 
 std::string instant(Time time) { return format_number(to_seconds(time), 15) + " s"; }
 std::string span(Time time) { return format_span(to_seconds(time)); }
@@ -47,10 +48,15 @@ std::string describe_submission(const ExplainedJob& explained) {
 
 std::string describe_outcome(const ExplainedJob& explained) {
   const JobRecord& record = explained.record();
-  const Time waited = explained.stopped_waiting() - explained.job().submit;
+  const Time waited =
+      record.start ? *record.start - explained.job().submit : explained.explanation.total_wait;
   const std::string_view reason = name_of(record.blocked_by.value_or(Reason::role));
+  if (record.start && record.placement_count == 0)
+    return fmt::format("{}: it was evicted, and did not start again", name_of(record.state));
   switch (record.state) {
     case JobState::unschedulable:
+      if (record.blocked_by == Reason::quota)
+        return "unschedulable: it is larger than its whole quota";
       return fmt::format("unschedulable, for {}: it does not fit even the empty cluster", reason);
     case JobState::dropped:
       return fmt::format("dropped, for {}: it did not fit when it arrived", reason);
@@ -63,6 +69,24 @@ std::string describe_outcome(const ExplainedJob& explained) {
   }
   return fmt::format("started {}, and {}", waited > 0 ? "after waiting " + span(waited) : "at once",
                      record.end ? "finished at " + instant(*record.end) : "is still running");
+}
+
+std::string eviction_lines(const ExplainedJob& explained) {
+  const auto evictions = explained.run.result.evictions_of(explained.id);
+  std::string text;
+  for (const Eviction& eviction : evictions.first(std::min(evictions.size(), kMostEvictions))) {
+    text += labelled_line(
+        text.empty() ? "Evicted" : "",
+        fmt::format("at {} by a {}{}{}", instant(eviction.end),
+                    eviction.cause == EvictionCause::failure ? "failure" : "preemption",
+                    eviction.lost > 0 ? ", losing " + span(eviction.lost) : "",
+                    eviction.restart
+                        ? "; started again after " + span(*eviction.restart - eviction.end)
+                        : ""));
+  }
+  if (evictions.size() > kMostEvictions)
+    text += labelled_line("", fmt::format("--json has all {}", evictions.size()));
+  return text;
 }
 
 std::string waiting_lines(const ExplainedJob& explained) {
@@ -94,7 +118,9 @@ std::string waiting_lines(const ExplainedJob& explained) {
 }
 
 std::string describe_placement(const ExplainedJob& explained) {
-  const auto rows = explained.run.result.placements_of(explained.record());
+  std::span<const Placement> rows;
+  explained.run.result.for_each_stay(explained.id,
+                                     [&](const Stay& stay) { rows = stay.placements; });
   std::set<NodeId> nodes;
   for (const Placement& row : rows) nodes.insert(row.node);
   std::string text = explained.run.fleet.nodes[rows.front().node].name;
@@ -141,6 +167,8 @@ report::Table census_table(const TaskExplanation& task, JobState state) {
     if (std::ranges::any_of(columns, refused))
       add_row(fmt::format("refused for {}", name_of(reason)), refused);
   }
+  if (std::ranges::any_of(columns, &Census::closed))
+    add_row("closed", [](const Census& census) { return census.closed; });
   add_row("with room", [](const Census& census) { return census.fitting; });
   return table;
 }
@@ -195,7 +223,8 @@ std::string why_chosen(const TaskExplanation& task, const ExplainedJob& explaine
   if (spec.placement == "random") return "drawn at random from the nodes with room";
   if (!task.candidates.front().is_chosen) {
     std::vector<std::string_view> causes;
-    if (spec.rules.locality) causes.emplace_back("is near its app");
+    if (spec.rules.locality) causes.emplace_back("is near its app or gang");
+    if (spec.rules.may_preempt()) causes.emplace_back("a preemption could free");
     if (spec.rules.blocking == Blocking::easy) causes.emplace_back("leaves a reservation whole");
     return fmt::format("not the first, but the best that {}", fmt::join(causes, " or "));
   }
@@ -226,7 +255,8 @@ std::string explanation_text(const ExplainedJob& explained) {
   std::string text = labelled_line("Job", describe_job(job, run.workload())) +
                      labelled_line("Scheduler", describe_scheduler(run)) +
                      labelled_line("Submitted", describe_submission(explained)) +
-                     labelled_line("Outcome", describe_outcome(explained));
+                     labelled_line("Outcome", describe_outcome(explained)) +
+                     eviction_lines(explained);
   if (run.fleet.pooled)
     return text + labelled_line("Asks for", amounts(run.workload().total_request(job))) +
            waiting_lines(explained);

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "embedded/published.hpp"
+#include "experiments/published.hpp"
 #include "report/format.hpp"
 #include "sim/error.hpp"
 #include "workloads/inflate.hpp"
@@ -36,11 +36,7 @@ constexpr std::size_t kLoadStep = 10;
 Draws draws_for(const InflateSpec& spec, std::uint64_t seed) {
   if (!spec.stream) return Draws(seed);
   if (*spec.stream != kPublishedStream) return {Input(*spec.stream).members().front(), seed};
-  const std::string_view table = embedded::published().at("atc23_streams.csv");
-  return {Member{.name = "the stream atc23",
-                 .head = std::string(table.substr(0, kHeadSize)),
-                 .open = [table] { return stream_of(std::string(table)); }},
-          seed};
+  return {published_table("atc23_streams.csv", "the stream atc23"), seed};
 }
 
 report::Series series_of(const InflationCurve& curve, std::string name, std::size_t colour,

@@ -5,6 +5,7 @@
 
 #include "experiments/sweep/figures.hpp"
 #include "experiments/sweep/presentation.hpp"
+#include "experiments/sweep/published_means.hpp"
 #include "experiments/version.hpp"
 #include "experiments/wording.hpp"
 #include "report/format.hpp"
@@ -92,8 +93,11 @@ report::Page sweep_report(const Comparison& comparison) {
     page.sections.push_back({"Failed runs", "", {notice_table("Errors", errors, grid)}});
   if (!comparison.rankings().empty()) {
     page.sections.push_back(rankings(comparison));
-    if (const auto load = comparison.top_load())
+    if (const auto load = comparison.top_load()) {
       page.sections.push_back(inflation_section(comparison, *load));
+      if (const auto table = beside_published_means(grid, comparison.records))
+        page.sections.back().items.emplace_back(*table);
+    }
     for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
       if (grid.axes[axis].steps.size() > 1) page.sections.push_back(along_axis(comparison, axis));
     }

@@ -69,6 +69,14 @@ TEST_F(Explain, CoversJobsThatNeverStart) {
               HasSubstr("at 25 s, when the pool was short of 2 cores"));
 }
 
+TEST_F(Explain, FollowsAJobThroughAnEviction) {
+  EXPECT_THAT(
+      explain("cores", "--set 'cluster.changes={kind: outage, at: 4s, for: 3s, nodes: n-0}'"),
+      AllOf(HasSubstr("started at once, and finished at 37 s"),
+            HasSubstr("at 4 s by a failure, losing 4 s; started again after 3 s"),
+            HasSubstr("3 s for cpu: not enough in total"), ContainsRegex("closed +1 +1 +0\n")));
+}
+
 TEST_F(Explain, RefusesWhatItCannotReplay) {
   ASSERT_EQ(berth("run s.yaml --no-report --out r").status, 0);
   EXPECT_THAT(berth("explain r smal").err, HasSubstr("did you mean 'small'?"));

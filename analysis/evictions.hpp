@@ -1,0 +1,35 @@
+// What evictions cost a run, and how many nodes were closed.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "analysis/distribution.hpp"
+#include "analysis/step_curve.hpp"
+#include "sim/node_change.hpp"
+#include "sim/result.hpp"
+
+namespace berth {
+
+struct EvictionFigures {
+  std::int64_t by_failure = 0;
+  std::int64_t by_preemption = 0;
+  std::int64_t jobs = 0;
+  std::int64_t never_restarted = 0;
+  double lost_gpu_hours = 0;    // of batch work that had to be done again
+  double queued_gpu_hours = 0;  // asked for by evicted jobs while they waited
+  TimeStats wait{};             // until they started again
+  StepCurve so_far{};
+};
+
+EvictionFigures eviction_figures(const Workload& workload, const RunResult& result);
+
+struct ClosedNodes {
+  std::int64_t outages = 0;  // one for each node of each
+  double node_hours = 0;
+  StepCurve count{};
+};
+
+ClosedNodes closed_nodes(std::span<const NodeChange> changes, std::size_t nodes, Time end);
+
+}  // namespace berth
