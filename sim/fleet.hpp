@@ -20,6 +20,14 @@ inline constexpr std::int64_t kMaxNodes = 5'000'000;
 inline constexpr std::int32_t kMaxDevicesPerNode = 128;
 inline constexpr Amount kMaxNodeAmount = std::numeric_limits<std::int32_t>::max() - 1;
 
+// Watts that one node draws with nothing allocated, and with everything.
+struct Power {
+  double idle = 0;
+  double peak = 0;
+
+  auto operator<=>(const Power&) const = default;
+};
+
 // What the nodes of one pool have in common. CPU, memory or disk left out never limits.
 struct NodeType {
   std::string pool{};
@@ -33,6 +41,7 @@ struct NodeType {
   std::vector<std::string> accepts{};  // roles; empty takes all
   std::vector<std::string> labels{};   // "key=value"
   std::optional<double> price{};       // per node-hour
+  std::optional<Power> power{};
 
   // Of `count` such nodes; kUnlimited for what is not modelled.
   Resources capacity(std::int64_t count = 1) const;

@@ -34,6 +34,35 @@ struct Usage {
   std::optional<float> host_cpu_percent{};  // of its whole machines, where cores are not known
 };
 
+// What merging CPU instances into GPU instances did to a trace's demand; see merge.hpp.
+struct MergeAudit {
+  // Of all services together, from time 0 to the trace's last event.
+  struct Demand {
+    double mean_before = 0;
+    double mean_after = 0;
+    double peak_before = 0;
+    double peak_after = 0;
+    double mean_gap = 0;  // between the two curves
+  };
+
+  std::int64_t merged = 0;      // CPU instances that are gone
+  std::int64_t enlarged = 0;    // GPU instances that took on their demand
+  std::int64_t converted = 0;   // CPU instances that became further GPU instances
+  Audit::ByCause kept_apart{};  // CPU instances that remain
+  PerResource<Demand> demand{};
+};
+
+// One of several workloads that share a fleet. Its jobs stand together.
+struct TracePart {
+  std::string name{};
+  JobId first_job = 0;
+  JobId end_job = 0;
+  std::string format{};
+  bool synthetic = false;
+  Audit audit{};
+  std::optional<MergeAudit> merging{};
+};
+
 struct Trace {
   Workload workload{};
   std::vector<Usage> usage{};  // by job; empty if the trace has no measurements
@@ -43,6 +72,12 @@ struct Trace {
   bool synthetic = false;
   Audit audit{};
   std::vector<std::string> warnings{};
+  std::optional<MergeAudit> merging{};
+
+  // For a list of workloads: the traces as they were read, and nothing else; or, once they are
+  // transformed and combined, which jobs came from which.
+  std::vector<Trace> sources{};
+  std::vector<TracePart> parts{};
 };
 
 // A replay leaves out the jobs whose run time is unknown. An analysis keeps them, with no duration.

@@ -18,9 +18,10 @@ using namespace std::string_view_literals;
 constexpr std::array kResourceColumns{"cpu_milli"sv, "cpu"sv,      "memory_mib"sv,
                                       "memory"sv,    "disk_mib"sv, "disk"sv,
                                       "gpus"sv,      "gpu"sv,      "rnics"sv};
-constexpr std::array kOtherColumns{"node"sv,           "count"sv,      "pool"sv,    "gpu_model"sv,
-                                   "gpu_memory_mib"sv, "gpu_memory"sv, "accepts"sv, "labels"sv,
-                                   "price"sv,          "rack"sv,       "pod"sv};
+constexpr std::array kOtherColumns{
+    "node"sv,       "count"sv,      "pool"sv,         "gpu_model"sv,  "gpu_memory_mib"sv,
+    "gpu_memory"sv, "accepts"sv,    "labels"sv,       "price"sv,      "rack"sv,
+    "pod"sv,        "idle_power"sv, "idle_power_w"sv, "peak_power"sv, "peak_power_w"sv};
 
 // A list may need fewer; a header that comes near these gets a hint.
 TableLayout layout() { return {.columns = {"node", "cpu", "memory", "gpus"}}; }
@@ -104,6 +105,43 @@ Spellings size_columns(Table& table, const std::string& name) {
   return {table.optional_column(name + "_mib"), kInNodeMiB, table.optional_column(name), size_in};
 }
 
+// A power, with its unit or as a number of watts.
+struct PowerColumns {
+  Column plain;
+  Column exact;
+
+  PowerColumns(Table& table, const std::string& name)
+      : plain(table.optional_column(name)), exact(table.optional_column(name + "_w")) {}
+
+  Cell cell(const Table& table) const {
+    return table[exact.position && table[plain].missing() ? exact : plain];
+  }
+
+  std::optional<double> in(const Table& table) const {
+    const Cell given = cell(table);
+    if (given.missing()) return std::nullopt;
+    const bool needs_unit = !table[plain].missing();
+    if (needs_unit && !table[exact].missing())
+      given.fail(fmt::format("nothing, since {} is given", in_quotes(exact.name)));
+    std::optional<double> watts = parse_power(given.text(), given.number_style());
+    if (!watts && !needs_unit) watts = given.number();
+    if (!watts) given.fail("a power with its unit, such as 350W or 6.5kW");
+    if (*watts < 0 || *watts > kMaxWatts) given.fail(fmt::format("from 0 to {} W", kMaxWatts));
+    return watts;
+  }
+};
+
+std::optional<Power> power_in(const Table& table, const PowerColumns& idle_columns,
+                              const PowerColumns& peak_columns) {
+  const std::optional<double> idle = idle_columns.in(table);
+  const std::optional<double> peak = peak_columns.in(table);
+  if (!idle && !peak) return std::nullopt;
+  if (!peak) idle_columns.cell(table).fail("a peak power beside it, or neither");
+  if (!idle) peak_columns.cell(table).fail("an idle power beside it, or neither");
+  if (*peak < *idle) peak_columns.cell(table).fail("at least the idle power");
+  return Power{*idle, *peak};
+}
+
 // Every column is optional, so a misspelt one would otherwise go unnoticed.
 void warn_of_unknown_columns(const Table& table, FleetBuilder& fleet) {
   const TableLayout every = every_column();
@@ -138,6 +176,8 @@ void read(const Member& member, FleetBuilder& fleet) {
   const Column accepts = table.optional_column("accepts");
   const Column labels = table.optional_column("labels");
   const Column price = table.optional_column("price");
+  const PowerColumns idle_power(table, "idle_power");
+  const PowerColumns peak_power(table, "peak_power");
   const Column rack = table.optional_column("rack");
   const Column pod = table.optional_column("pod");
   warn_of_unknown_columns(table, fleet);
@@ -154,7 +194,8 @@ void read(const Member& member, FleetBuilder& fleet) {
                   .rnics = devices_or_none(table[rnics]),
                   .accepts = list_in(table[accepts]),
                   .labels = labels_in(table[labels]),
-                  .price = price_in(table[price])};
+                  .price = price_in(table[price]),
+                  .power = power_in(table, idle_power, peak_power)};
     const std::optional<std::int64_t> copies = table[count].optional_integer(0, kMaxNodes);
     if (copies == 0) {
       fleet.leave_out("the count is 0", name);

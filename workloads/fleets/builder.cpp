@@ -31,9 +31,9 @@ std::int32_t devices_in(const Cell& cell) {
 bool FleetBuilder::TypeOrder::operator()(const NodeType& one, const NodeType& other) const {
   // The binding stops compiling if NodeType gains a field.
   const auto fields = [](const NodeType& type) {
-    const auto& [pool, cpu, memory, disk, gpus, model, gpu_memory, rnics, accepts, labels, price] =
-        type;
-    return std::tie(cpu, memory, disk, gpus, gpu_memory, rnics, price, pool, model, accepts,
+    const auto& [pool, cpu, memory, disk, gpus, model, gpu_memory, rnics, accepts, labels, price,
+                 power] = type;
+    return std::tie(cpu, memory, disk, gpus, gpu_memory, rnics, price, power, pool, model, accepts,
                     labels);
   };
   return fields(one) < fields(other);

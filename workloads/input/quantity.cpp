@@ -38,6 +38,13 @@ std::optional<double> parse_size(std::string_view text, NumberStyle style) {
   return multiplied(*number / kBytesPerMiB, unit.front(), is_binary ? 1024 : 1000);
 }
 
+std::optional<double> parse_power(std::string_view text, NumberStyle style) {
+  const auto [number, unit] = cut(text, style);
+  if (!number || unit.empty()) return number == 0 ? number : std::nullopt;
+  if (equal_ignoring_case(unit, "W")) return number;
+  return equal_ignoring_case(unit, "kW") ? multiplied(*number, 'k', 1000) : std::nullopt;
+}
+
 std::optional<double> parse_kubernetes_quantity(std::string_view text) {
   const auto [number, unit] = cut(text, {});
   if (!number || unit.empty()) return number;
