@@ -1,7 +1,6 @@
 #include "analysis/run_figures.hpp"
 
 namespace berth {
-namespace {
 
 JobFigures figures_of(const RunRecords& run, const JobGroup& group) {
   const Lifecycles simulated(run.workload, run.result, run.latency);
@@ -33,6 +32,8 @@ JobFigures figures_of(const RunRecords& run, const JobGroup& group) {
   figures.gpu_hours = served / (kWholeGpu * kHour);
   return figures;
 }
+
+namespace {
 
 // Over the nodes that model each resource.
 Resources modelled_capacity(const Fleet& fleet) {

@@ -59,4 +59,7 @@ struct RunRecords {
 
 RunFigures figures_of(const RunRecords& run);
 
+// Of any jobs. Unless they have a role, the peak is that of all jobs.
+JobFigures figures_of(const RunRecords& run, const JobGroup& group);
+
 }  // namespace berth

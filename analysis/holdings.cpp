@@ -1,0 +1,42 @@
+#include "analysis/holdings.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace berth {
+
+std::vector<Holding> holdings_of(const Workload& workload, const RunResult& result,
+                                 std::span<const JobId> jobs) {
+  std::vector<Holding> all;
+  all.reserve(2 * jobs.size());
+  for (const JobId job : jobs) {
+    const auto tasks = workload.tasks(workload.jobs()[job]);
+    result.for_each_stay(job, [&](const Stay& stay) {
+      if (stay.end == stay.start) return;
+      for (const Placement& placement : stay.placements) {
+        const ShapeId shape = tasks[placement.task].shape;
+        all.push_back({stay.start, &placement, shape, placement.count});
+        if (stay.end) all.push_back({*stay.end, &placement, shape, -placement.count});
+      }
+    });
+  }
+  // Stable, so that sums of floating-point numbers are the same with any library.
+  std::ranges::stable_sort(all, {}, &Holding::time);
+  return all;
+}
+
+std::vector<Holding> holdings_of(const Workload& workload, const RunResult& result) {
+  std::vector<JobId> jobs(workload.jobs().size());
+  std::iota(jobs.begin(), jobs.end(), 0);
+  return holdings_of(workload, result, jobs);
+}
+
+std::vector<std::vector<JobId>> jobs_by_app(const Workload& workload) {
+  std::vector<std::vector<JobId>> apps(workload.apps.size());
+  for (JobId job = 0; job < workload.jobs().size(); ++job) {
+    if (const NameId app = workload.jobs()[job].app; app != kNoName) apps[app].push_back(job);
+  }
+  return apps;
+}
+
+}  // namespace berth
