@@ -20,8 +20,10 @@ void analyze(const Options& options) {
   const std::filesystem::path out = options.out_or(
       "analyze-" + (operand.has_filename() ? operand : operand.parent_path()).stem().string());
   std::optional<ResultFolder> folder;
-  if (options.out || !(options.json || options.no_report))
-    folder.emplace(out).spare(spec.trace.path);
+  if (options.out || !(options.json || options.no_report)) {
+    folder.emplace(out);
+    for (const std::filesystem::path& file : spec.files()) folder->spare(file);
+  }
 
   const Trace trace = load_trace(spec);
   for (const std::string& warning : trace.warnings) print_warning(options, warning);

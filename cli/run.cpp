@@ -21,9 +21,7 @@ void run(const Options& options) {
                   "combination");
   const std::filesystem::path out = options.out_or(scenario.name);
   ResultFolder folder(out);
-  folder.spare(scenario.workload.trace.path);
-  folder.spare(scenario.cluster.nodes.value_or(""));
-  for (const std::filesystem::path& input : scenario.other_inputs) folder.spare(input);
+  for (const std::filesystem::path& input : scenario.inputs()) folder.spare(input);
   ProgressLine progress(options);
   progress.show("Reading the trace");
   auto trace = std::make_shared<const Trace>(load_trace(scenario.workload));

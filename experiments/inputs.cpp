@@ -1,8 +1,11 @@
 #include "experiments/inputs.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "sim/error.hpp"
+#include "workloads/combine.hpp"
 #include "workloads/text.hpp"
 
 namespace berth {
@@ -18,6 +21,48 @@ void check_node_sizes(const Fleet& fleet, const std::filesystem::path& file) {
   }
 }
 
+// Takes only the racks and pods of the file.
+std::vector<Location> read_places(const ClusterSpec::Topology& topology,
+                                  const std::filesystem::path& path, NodeFile& nodes) {
+  const NodeFile file = read_nodes(path);
+  std::vector<Location> places = places_of(file.fleet);
+  Problems problems;
+  if (places.size() < nodes.fleet.nodes.size()) {
+    problems.add(
+        topology.origin, "cluster.topology.file",
+        fmt::format("found {} hosts with a rack in {}, expected one for each of the "
+                    "fleet's {} nodes",
+                    places.size(), in_quotes(path.filename().string()), nodes.fleet.nodes.size()));
+  }
+  problems.throw_if_any();
+  nodes.sha256 += (nodes.sha256.empty() ? "" : "|") + file.sha256;
+  for (const std::string& warning : file.warnings) {
+    // Assumptions are about the hardware, which is not taken.
+    if (warning.find(": assumption: ") == std::string::npos) nodes.warnings.push_back(warning);
+  }
+  return places;
+}
+
+void arrange(NodeFile& nodes, const ClusterSpec::Topology& topology) {
+  Fleet& fleet = nodes.fleet;
+  if (topology.file) {
+    fill_places(fleet, read_places(topology, *topology.file, nodes), topology.mix);
+    return;
+  }
+  fleet.arrange(topology.nodes_per_rack, topology.racks_per_pod);
+  if (topology.mix != Mix::none) fill_places(fleet, places_of(fleet), topology.mix);
+}
+
+Trace combined(const Trace& source, const WorkloadSpec& spec) {
+  Trace whole;
+  for (std::size_t at = 0; const WorkloadSpec& part : spec.parts) {
+    const Trace& own = source.sources[at++];
+    const std::optional<Trace> changed = transformed(own, part);
+    append_part(whole, changed ? *changed : own, part.name, part.priority);
+  }
+  return whole;
+}
+
 }  // namespace
 
 Trace load_trace(const WorkloadSpec& spec) {
@@ -26,17 +71,27 @@ Trace load_trace(const WorkloadSpec& spec) {
 }
 
 Trace load_source(const WorkloadSpec& spec) {
-  return spec.synthetic ? synthesize(*spec.synthetic) : read_trace(spec.trace);
+  if (spec.parts.empty())
+    return spec.synthetic ? synthesize(*spec.synthetic) : read_trace(spec.trace);
+  Trace all;
+  for (WorkloadSpec part : spec.parts) {
+    part.trace.purpose = spec.trace.purpose;
+    part.trace.with_usage = spec.trace.with_usage;
+    all.sources.push_back(load_source(part));
+  }
+  return all;
 }
 
 std::optional<Trace> transformed(const Trace& source, const WorkloadSpec& spec) {
+  if (!spec.parts.empty()) return combined(source, spec);
   std::optional<Trace> trace;
-  if (is_identity(spec.transforms)) return trace;
   Problems problems;
   try {
-    trace = transform(source, spec.transforms, spec.seed);
+    if (!is_identity(spec.transforms)) trace = transform(source, spec.transforms, spec.seed);
+    if (spec.merge) trace = merge_into_gpu_instances(trace ? *trace : source, *spec.merge);
   } catch (const InputError& error) {
-    problems.add(spec.origin, "workload", error.what());
+    problems.add(spec.origin, spec.name.empty() ? "workload" : "workload." + spec.name,
+                 error.what());
   }
   problems.throw_if_any();
   return trace;
@@ -48,7 +103,7 @@ NodeFile load_fleet(const ClusterSpec& spec) {
   if (spec.nodes && !spec.pooled) check_node_sizes(fleet, *spec.nodes);
   for (const auto& [type, count] : spec.pools) fleet.add_pool(type, count);
   fleet.pooled = spec.pooled;
-  if (spec.topology) fleet.arrange(spec.topology->nodes_per_rack, spec.topology->racks_per_pod);
+  if (spec.topology) arrange(nodes, *spec.topology);
   return nodes;
 }
 

@@ -9,11 +9,12 @@ namespace berth {
 Trace load_trace(const WorkloadSpec& spec);
 
 // The two halves of load_trace: the trace as it is stored or generated, and then the changes that
-// `spec` asks for, if there are any.
+// `spec` asks for, if there are any. The source of a list of workloads has no jobs of its own.
 Trace load_source(const WorkloadSpec& spec);
 std::optional<Trace> transformed(const Trace& source, const WorkloadSpec& spec);
 
-// For a fleet of pools, all but `fleet` is empty.
+// For a fleet of pools, `format` is empty. The hash is that of the node list and of the
+// topology's file, joined by a bar.
 NodeFile load_fleet(const ClusterSpec& spec);
 
 }  // namespace berth

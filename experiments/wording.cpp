@@ -35,6 +35,15 @@ std::string format_amount(Resource resource, Amount amount) {
 }
 
 std::string describe_source(const WorkloadSpec& spec, const Trace& trace) {
+  if (!spec.parts.empty()) {
+    std::string all;
+    for (std::size_t at = 0; const TracePart& part : trace.parts) {
+      const Trace own{.format = part.format, .synthetic = part.synthetic};
+      all += at == 0 ? "" : at + 1 < trace.parts.size() ? ", " : " and ";
+      all += fmt::format("{} as {}", describe_source(spec.parts[at++], own), part.name);
+    }
+    return all;
+  }
   if (spec.synthetic) return fmt::format("a synthetic {} trace", spec.synthetic->kind);
   const std::filesystem::path& path = spec.trace.path;
   return fmt::format("{} ({}{})",

@@ -41,7 +41,8 @@ berth_tests(analysis berth_analysis berth_policies)
 berth_tests(experiments berth_experiments)
 target_compile_definitions(experiments_tests PRIVATE BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-berth_tests(cli)
+find_package(nlohmann_json REQUIRED)
+berth_tests(cli nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE BERTH_PROGRAM="$<TARGET_FILE:berth>")
 add_dependencies(cli_tests berth example_plugin hostile_plugin)
 

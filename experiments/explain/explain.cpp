@@ -9,6 +9,7 @@
 #include "experiments/run/run_summary.hpp"
 #include "experiments/version.hpp"
 #include "sim/error.hpp"
+#include "workloads/combine.hpp"
 #include "workloads/input/stream.hpp"
 #include "workloads/text.hpp"
 
@@ -35,8 +36,11 @@ void check_inputs(const Run& run, const fs::path& folder) {
       printable((folder / "scenario.yaml").string()), changed.front()));
 }
 
-JobId find_job(const Workload& workload, std::string_view name) {
-  const auto jobs = workload.jobs();
+JobId find_job(const Trace& trace, const std::string& typed) {
+  const auto jobs = trace.workload.jobs();
+  const std::string name = full_name(trace, typed, [&](const std::string& other) {
+    return std::ranges::count(jobs, other, &Job::name) > 0;
+  });
   auto found = std::ranges::find(jobs, name, &Job::name);
   // jobs.csv puts an apostrophe before what a spreadsheet would take for a formula.
   if (found == jobs.end() && name.starts_with('\''))
@@ -73,7 +77,7 @@ ExplainedJob explain_job(const fs::path& folder, const std::string& job, const W
   const Warn silent = [](const std::string& /*line*/) {};
   ExplainedJob explained{prepare_run(std::move(scenario), std::move(trace), silent)};
   check_inputs(explained.run, folder);
-  explained.id = find_job(explained.run.workload(), job);
+  explained.id = find_job(*explained.run.trace, job);
 
   Explainer explainer(explained.id);
   simulate_run(explained.run, Backend::simd, silent, &explainer);

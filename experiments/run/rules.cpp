@@ -8,6 +8,8 @@
 
 #include "experiments/scenario/quantity.hpp"
 #include "experiments/scenario/rule_keys.hpp"
+#include "sim/error.hpp"
+#include "workloads/combine.hpp"
 #include "workloads/text.hpp"
 
 namespace berth {
@@ -78,7 +80,14 @@ class Resolver {
  private:
   std::optional<NameId> find(const NameTable& table, const Setting& name, const std::string& path,
                              std::string_view kind) const {
-    if (const auto id = table.find(name.text); id && *id != kNoName) return id;
+    try {
+      const auto exists = [&](const std::string& text) { return table.find(text).has_value(); };
+      const auto id = table.find(full_name(*run_.trace, name.text, exists));
+      if (id && *id != kNoName) return id;
+    } catch (const InputError& ambiguity) {
+      problems_.add(name.origin, path, ambiguity.what());
+      return std::nullopt;
+    }
     std::vector<std::string_view> names;
     for (NameId id = 1; id < table.size(); ++id) names.emplace_back(table[id]);
     const std::string suggestion = did_you_mean(name.text, names);

@@ -8,10 +8,13 @@
 #include "experiments/run/inflation.hpp"
 #include "experiments/run/node_changes.hpp"
 #include "experiments/run/rules.hpp"
+#include "experiments/run/topics/topics.hpp"
+#include "experiments/run/topics/warnings.hpp"
 #include "experiments/run/warnings.hpp"
 #include "sim/cut.hpp"
 #include "sim/engine.hpp"
 #include "sim/error.hpp"
+#include "workloads/combine.hpp"
 #include "workloads/input/sha256.hpp"
 
 namespace berth {
@@ -39,7 +42,8 @@ void add_warnings(Run& run, const std::vector<std::string>& lines, const Warn& w
 std::vector<std::string> Run::caveats() const {
   std::vector<std::string> all;
   if (trace->synthetic) all.emplace_back("Synthetic data");
-  if (trace->format == "dlrm") all.emplace_back("Assumed fleet: the DLRM trace has no node list");
+  if (trace->format == "dlrm" || std::ranges::count(trace->parts, "dlrm", &TracePart::format) > 0)
+    all.emplace_back("Assumed fleet: the DLRM trace has no node list");
   if (scenario.scheduler.recorded_latency) all.emplace_back("Start latency is calibrated");
   return all;
 }
@@ -61,6 +65,7 @@ Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const War
   add_warnings(run, nodes.warnings, warn);
   run.fleet = std::move(nodes.fleet);
   run.nodes_sha256 = nodes.sha256;
+  for (NodeType& type : run.fleet.types) accept_workloads(type, *run.trace);
   if (spec.rules.locality && !run.fleet.has_racks()) {
     throw InputError(
         "scheduler.locality: needs racks, and the node list has none; expected `cluster.topology`");
@@ -72,6 +77,7 @@ Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const War
   run.cut = cut_to_nodes(run.workload(), run.fleet);
   run.latency = start_latency(spec, run.workload());
   add_warnings(run, warnings_before(run), warn);
+  add_warnings(run, topic_warnings(run), warn);
   return run;
 }
 
@@ -102,6 +108,7 @@ void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observe
   }
   run.figures =
       figures_of({run.workload(), run.fleet, run.result, run.latency, spec.recorded_latency});
+  run.topics = measure_topics(run);
   add_warnings(run, warnings_after(run), warn);
 }
 

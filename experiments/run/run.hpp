@@ -9,6 +9,7 @@
 
 #include "analysis/inflation.hpp"
 #include "analysis/run_figures.hpp"
+#include "experiments/run/topics/figures.hpp"
 #include "experiments/scenario/scenario.hpp"
 #include "policies/registry.hpp"
 #include "sim/node_change.hpp"
@@ -33,6 +34,7 @@ struct Run {
   RunResult result{};
   RunFigures figures{};
   std::optional<InflationCurve> inflation{};
+  TopicFigures topics{};
   std::vector<std::string> warnings{};
 
   // The jobs as the trace has them; and as they were placed, under the same ids.

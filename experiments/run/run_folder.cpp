@@ -8,6 +8,7 @@
 #include "experiments/run/run_report.hpp"
 #include "experiments/run/run_summary.hpp"
 #include "experiments/run/run_tables.hpp"
+#include "experiments/run/topics/topics.hpp"
 #include "experiments/scenario/yaml.hpp"
 #include "experiments/version.hpp"
 
@@ -41,10 +42,11 @@ void write_run(const Run& run, ResultFolder& folder, FolderOptions options) {
       write_table("jobs.csv", write_jobs), write_table("placements.csv", write_placements),
       write_table("nodes.csv", write_nodes), write_table("timeline.csv", write_timeline)};
   if (run.inflation) write_table("inflation.csv", write_inflation).get();
+  if (run.topics.exposures) write_table("apps.csv", write_apps).get();
 
   folder.file("scenario.yaml").append(stored_scenario(run));
   folder.file("summary.json").append(summarize(run).to_json());
-  if (options.with_report) folder.add_report(run_report(run));
+  if (options.with_report) folder.add_report(with_topics(run_report(run), run));
   for (std::future<void>& table : tables) table.get();
   folder.commit();
 }

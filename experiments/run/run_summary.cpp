@@ -1,6 +1,7 @@
 #include "experiments/run/run_summary.hpp"
 
 #include "experiments/run/inflation.hpp"
+#include "experiments/run/topics/topics.hpp"
 
 namespace berth {
 namespace {
@@ -44,6 +45,10 @@ void add_waiting(const Summary::Key& root, const RunFigures& figures) {
 
 }  // namespace
 
+void add_group_figures(const Summary::Key& root, const JobFigures& figures) {
+  add_job_figures(root, figures);
+}
+
 Summary summarize(const Run& run) {
   const RunFigures& figures = run.figures;
   Summary summary;
@@ -75,6 +80,7 @@ Summary summarize(const Run& run) {
   if (run.inflation) add_inflation(summary["inflation"], *run.inflation);
   summary["roles"].set(Summary::Group{});
   for (const JobFigures& role : figures.roles) add_job_figures(summary["roles"][role.role], role);
+  add_topics(summary, run);
   return summary;
 }
 

@@ -9,4 +9,7 @@ namespace berth {
 // are equal bytes.
 Summary summarize(const Run& run);
 
+// The keys that each role has.
+void add_group_figures(const Summary::Key& root, const JobFigures& figures);
+
 }  // namespace berth

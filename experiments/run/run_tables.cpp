@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "workloads/combine.hpp"
+
 namespace berth {
 namespace {
 
@@ -36,13 +38,14 @@ std::string list_cell(const DeviceSet& devices) {
 void write_jobs(const Run& run, report::CsvWriter& csv) {
   csv.row("job", "app", "role", "user", "state", "preexisting", "submit", "start", "end", "wait",
           "latency", "recorded_wait", "blocked_by", "attempts", "instances", "cpu_milli",
-          "memory_mib", "disk_mib", "gpu_milli", "rdma_percent");
+          "memory_mib", "disk_mib", "gpu_milli", "rdma_percent", "workload", "priority");
   const Workload& workload = run.workload();
   const Workload& placed = run.placed_workload();
   for (JobId id = 0; id < workload.jobs().size(); ++id) {
     const Job& job = workload.jobs()[id];
     const JobRecord& record = run.result.jobs[id];
     const Resources total = workload.total_request(job);
+    const TracePart* part = part_of(*run.trace, id);
     csv.row(job.name, workload.apps[job.app], workload.roles[job.role], workload.users[job.user],
             name_of(record.state), job.preexisting, Thousandths{job.submit}, seconds(record.start),
             seconds(record.end), seconds(wait_of(simulated_lifecycle(job, record, 0))),
@@ -51,7 +54,8 @@ void write_jobs(const Run& run, report::CsvWriter& csv) {
             seconds(wait_of(recorded_lifecycle(job))),
             record.blocked_by ? name_of(*record.blocked_by) : "", run.result.attempts_of(id),
             placed.instance_count(placed.jobs()[id]), total.cpu, total.memory, total.disk,
-            total.gpu, total.rdma);
+            total.gpu, total.rdma, part != nullptr ? std::string_view(part->name) : "",
+            job.priority);
   }
 }
 
@@ -83,12 +87,13 @@ void write_placements(const Run& run, report::CsvWriter& csv) {
 
 void write_nodes(const Run& run, report::CsvWriter& csv) {
   csv.row("node", "pool", "cpu_milli", "memory_mib", "disk_mib", "gpus", "gpu_model", "rnics",
-          "accepts", "rack", "pod", "gpu_memory_mib", "labels", "price");
+          "accepts", "rack", "pod", "gpu_memory_mib", "labels", "price", "idle_power_w",
+          "peak_power_w");
   if (run.fleet.pooled) {
     const Resources total = run.fleet.capacity();
     csv.row(kPooledNode, kPooledNode, if_modelled(total.cpu), if_modelled(total.memory),
             if_modelled(total.disk), total.gpu / kWholeGpu, "", total.rdma / kWholeRnic, "", "", "",
-            "", "", run.fleet.price());
+            "", "", run.fleet.price(), "", "");
     return;
   }
   for (const Node& node : run.fleet.nodes) {
@@ -97,7 +102,9 @@ void write_nodes(const Run& run, report::CsvWriter& csv) {
     csv.row(node.name, type.pool, type.cpu, type.memory, type.disk, type.gpus, type.gpu_model,
             type.rnics, list_cell(type.accepts), place ? std::optional(place->rack) : std::nullopt,
             place ? std::optional(place->pod) : std::nullopt, type.gpu_memory,
-            list_cell(type.labels), type.price);
+            list_cell(type.labels), type.price,
+            type.power ? std::optional(type.power->idle) : std::nullopt,
+            type.power ? std::optional(type.power->peak) : std::nullopt);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "experiments/run/inflation.hpp"
+#include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
 #include "report/format.hpp"
 
@@ -18,19 +19,6 @@ using report::format_span;
 
 std::string with_commas(const std::vector<std::string>& parts) {
   return fmt::format("{}", fmt::join(parts, ", "));
-}
-
-// "cpu 71%, rdma 29%": the largest first.
-std::string shares_by_reason(const PerReason<double>& amounts, double total) {
-  auto reasons = kReasons;
-  std::ranges::stable_sort(reasons, std::greater(), [&](Reason reason) { return amounts[reason]; });
-  std::vector<std::string> parts;
-  for (const Reason reason : reasons) {
-    if (amounts[reason] > 0)
-      parts.push_back(
-          fmt::format("{} {}", name_of(reason), format_percent(amounts[reason] / total)));
-  }
-  return with_commas(parts);
 }
 
 std::string describe_states(const JobFigures& jobs) {
@@ -80,6 +68,18 @@ std::string describe_stranding(const RunFigures& figures) {
 }
 
 }  // namespace
+
+std::string shares_by_reason(const PerReason<double>& amounts, double total) {
+  auto reasons = kReasons;
+  std::ranges::stable_sort(reasons, std::greater(), [&](Reason reason) { return amounts[reason]; });
+  std::vector<std::string> parts;
+  for (const Reason reason : reasons) {
+    if (amounts[reason] > 0)
+      parts.push_back(
+          fmt::format("{} {}", name_of(reason), format_percent(amounts[reason] / total)));
+  }
+  return with_commas(parts);
+}
 
 std::string_view phrase_for(WaitKind kind) {
   constexpr PerWaitKind<std::string_view> kPhrases{
@@ -142,7 +142,7 @@ std::string terminal_summary(const Run& run) {
   for (const std::string& caveat : run.caveats()) text += labelled_line("Note", caveat);
   if (run.inflation) {
     return text + '\n' + to_text(inflation_table(*run.inflation)) + '\n' +
-           labelled_line("Jobs", describe_states(figures.all));
+           labelled_line("Jobs", describe_states(figures.all)) + topic_lines(run);
   }
   text += '\n' + to_text(wait_table(run, kMostRoles)) + '\n';
   text += labelled_line("Jobs", fmt::format("{} after {}", describe_states(figures.all),
@@ -165,7 +165,7 @@ std::string terminal_summary(const Run& run) {
   text += labelled_line("Allocated", describe_allocation(figures)) + waiting_lines(figures);
   if (figures.allocation.gpu && !run.fleet.pooled)
     text += labelled_line("Stranded", describe_stranding(figures));
-  return text;
+  return text + topic_lines(run);
 }
 
 }  // namespace berth

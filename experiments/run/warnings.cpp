@@ -29,9 +29,10 @@ void check_roles(const Run& run, Lines& lines) {
   const NameTable& roles = run.workload().roles;
   std::vector<std::string_view> names;
   for (NameId role = 1; role < roles.size(); ++role) names.emplace_back(roles[role]);
+  for (const TracePart& part : run.trace->parts) names.emplace_back(part.name);
   for (const auto& [type, count] : run.scenario.cluster.pools) {
     for (const std::string& role : type.accepts) {
-      if (run.fleet.pooled || roles.find(role)) continue;
+      if (run.fleet.pooled || std::ranges::count(names, role) > 0) continue;
       lines.push_back(fmt::format("pool {} accepts the role {}, which no job has{}",
                                   in_quotes(type.pool), in_quotes(role),
                                   did_you_mean(role, names)));

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "experiments/scenario/bind_fleet.hpp"
+#include "experiments/scenario/bind_workloads.hpp"
 #include "experiments/scenario/quantity.hpp"
 #include "experiments/scenario/rule_keys.hpp"
 #include "experiments/scenario/words.hpp"
@@ -61,7 +63,7 @@ JobFilter bind_filter(const Setting& filter) {
           time(filter["duration"]["max"])};
 }
 
-Transforms bind_transforms(const Setting& workload, Problems& problems) {
+Transforms bind_transforms(const Setting& workload, const std::string& path, Problems& problems) {
   Transforms transforms{
       .from = time(workload["window"]["from"]),
       .to = time(workload["window"]["to"]),
@@ -75,23 +77,23 @@ Transforms bind_transforms(const Setting& workload, Problems& problems) {
   if (const Setting& to = workload["window"]["to"];
       transforms.to && *transforms.to <= transforms.from.value_or(0)) {
     problems.add(
-        to.origin, "workload.window.to",
+        to.origin, path + ".window.to",
         fmt::format("found {}, expected a time after the window's start", in_quotes(to.text)));
   }
   if (transforms.jobs_per_minute && transforms.speed != 1) {
-    problems.add(workload["load"].origin, "workload.load",
+    problems.add(workload["load"].origin, path + ".load",
                  "found speed and jobs_per_minute, expected only one of them");
   }
   return transforms;
 }
 
-WorkloadSpec bind_workload(const Setting& root, Problems& problems) {
-  const Setting& workload = root["workload"];
+WorkloadSpec bind_workload(const Setting& root, const Setting& workload, const std::string& path,
+                           Problems& problems) {
   const Setting& column = root["scheduler"]["estimator"]["column"];
   WorkloadSpec spec{.trace = {.path = workload["trace"].text,
                               .format = text(workload["format"]),
                               .estimate_column = text(column)},
-                    .transforms = bind_transforms(workload, problems),
+                    .transforms = bind_transforms(workload, path, problems),
                     .seed = static_cast<std::uint64_t>(whole(root["seed"])),
                     .origin = workload.origin};
   for (const Setting& field : workload["columns"].children)
@@ -100,18 +102,18 @@ WorkloadSpec bind_workload(const Setting& root, Problems& problems) {
     spec.inflate = {number(inflate["load"]).value_or(0), text(inflate["stream"]), inflate.origin};
   if (const Setting& synthetic = workload["synthetic"]) {
     spec.synthetic = {synthetic["like"].text, number(synthetic["scale"]).value_or(1), spec.seed};
-    for (const auto& [setting, path] : {std::pair(&workload["format"], "workload.format"),
-                                        {&workload["columns"], "workload.columns"},
-                                        {&column, "scheduler.estimator.column"}}) {
+    for (const auto& [setting, key] : {std::pair(&workload["format"], path + ".format"),
+                                       {&workload["columns"], path + ".columns"},
+                                       {&column, "scheduler.estimator.column"}}) {
       if (*setting)
-        problems.add(setting->origin, path,
+        problems.add(setting->origin, key,
                      "applies to a trace file, but the workload is synthetic");
     }
   }
   return spec;
 }
 
-NodeType bind_node_type(const Setting& pool) {
+NodeType bind_node_type(const Setting& pool, Problems& problems) {
   NodeType type{.pool = pool["name"].text,
                 .cpu = rounded(number(pool["cpu"]), kCore),
                 .memory = size(pool["memory"]),
@@ -121,7 +123,8 @@ NodeType bind_node_type(const Setting& pool) {
                 .gpu_memory = size(pool["gpu_memory"]),
                 .rnics = static_cast<std::int32_t>(whole(pool["rnics"])),
                 .accepts = texts(pool["accepts"]),
-                .price = number(pool["price"])};
+                .price = number(pool["price"]),
+                .power = bind_power(pool, problems)};
   for (const Setting& label : pool["labels"].children)
     type.labels.push_back(label.key + '=' + label.text);
   return type;
@@ -147,15 +150,14 @@ void check_pool(const Setting& pool, const NodeType& type, bool pooled, Problems
 ClusterSpec bind_cluster(const Setting& cluster, Problems& problems) {
   ClusterSpec spec{.nodes = text(cluster["nodes"]),
                    .pooled = quantity::flag(cluster["pooled"].text).value_or(false)};
-  if (const Setting& topology = cluster["topology"])
-    spec.topology = {whole(topology["nodes_per_rack"]), whole(topology["racks_per_pod"])};
+  if (const Setting& topology = cluster["topology"]) spec.topology = bind_topology(topology);
 
   const Setting& pools = cluster["pools"];
   std::set<std::string> names;
   std::int64_t nodes = 0;
   for (const Setting& pool : pools.children) {
-    const auto& [type, count] =
-        spec.pools.emplace_back(ClusterSpec::Pool{bind_node_type(pool), whole(pool["count"])});
+    const auto& [type, count] = spec.pools.emplace_back(
+        ClusterSpec::Pool{bind_node_type(pool, problems), whole(pool["count"])});
     nodes += count;
     check_pool(pool, type, spec.pooled, problems);
     if (pool["name"] && !names.insert(type.pool).second) {
@@ -211,8 +213,13 @@ SchedulerSpec bind_scheduler(const Setting& root, const ClusterSpec& cluster, Pr
 }  // namespace
 
 Scenario bind(Setting settings, Problems& problems) {
-  Scenario scenario{.workload = bind_workload(settings, problems),
-                    .cluster = bind_cluster(settings["cluster"], problems)};
+  complete_topology(settings, problems);
+  const auto bind_one = [&](const Setting& workload, const std::string& path) {
+    return bind_workload(settings, workload, path, problems);
+  };
+  Scenario scenario{.workload = bind_workloads(settings["workload"], bind_one, problems),
+                    .cluster = bind_cluster(settings["cluster"], problems),
+                    .wants_stranded_cpu = wants_stranded_cpu(settings)};
   scenario.scheduler = bind_scheduler(settings, scenario.cluster, problems);
   if (const auto& inflate = scenario.workload.inflate;
       inflate && inflate->stream && *inflate->stream != kPublishedStream)

@@ -43,6 +43,8 @@ std::string expectation(const Key& key) {
       return "a number " + limits_of(key);
     case Type::size:
       return "a size with a unit, such as 512GiB or 4TiB, " + limits_of(key, 1, "MiB");
+    case Type::power:
+      return "a power with a unit, such as 350W or 6.5kW, " + limits_of(key, 1, "W");
     case Type::time:
       return fmt::format("{}{}a time with a unit, such as 90s or 2h, {}",
                          fmt::join(key.words, ", "), key.words.empty() ? "" : " or ",
@@ -90,6 +92,8 @@ bool is_valid(const Key& key, std::string_view text) {
       return within_limits(quantity::number(text));
     case Type::size:
       return within_limits(parse_size(text));
+    case Type::power:
+      return within_limits(parse_power(text));
     case Type::time:
       return within_limits(quantity::milliseconds(text));
     default:
@@ -121,6 +125,12 @@ Setting preset_of(const Key& key, const Origin& origin) {
   return list;
 }
 
+Key list_of_maps(Key map) {
+  map.children.insert(map.children.begin(), map.if_listed.begin(), map.if_listed.end());
+  map.if_listed.clear();
+  return {.type = Type::list, .children = {std::move(map)}};
+}
+
 class Checker {
  public:
   explicit Checker(Problems& problems) : problems_(problems) {}
@@ -130,6 +140,8 @@ class Checker {
       case Type::list:
         return check_list(key, given, path);
       case Type::map:
+        if (given.kind == Kind::list && !key.if_listed.empty())
+          return check_list(list_of_maps(key), given, path);
         return check_map(key, expand(given, key.shorthand), path);
       case Type::entries:
         return check_entries(key, given, path);
@@ -220,7 +232,7 @@ class Checker {
       return refuse(key, given, path);
     Setting list{.kind = Kind::list, .origin = given.origin};
     for (std::size_t index = 0; index < items.size(); ++index) {
-      const std::string& name = items[index]["name"].text;
+      const std::string name = items[index]["name"] ? items[index]["name"].text : "";
       list.children.push_back(check(key.children[0], items[index],
                                     join_keys(path, name.empty() ? std::to_string(index) : name)));
     }
@@ -264,7 +276,9 @@ class Checker {
     for (const Setting& member : given.children) {
       if (std::ranges::find(names, member.key) != names.end()) continue;
       if (member.key.empty()) return refuse(key, member, path);
-      const std::string suggestion = did_you_mean(member.key, names);
+      std::string suggestion = did_you_mean(member.key, names);
+      if (std::ranges::count(key.if_listed, member.key, &Key::name) > 0)
+        suggestion = "; expected it only in a list, whose items each begin with a dash";
       problems_.add(member.origin, join_keys(path, member.key),
                     "unknown key" + (suggestion.empty() ? fmt::format("; expected one of {}",
                                                                       fmt::join(names, ", "))
@@ -282,9 +296,22 @@ class Checker {
         add(map, child.name, check(child, preset_of(child, given.origin), child_path));
       } else if (child.required) {
         problems_.add(given.origin, child_path, "missing; expected " + expectation(child));
+      } else if (const Setting* partner = partner_of(child, key, given)) {
+        problems_.add(
+            partner->origin, child_path,
+            fmt::format("missing beside {}; expected {}", partner->key, expectation(child)));
       }
     }
     return map;
+  }
+
+  // A given key that needs `child` beside it, or null.
+  static const Setting* partner_of(const Key& child, const Key& map, const Setting& given) {
+    if (std::ranges::count(map.all_or_none, child.name) == 0) return nullptr;
+    for (const std::string_view name : map.all_or_none) {
+      if (given[name]) return given.find(name);
+    }
+    return nullptr;
   }
 
   // `--set KEY=null` takes a key away. In a file, a key without a value is more likely a slip.

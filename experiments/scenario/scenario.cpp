@@ -111,6 +111,23 @@ Key workload_schema() {
 
 }  // namespace
 
+std::vector<fs::path> WorkloadSpec::files() const {
+  if (parts.empty()) return synthetic ? std::vector<fs::path>() : std::vector{trace.path};
+  std::vector<fs::path> all;
+  for (const WorkloadSpec& part : parts) {
+    if (!part.synthetic) all.push_back(part.trace.path);
+  }
+  return all;
+}
+
+std::vector<fs::path> Scenario::inputs() const {
+  std::vector<fs::path> all = other_inputs;
+  std::ranges::copy(workload.files(), std::back_inserter(all));
+  if (cluster.nodes) all.push_back(*cluster.nodes);
+  if (cluster.topology && cluster.topology->file) all.push_back(*cluster.topology->file);
+  return all;
+}
+
 Draft read_draft(const std::string& name) {
   const auto [text, folder] = find_scenario(name);
   Draft draft{.folder = folder};

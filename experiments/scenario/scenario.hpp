@@ -11,6 +11,8 @@
 #include "policies/registry.hpp"
 #include "sim/fleet.hpp"
 #include "sim/rules.hpp"
+#include "workloads/fleets/racks.hpp"
+#include "workloads/merge.hpp"
 #include "workloads/synth/synth.hpp"
 #include "workloads/transform.hpp"
 
@@ -32,6 +34,14 @@ struct WorkloadSpec {
   std::uint64_t seed = 1;
   Origin origin{};
   std::optional<InflateSpec> inflate{};  // needs the fleet, so it is left to the run
+  std::optional<MergeRule> merge{};      // if disaggregation is off
+
+  // A list of workloads has these in place of a trace, and each of them a name.
+  std::vector<WorkloadSpec> parts{};
+  std::string name{};
+  std::optional<std::int32_t> priority{};
+
+  std::vector<std::filesystem::path> files() const;  // of the traces
 };
 
 struct ClusterSpec {
@@ -42,6 +52,9 @@ struct ClusterSpec {
   struct Topology {
     std::int64_t nodes_per_rack = 1;
     std::int64_t racks_per_pod = 1;
+    std::optional<std::filesystem::path> file{};  // whose racks stand in for those two
+    Origin origin{};
+    Mix mix = Mix::none;
   };
 
   std::vector<Pool> pools{};
@@ -67,12 +80,16 @@ struct Scenario {
   WorkloadSpec workload{};
   ClusterSpec cluster{};
   SchedulerSpec scheduler{};
+  bool wants_stranded_cpu = false;
 
   // The files that it names besides its trace and its node list. Results depend on them too.
   std::vector<std::filesystem::path> other_inputs{};
 
   // All of it again as text, with every default filled in.
   Setting settings{};
+
+  // Every file or folder that it reads.
+  std::vector<std::filesystem::path> inputs() const;
 };
 
 // `name` is the path of a file, or the name of a bundled scenario; `overrides` are KEY=VALUE.

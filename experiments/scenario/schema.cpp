@@ -9,6 +9,7 @@
 #include "policies/registry.hpp"
 #include "sim/fleet.hpp"
 #include "workloads/formats/plain_fields.hpp"
+#include "workloads/input/quantity.hpp"
 #include "workloads/synth/synth.hpp"
 #include "workloads/transform.hpp"
 
@@ -60,6 +61,20 @@ Key filter_keys() {
                  bounds("duration", Type::time, "or a service's lifetime", kLatest)});
 }
 
+Key disaggregation_keys() {
+  return with_shorthand(parent(
+      "disaggregation", Type::map,
+      "whether an app's CPU instances stay apart from its GPU instances",
+      {{.name = "enabled", .type = Type::flag, .help = "if off, they merge", .preset = "true"},
+       ranged("max_cpu", Type::number, "cores of a merged instance", 0, kMostAmount / kCore),
+       ranged("max_memory", Type::size, "memory of a merged instance", 0, kMostAmount),
+       ranged("max_disk", Type::size, "disk of a merged instance", 0, kMostAmount),
+       {.name = "add_gpus",
+        .type = Type::flag,
+        .help = "what does not fit gets GPUs of its own",
+        .preset = "false"}}));
+}
+
 Key workload_keys() {
   constexpr double kSmallest = 1e-6;
   constexpr double kMostJobs = 1e9;
@@ -102,35 +117,46 @@ Key workload_keys() {
         .type = Type::flag,
         .help = "if off, GPU shares are rounded up",
         .preset = "true"},
+       disaggregation_keys(),
        with_shorthand(inflate)});
+  key.if_listed = {{.name = "name", .help = "what its jobs and figures go by", .required = true},
+                   ranged("priority", Type::whole_number, "of all its jobs", -1e9, 1e9)};
   key.one_of = {"trace", "synthetic"};
   return required(key);
 }
 
 Key pool_keys() {
   constexpr double kMostDevices = kMostAmount / kWholeGpu;
-  return parent("pool", Type::map, "like nodes",
-                {
-                    {.name = "name", .help = "what its nodes are named after", .preset = "node"},
-                    required(ranged("count", Type::whole_number, "how many nodes", 0, kMostNodes)),
-                    ranged("cpu", Type::number, "cores", 0, kMostAmount / kCore),
-                    ranged("memory", Type::size, "main memory", 0, kMostAmount),
-                    ranged("disk", Type::size, "local disk", 0, kMostAmount),
-                    ranged("gpus", Type::whole_number, "GPUs", 0, kMostDevices, "0"),
-                    {.name = "gpu_model", .help = "the model of its GPUs"},
-                    ranged("gpu_memory", Type::size, "the memory of each GPU", 0, kMaxNodeAmount),
-                    ranged("rnics", Type::whole_number, "RDMA network cards", 0, kMostDevices, "0"),
-                    parent("accepts", Type::list, "the roles that it takes, if not all", {Key{}}),
-                    parent("labels", Type::entries, "labels that jobs can select", {Key{}}),
-                    ranged("price", Type::number, "the price of one node-hour", 0, kMostAmount),
-                });
+  Key key =
+      parent("pool", Type::map, "like nodes",
+             {
+                 {.name = "name", .help = "what its nodes are named after", .preset = "node"},
+                 required(ranged("count", Type::whole_number, "how many nodes", 0, kMostNodes)),
+                 ranged("cpu", Type::number, "cores", 0, kMostAmount / kCore),
+                 ranged("memory", Type::size, "main memory", 0, kMostAmount),
+                 ranged("disk", Type::size, "local disk", 0, kMostAmount),
+                 ranged("gpus", Type::whole_number, "GPUs", 0, kMostDevices, "0"),
+                 {.name = "gpu_model", .help = "the model of its GPUs"},
+                 ranged("gpu_memory", Type::size, "the memory of each GPU", 0, kMaxNodeAmount),
+                 ranged("rnics", Type::whole_number, "RDMA network cards", 0, kMostDevices, "0"),
+                 parent("accepts", Type::list, "the roles that it takes, if not all", {Key{}}),
+                 parent("labels", Type::entries, "labels that jobs can select", {Key{}}),
+                 ranged("price", Type::number, "the price of one node-hour", 0, kMostAmount),
+                 ranged("idle_power", Type::power, "with nothing allocated", 0, kMaxWatts),
+                 ranged("peak_power", Type::power, "with everything allocated", 0, kMaxWatts),
+             });
+  key.all_or_none = {"idle_power", "peak_power"};
+  return key;
 }
 
 Key cluster_keys() {
-  const Key topology = parent(
-      "topology", Type::map, "racks and pods, filled in node order",
-      {required(ranged("nodes_per_rack", Type::whole_number, "nodes in a rack", 1, kMostNodes)),
-       ranged("racks_per_pod", Type::whole_number, "racks in a pod", 1, kMostNodes, "32")});
+  Key topology =
+      parent("topology", Type::map, "racks and pods",
+             {ranged("nodes_per_rack", Type::whole_number, "nodes in a rack", 1, kMostNodes),
+              ranged("racks_per_pod", Type::whole_number, "racks in a pod", 1, kMostNodes),
+              {.name = "file", .type = Type::nodes, .help = "a node list whose racks to take"},
+              choice("mix", "how the pools share the racks", names_in(kMixWords), "none")});
+  topology.one_of = {"nodes_per_rack", "file"};
   Key key = parent(
       "cluster", Type::map, "the fleet",
       {parent("pools", Type::list, "groups of like nodes, in the order of their index",
@@ -229,6 +255,8 @@ Key scenario_schema(const Registry& policies) {
           workload_keys(),
           cluster_keys(),
           scheduler_keys(policies),
+          parent("measure", Type::list, "figures that take a further pass over the run",
+                 {choice("", "", {"stranded_cpu"})}),
           parent("plugins", Type::list, "shared libraries that add policies",
                  {{.type = Type::file}}),
           // Taken out before the check, and read by experiments/sweep/.

@@ -17,6 +17,7 @@ struct Key {
     whole_number,
     number,
     size,     // limits in MiB
+    power,    // limits in watts
     time,     // limits in milliseconds; or one of `words`
     trace,    // a path or the name of a dataset, which must exist; made an absolute path
     nodes,    // likewise, for a node list
@@ -44,6 +45,11 @@ struct Key {
   // exactly one.
   std::string_view shorthand{};
   std::vector<std::string_view> one_of{};
+
+  // For a map: keys that are given all together or not at all; and, if a list of such maps may
+  // stand in its place, the further keys of each item.
+  std::vector<std::string_view> all_or_none{};
+  std::vector<Key> if_listed{};
 };
 
 struct Registry;

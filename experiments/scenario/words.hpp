@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "sim/rules.hpp"
+#include "workloads/fleets/racks.hpp"
 
 namespace berth {
 
@@ -18,6 +19,9 @@ inline constexpr auto kBlockingWords = std::to_array<Word<Blocking>>({{"skip", B
                                                                       {"strict", Blocking::strict},
                                                                       {"easy", Blocking::easy},
                                                                       {"drop", Blocking::drop}});
+
+inline constexpr auto kMixWords =
+    std::to_array<Word<Mix>>({{"none", Mix::none}, {"racks", Mix::racks}, {"nodes", Mix::nodes}});
 
 inline constexpr auto kTiesWords =
     std::to_array<Word<Ties>>({{"index", Ties::index}, {"shuffled", Ties::shuffled}});

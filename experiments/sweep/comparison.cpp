@@ -14,7 +14,12 @@ std::vector<Metric> replay_metrics() {
           {"wait.p99", "p99 wait", "s"},
           {"jct.mean", "Mean completion time", "s"},
           {"stranded_gpus.mean", "Stranded GPUs", ""},
-          {"allocation.gpu.mean", "GPU allocated", "%", true, 100}};
+          {"allocation.gpu.mean", "GPU allocated", "%", true, 100},
+          {"stranded_cpu.mean", "Stranded cores", ""},
+          {"network.role_pairs.cross_pod", "Pairs of roles across pods", "%", false, 100},
+          {"network.gang_pairs.cross_rack", "Pairs in gangs across racks", "%", false, 100},
+          {"cost.total", "Cost", ""},
+          {"energy.kwh", "Energy", "kWh"}};
 }
 
 Metric never_started() { return {"jobs.never_started", "Jobs that never started", ""}; }

@@ -29,13 +29,6 @@ void append_setting(std::string& out, const Setting& setting, bool is_item = fal
   out += ';';
 }
 
-std::vector<fs::path> inputs_of(const Scenario& scenario) {
-  std::vector<fs::path> inputs = scenario.other_inputs;
-  if (!scenario.workload.synthetic) inputs.push_back(scenario.workload.trace.path);
-  if (scenario.cluster.nodes) inputs.push_back(*scenario.cluster.nodes);
-  return inputs;
-}
-
 std::string stamp_of(const std::vector<fs::path>& files) {
   std::string stamp;
   for (const fs::path& file : files) {
@@ -107,12 +100,12 @@ std::string Fingerprints::of(const Scenario& scenario) {
   for (const Setting& stored : scenario.settings["provenance"].children) {
     if (stored.key != "berth") append_setting(text, stored);
   }
-  for (const fs::path& input : inputs_of(scenario)) text += content_of(input).hash;
+  for (const fs::path& input : scenario.inputs()) text += content_of(input).hash;
   return sha256(*stream_of(std::move(text)));
 }
 
 void Fingerprints::check_unchanged(const Scenario& scenario) {
-  for (const fs::path& input : inputs_of(scenario)) {
+  for (const fs::path& input : scenario.inputs()) {
     if (content_of(input).stamp != stamp_of(files_of(input)))
       throw InputError(printable(input.string()) + ": changed while the sweep was running");
   }

@@ -13,7 +13,9 @@ namespace berth::sweep {
 namespace {
 
 bool names_a_file(const Value& value) {
-  return value.setting.key == "workload.trace" || value.setting.key == "cluster.nodes";
+  const std::string& key = value.setting.key;
+  return (key.starts_with("workload.") && key.ends_with(".trace")) || key == "cluster.nodes" ||
+         key == "cluster.topology.file";
 }
 
 std::string file_name(const Value& value) {

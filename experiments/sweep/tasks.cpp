@@ -64,12 +64,18 @@ bool has_more_runs_than(const Grid& grid, std::size_t limit) {
                              [&](const Axis& axis) { return (runs *= axis.steps.size()) > limit; });
 }
 
-std::string source_key(const Scenario& scenario) {
-  const Setting& workload = scenario.settings["workload"];
-  std::string key = serialized(scenario.settings["scheduler"]["estimator"]["column"]);
+std::string source_key(const Setting& workload, const WorkloadSpec& spec) {
+  std::string key;
+  for (std::size_t at = 0; at < spec.parts.size(); ++at)
+    key += '[' + source_key(workload.children[at], spec.parts[at]) + ']';
   for (const char* name : {"trace", "format", "columns", "synthetic"})
     key += serialized(workload[name]);
-  return scenario.workload.synthetic ? key + std::to_string(scenario.workload.seed) : key;
+  return spec.synthetic ? key + std::to_string(spec.synthetic->seed) : key;
+}
+
+std::string source_key(const Scenario& scenario) {
+  return serialized(scenario.settings["scheduler"]["estimator"]["column"]) +
+         source_key(scenario.settings["workload"], scenario.workload);
 }
 
 std::string workload_key(const Scenario& scenario) {

@@ -150,6 +150,7 @@ TEST_F(Scenarios, WhatIsNotAScenarioIsRefused) {
 }
 
 void expect_documented(const Key& key, const std::string& manual) {
+  if (!key.if_listed.empty()) expect_documented({.children = key.if_listed}, manual);
   for (const Key& child : key.children) {
     const bool has_name = !child.name.empty() && key.type != Key::Type::list;
     EXPECT_TRUE(!has_name || manual.find(std::string(child.name) + '`') != std::string::npos)
