@@ -65,6 +65,7 @@ struct Command {
 
 Command run_command();
 Command sweep_command();
+Command plan_command();
 Command explain_command();
 Command analyze_command();
 Command synth_command();

@@ -4,22 +4,27 @@
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "experiments/plan/no_fleet.hpp"
 #include "sim/error.hpp"
 
 int main(int argc, char** argv) {
   using namespace berth::cli;
   constexpr int kFailure = 1;
   constexpr int kBadInput = 2;
+  constexpr int kNoFleet = 3;
   try {
-    const std::array commands{run_command(),     sweep_command(), explain_command(),
-                              analyze_command(), synth_command(), fetch_command(),
-                              list_command()};
+    const std::array commands{run_command(),     sweep_command(),   plan_command(),
+                              explain_command(), analyze_command(), synth_command(),
+                              fetch_command(),   list_command()};
     if (const auto call = parse_arguments({argv, static_cast<std::size_t>(argc)}, commands))
       call->command->run(call->options);
     return 0;
   } catch (const berth::InputError& error) {
     print_error(error.what());
     return kBadInput;
+  } catch (const berth::plan::NoFleet& error) {
+    print_error(error.what());
+    return kNoFleet;
   } catch (const std::bad_alloc&) {
     print_error("out of memory");
   } catch (const std::exception& error) {

@@ -6,26 +6,17 @@
 #include <stdexcept>
 
 #include <fmt/core.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
+#include "cli/memory.hpp"
 #include "experiments/scenario/draft.hpp"
 #include "report/format.hpp"
 #include "sim/error.hpp"
 
 namespace berth::cli {
 namespace {
-
-// Each run asks for much the same memory as the last. Handing it back in between would cost page
-// faults, and make the threads wait for each other in the kernel.
-void keep_freed_memory() {
-#ifdef M_MMAP_THRESHOLD
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-#endif
-}
 
 // Each run is on disk as soon as it ends, so there is nothing to save.
 void explain_interruption(int signal) {

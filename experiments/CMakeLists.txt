@@ -9,6 +9,11 @@ berth_layer(experiments
   PUBLIC berth_analysis berth_cuda berth_policies berth_report
   PRIVATE berth_plugin ${CMAKE_DL_LIBS} fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${yaml_cpp})
 
+# Clp is loaded on first use, so only its header is needed here.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CLP REQUIRED clp)
+target_include_directories(berth_experiments SYSTEM PRIVATE ${CLP_INCLUDE_DIRS})
+
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 berth_embed(berth_experiments NAME scenarios FILES ${scenarios})
 berth_embed(berth_experiments NAME published FILES ../configs/data/atc23_streams.csv ../configs/data/atc23_published.csv)

@@ -4,6 +4,7 @@
 build_packages=(
   g++ cmake ninja-build ccache pkg-config libboost-dev libfmt-dev libhwy-dev libyaml-cpp-dev nlohmann-json3-dev
   libcli11-dev libtbb-dev libarchive-dev libssl-dev zlib1g-dev libcurl4-openssl-dev ca-certificates
+  coinor-libclp-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev mpi-default-dev mpi-default-bin)
 bench_packages=(python3 python3-simpy3)

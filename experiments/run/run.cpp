@@ -34,6 +34,7 @@ std::string hashes_of(std::span<const std::filesystem::path> files) {
 }
 
 void add_warnings(Run& run, const std::vector<std::string>& lines, const Warn& warn) {
+  if (!warn) return;
   for (const std::string& line : lines) warn(run.warnings.emplace_back(line));
 }
 
@@ -76,12 +77,14 @@ Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const War
   run.node_changes = node_changes_of(run);
   run.cut = cut_to_nodes(run.workload(), run.fleet);
   run.latency = start_latency(spec, run.workload());
+  if (!warn) return run;
   add_warnings(run, warnings_before(run), warn);
   add_warnings(run, topic_warnings(run), warn);
   return run;
 }
 
-void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer) {
+void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer,
+                  const ShouldAbandon& should_abandon) {
   const SchedulerSpec& spec = run.scenario.scheduler;
   const Workload& source = run.source ? run.source->workload : run.placed_workload();
   const std::optional<Workload> cut_source = cut_to_nodes(source, run.fleet);
@@ -101,7 +104,9 @@ void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observe
                          .start_latency = run.latency,
                          .shuffled_nodes = run.shuffled_nodes,
                          .observer = observer,
-                         .node_changes = run.node_changes});
+                         .node_changes = run.node_changes,
+                         .should_abandon = should_abandon});
+  if (run.result.is_abandoned) return;
   if (const auto& inflate = run.scenario.workload.inflate) {
     run.inflation = inflation_curve(run.placed_workload(), run.fleet, run.result,
                                     TypicalPods(run.fleet, inputs.source), inflate->load);

@@ -19,6 +19,7 @@ namespace berth {
 class Observer;
 
 using Warn = std::function<void(const std::string& line)>;
+using ShouldAbandon = std::function<bool(Time now, const RunResult& so_far)>;
 
 struct Run {
   Scenario scenario{};
@@ -59,8 +60,10 @@ struct Run {
 Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend backend,
                  const Warn& warn);
 
-// Its two halves. `observer` may be null.
+// Its two halves. `observer` may be null, and so may `warn`, which spares the search for warnings.
+// A run that is abandoned has no figures.
 Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const Warn& warn);
-void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer);
+void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer,
+                  const ShouldAbandon& should_abandon = {});
 
 }  // namespace berth

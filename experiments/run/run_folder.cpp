@@ -13,7 +13,6 @@
 #include "experiments/version.hpp"
 
 namespace berth {
-namespace {
 
 std::string stored_scenario(const Run& run) {
   Setting provenance{.kind = Setting::Kind::map, .key = "provenance"};
@@ -26,8 +25,6 @@ std::string stored_scenario(const Run& run) {
   root.children.push_back(std::move(provenance));
   return to_yaml(root);
 }
-
-}  // namespace
 
 void write_run(const Run& run, ResultFolder& folder, FolderOptions options) {
   const auto write_table = [&](const char* name, void (*write)(const Run&, report::CsvWriter&)) {

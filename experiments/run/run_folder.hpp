@@ -10,6 +10,9 @@ struct FolderOptions {
   bool in_parallel = true;
 };
 
+// The text of scenario.yaml.
+std::string stored_scenario(const Run& run);
+
 // Writes every file of a run, and commits the folder.
 void write_run(const Run& run, ResultFolder& folder, FolderOptions options);
 

@@ -19,7 +19,8 @@ struct Draft {
 // `name` is as for load_scenario. Throws InputError.
 Draft read_draft(const std::string& name);
 
-// Checks and types all but `sweep:`. What is wrong is left out, and added to the draft's problems.
+// Checks and types all but `sweep:` and `plan:`. What is wrong is left out, and added to the
+// draft's problems.
 Scenario settle(Draft& draft, const Key& schema = scenario_schema());
 
 // What the results of the scenario `name` are called.

@@ -143,6 +143,7 @@ Scenario settle(Draft& draft, const Key& schema) {
   const bool has_sweep = std::erase_if(draft.root.children, [](const Setting& section) {
                            return section.key == "sweep";
                          }) > 0;
+  std::erase_if(draft.root.children, [](const Setting& section) { return section.key == "plan"; });
   const auto policies = policies_for(draft.root, schema, draft.problems);
   if (!policies) return {};
   const Setting checked = policies == built_in_policies()

@@ -261,6 +261,8 @@ Key scenario_schema(const Registry& policies) {
                  {{.type = Type::file}}),
           // Taken out before the check, and read by experiments/sweep/.
           parent("sweep", Type::entries, "the values that `berth sweep` combines", {Key{}}),
+          // Likewise, by experiments/plan/.
+          parent("plan", Type::entries, "what `berth plan` searches for", {Key{}}),
           parent("provenance", Type::map, "what a stored scenario was run with",
                  {
                      {.name = "berth", .help = "berth's version"},

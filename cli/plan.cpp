@@ -1,0 +1,60 @@
+#include "experiments/plan/plan.hpp"
+
+#include <utility>
+
+#include "cli/backend.hpp"
+#include "cli/console.hpp"
+#include "cli/memory.hpp"
+#include "experiments/plan/presentation.hpp"
+#include "experiments/result_folder.hpp"
+#include "experiments/run/run_folder.hpp"
+#include "experiments/run/run_summary.hpp"
+
+namespace berth::cli {
+namespace {
+
+void find_plan(const Options& options) {
+  const Backend backend = backend_named(options.backend);
+  plan::Spec spec = plan::load_spec(options.operand, options.overrides);
+  if (spec.scenario.has_sweep)
+    print_warning(options, "`sweep:` is left aside and the base scenario is planned for");
+  const std::filesystem::path out = options.out_or("plan-" + spec.scenario.name);
+  ResultFolder folder(out);
+  folder.spare(spec.scenario.workload.trace.path);
+  for (const std::filesystem::path& input : spec.scenario.other_inputs) folder.spare(input);
+
+  keep_freed_memory();
+  ProgressLine progress(options);
+  const plan::Plan found = plan::make_plan(
+      std::move(spec), {.backend = backend,
+                        .threads = options.jobs,
+                        .with_studies = !options.no_report,
+                        .show = [&](std::string_view text) { progress.show(text); }});
+  progress.show("");
+  for (const std::string& warning : found.warnings) print_warning(options, warning);
+
+  const std::string json = plan::summarize(found).to_json();
+  folder.file("plan.json").append(json);
+  folder.file("scenario.yaml").append(stored_scenario(found.replay));
+  folder.file("summary.json").append(summarize(found.replay).to_json());
+  if (!options.no_report) folder.add_report(plan::plan_report(found));
+  folder.commit();
+  print_result(options, plan::plan_text(found) + results_line(options, out), json);
+}
+
+}  // namespace
+
+Command plan_command() {
+  return {
+      "plan",
+      "Find the cheapest fleet that meets the targets under `plan:`",
+      {"SCENARIO", "A YAML file or a bundled scenario"},
+      {Flag::out, Flag::set, Flag::seed, Flag::format, Flag::json, Flag::no_report, Flag::jobs,
+       Flag::backend},
+      "  berth plan demo-plan\n"
+      "  berth plan dlrm --set plan.targets.wait.max=0s\n"
+      "  berth plan my-fleet.yaml --set plan.targets.wait.p99=10min --set 'plan.seeds=[1, 2, 3]'",
+      find_plan};
+}
+
+}  // namespace berth::cli

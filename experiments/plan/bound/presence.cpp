@@ -1,0 +1,93 @@
+#include "experiments/plan/bound/presence.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace berth::plan {
+namespace {
+
+constexpr Time kNoEnd = std::numeric_limits<Time>::max();
+
+}  // namespace
+
+Presence::Presence(const Items& items, const Allowance& allowance,
+                   const std::vector<bool>& evictable)
+    : items_(items), misses_(allowance.misses) {
+  const std::span<const Job> jobs = items.workload().jobs();
+  for (JobId id = 0; id < jobs.size(); ++id) {
+    const Job& job = jobs[id];
+    const Time patience = allowance.patience[id];
+    if (!allowance.covers(id) || patience == Allowance::kEndless || evictable[id]) continue;
+    // Start latency only makes a stay longer.
+    const auto end_from = [&](Time start) {
+      return job.duration ? start + *job.duration : job.deletion.value_or(kNoEnd);
+    };
+    const Stays& stays =
+        stays_.emplace_back(Stays{id, job.submit, end_from(job.submit), job.submit + patience,
+                                  end_from(job.submit + patience)});
+    if (job.duration) slack_ = std::max(slack_, patience);
+    if (stays.late_start >= stays.early_end) continue;
+    changes_.push_back({stays.late_start, 1, id});
+    if (stays.early_end != kNoEnd) changes_.push_back({stays.early_end, -1, id});
+  }
+  std::ranges::sort(changes_);
+}
+
+Time Presence::busiest_instant(std::span<const double> values) const {
+  double sum = 0;
+  double most = 0;
+  Time instant = 0;
+  for (const auto& [time, sign, job] : changes_) {
+    sum += sign * values[job];
+    if (sum <= most) continue;
+    most = sum;
+    instant = time;
+  }
+  return instant;
+}
+
+double Presence::least_value(std::span<const double> values, Time from, Time to) const {
+  const auto part_within = [&](Time start, Time end) {
+    return std::max<Time>(std::min(end, to) - std::max(start, from), 0);
+  };
+  std::vector<double> parts;
+  for (const Stays& stays : stays_) {
+    if (values[stays.job] == 0) continue;
+    // As a start moves later, the part first grows and then shrinks: it is least at one end.
+    const Time part = std::min(part_within(stays.early_start, stays.early_end),
+                               part_within(stays.late_start, stays.late_end));
+    if (part > 0) parts.push_back(values[stays.job] * static_cast<double>(part));
+  }
+  if (misses_ >= std::ssize(parts)) return 0;
+  const auto kept = parts.end() - misses_;
+  std::ranges::nth_element(parts, kept);
+  return std::accumulate(parts.begin(), kept, 0.0) / static_cast<double>(to - from);
+}
+
+std::vector<std::int64_t> Presence::instances_at(Time instant) const {
+  std::vector<std::int64_t> counts(items_.all().size());
+  for (const Stays& stays : stays_) {
+    if (instant < stays.late_start || instant >= stays.early_end) continue;
+    const Job& job = items_.workload().jobs()[stays.job];
+    for (const Task& task : items_.workload().tasks(job))
+      counts[items_.position_of(job, task)] += task.count;
+  }
+  return counts;
+}
+
+std::vector<std::int64_t> Presence::most_instances() const {
+  std::vector<std::int64_t> counts(items_.all().size());
+  std::vector<std::int64_t> most = counts;
+  for (const Change& change : changes_) {
+    const Job& job = items_.workload().jobs()[change.job];
+    for (const Task& task : items_.workload().tasks(job)) {
+      const std::uint32_t item = items_.position_of(job, task);
+      counts[item] += std::int64_t{change.sign} * task.count;
+      most[item] = std::max(most[item], counts[item]);
+    }
+  }
+  return most;
+}
+
+}  // namespace berth::plan

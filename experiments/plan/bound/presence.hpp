@@ -1,0 +1,58 @@
+// When jobs must be on their nodes, in every run that keeps to an allowance.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "experiments/plan/allowance.hpp"
+#include "experiments/plan/bound/items.hpp"
+
+namespace berth::plan {
+
+// Values are by job. Keeps references to its arguments.
+class Presence {
+ public:
+  // A job that can be evicted need never be there.
+  Presence(const Items& items, const Allowance& allowance, const std::vector<bool>& evictable);
+
+  const Items& items() const { return items_; }
+
+  // The first instant at which the jobs that must be running are worth the most.
+  Time busiest_instant(std::span<const double> values) const;
+
+  // The least that the running jobs are worth, on average from `from` until before `to`, if the
+  // allowance's misses are the most valuable ones.
+  double least_value(std::span<const double> values, Time from, Time to) const;
+  double least_value(std::span<const double> values, Time instant) const {
+    return least_value(values, instant, instant + 1);
+  }
+
+  // By item, with no job let off: how many instances must be running then, and at any one time.
+  std::vector<std::int64_t> instances_at(Time instant) const;
+  std::vector<std::int64_t> most_instances() const;
+
+  // The longest patience of a batch job: how far work can be put off.
+  Time slack() const { return slack_; }
+
+ private:
+  // A job's time on its nodes, if it starts at once and if it starts as late as it may.
+  struct Stays {
+    JobId job;
+    Time early_start, early_end, late_start, late_end;
+  };
+  struct Change {
+    Time time;
+    int sign;
+    JobId job;
+    auto operator<=>(const Change&) const = default;
+  };
+
+  const Items& items_;
+  std::int64_t misses_;
+  Time slack_ = 0;
+  std::vector<Stays> stays_;
+  std::vector<Change> changes_;  // of the times that both stays share; ends first at each instant
+};
+
+}  // namespace berth::plan

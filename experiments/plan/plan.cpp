@@ -1,0 +1,112 @@
+#include "experiments/plan/plan.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "experiments/plan/no_fleet.hpp"
+#include "experiments/plan/solve.hpp"
+#include "experiments/sweep/threads.hpp"
+#include "experiments/wording.hpp"
+
+namespace berth::plan {
+namespace {
+
+std::logic_error contradiction(const Question& question, const Counts& counts,
+                               std::string_view what) {
+  return std::logic_error(fmt::format(
+      "the fleet {} {}; this is a fault of berth, or of a plugin whose choices are not repeatable",
+      describe_fleet(question.spec->pools, counts), what));
+}
+
+[[noreturn]] void refuse(const Question& question, Examiner& examiner, const Found& found) {
+  const std::optional<Case> failure = examiner.failure_of(found.nearest);
+  if (!failure)
+    throw contradiction(question, found.nearest, "was ruled out, and meets the targets");
+  throw NoFleet(refusal(question, found, shortfall_of(question, found.nearest, *failure)));
+}
+
+// Replays the answer on every seed, and each fleet with one node fewer in the case that fails it.
+void confirm(Plan& plan, const Question& question, Examiner& examiner, int threads) {
+  const std::vector<Pool>& pools = question.spec->pools;
+  std::vector<std::function<void()>> tasks;
+  plan.readings.resize(question.subjects.size());
+  for (std::size_t seed = 0; seed < plan.readings.size(); ++seed) {
+    tasks.emplace_back([&, seed] {
+      Trial trial =
+          run_trial(question, plan.counts, {seed}, seed == 0 ? Depth::with_warnings : Depth::whole);
+      if (!trial.outcome.meets) throw contradiction(question, plan.counts, "fails its replay");
+      plan.readings[seed] = std::move(trial.readings);
+      if (seed > 0) return;
+      plan.uses = use_by_pool(trial.run);
+      plan.replay = std::move(trial.run);
+    });
+  }
+  plan.one_fewer.resize(pools.size());
+  for (std::size_t pool = 0; pool < pools.size(); ++pool) {
+    Counts fewer = plan.counts;
+    if (--fewer[pool] < pools[pool].min || nodes_in(fewer) == 0) continue;
+    const std::optional<Case> failure = examiner.failure_of(fewer);
+    if (!failure) throw contradiction(question, fewer, "was ruled out, and meets the targets");
+    tasks.emplace_back([&, pool, fewer, circumstances = *failure] {
+      plan.one_fewer[pool] = shortfall_of(question, fewer, circumstances);
+    });
+  }
+  sweep::for_each_index(tasks.size(), threads, [&](std::size_t task) { tasks[task](); });
+  if (plan.cost() < question.bound.cost.value_or(0) * (1 - 1e-6))
+    throw contradiction(question, plan.counts, "costs less than the lower bound");
+}
+
+std::vector<std::string> warnings_of(const Plan& plan) {
+  std::vector<std::string> warnings = plan.replay.warnings;
+  if (const std::int64_t jobs = plan.replay.figures.all.never_started; jobs > 0) {
+    warnings.push_back(
+        fmt::format("this fleet leaves {} never started, which the targets allow; add "
+                    "`jobs.never_started: 0` to rule that out",
+                    counted(jobs, "job")));
+  }
+  const auto has_price = [](const Pool& pool) { return pool.type.price.has_value(); };
+  if (std::ranges::any_of(plan.spec.pools, has_price) &&
+      !std::ranges::all_of(plan.spec.pools, has_price))
+    warnings.emplace_back("only some pools have a price; a node of the others costs 1");
+  return warnings;
+}
+
+}  // namespace
+
+double Plan::lower_bound() const {
+  // Sums of prices round in their last digits.
+  const double least = bound.cost.value_or(0);
+  return least > cost() * (1 - 1e-12) ? cost() : least;
+}
+
+Plan make_plan(Spec spec, const Options& options) {
+  const int threads = options.threads > 0 ? options.threads : sweep::available_cores();
+  Plan plan{.spec = std::move(spec)};
+  options.show("Reading the trace, and working out the lower bound");
+  const Question question = pose(plan.spec, options.backend);
+  Examiner examiner(question, threads, [&](std::size_t fleets) {
+    options.show(fmt::format("Searching: fleet {}", fleets));
+  });
+  const Found found = solve(question, examiner, plan.spec.effort);
+  if (!found.counts) refuse(question, examiner, found);
+
+  plan.targets = question.targets;
+  plan.bound = question.bound;
+  plan.counts = *found.counts;
+  plan.is_exhaustive = found.is_exhaustive;
+  plan.fleets_tried = examiner.fleets_judged();
+  plan.losses = examiner.losses_of(plan.counts);
+  options.show("Confirming");
+  confirm(plan, question, examiner, threads);
+  plan.warnings = warnings_of(plan);
+
+  Setting& section = plan.replay.scenario.settings.children.emplace_back(plan.spec.settings);
+  section.children.insert(section.children.begin(), stored_targets(plan.targets));
+  if (options.with_studies) plan.studies = study(question, plan.counts, threads, options.show);
+  return plan;
+}
+
+}  // namespace berth::plan

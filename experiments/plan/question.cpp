@@ -1,0 +1,169 @@
+#include "experiments/plan/question.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "experiments/inputs.hpp"
+#include "experiments/plan/bound/presence.hpp"
+#include "experiments/run/run_summary.hpp"
+#include "experiments/scenario/draft.hpp"
+#include "experiments/scenario/override.hpp"
+#include "experiments/scenario/quantity.hpp"
+
+namespace berth::plan {
+namespace {
+
+void set_text(Setting& root, std::string_view keys, std::string text) {
+  Problems none;  // the keys are those of a checked scenario
+  set_value(root, keys, {Setting::Kind::scalar, "", std::move(text), {}, root.origin}, none);
+}
+
+Counts written_counts(const Spec& spec) {
+  Counts counts(spec.pools.size());
+  std::ranges::transform(spec.scenario.cluster.pools, counts.begin(), &ClusterSpec::Pool::count);
+  return counts;
+}
+
+Scenario as_written(const Question& question, std::size_t seed) {
+  return question.scenario(seed, written_counts(*question.spec));
+}
+
+std::shared_ptr<const Trace> trace_for(const Question& question, std::size_t seed) {
+  std::optional<Trace> changed =
+      transformed(*question.sources[seed], as_written(question, seed).workload);
+  return changed ? std::make_shared<const Trace>(std::move(*changed)) : question.sources[seed];
+}
+
+std::vector<bool> evictable_jobs(const Run& run) {
+  return std::vector<bool>(run.workload().jobs().size());
+}
+
+Subject subject_of(const Run& run, const Question& question) {
+  const Workload& workload = run.workload();
+  std::vector<Pool> pools = question.spec->pools;
+  // Preparing a run can widen what its nodes accept.
+  for (std::size_t pool = 0; pool < pools.size(); ++pool) pools[pool].type = run.fleet.types[pool];
+  std::vector<JobId> arrivals(workload.jobs().size());
+  std::iota(arrivals.begin(), arrivals.end(), JobId{0});
+  std::ranges::stable_sort(arrivals, {}, [&](JobId job) { return workload.jobs()[job].submit; });
+  return {run.trace, Items(workload, pools, run.fleet.pooled),
+          allowances_of(question.targets, *run.trace), std::move(arrivals), evictable_jobs(run)};
+}
+
+// Twice a node for each instance that is ever there at once, and racks to spare.
+Counts ceilings_for(const Question& question) {
+  const Spec& spec = *question.spec;
+  const bool wants_idle_nodes = std::ranges::any_of(question.targets, [](const Target& target) {
+    return target.key.starts_with("allocation.") && target.max;
+  });
+  const auto& topology = spec.scenario.cluster.topology;
+  const double spare = 8 + (topology ? 2 * static_cast<double>(topology->nodes_per_rack) : 0);
+  Counts ceilings = written_counts(spec);
+  for (const auto& subject : question.subjects) {
+    const Items& items = subject->items;
+
+    const Presence unhindered(items, no_wait(items.workload()),
+                              std::vector<bool>(subject->arrivals.size()));
+    for (std::size_t pool = 0; pool < ceilings.size(); ++pool) {
+      const std::vector<double> nodes = items.job_values(items.most_nodes(pool));
+      // The largest job is added for those of no length, which are never there.
+      const double most = unhindered.least_value(nodes, unhindered.busiest_instant(nodes)) +
+                          (nodes.empty() ? 0 : std::ranges::max(nodes));
+      const double ceiling = std::min(most * (wants_idle_nodes ? 20 : 2) + spare,
+                                      kMaxNodes / static_cast<double>(ceilings.size()));
+      ceilings[pool] = std::max(ceilings[pool], static_cast<std::int64_t>(ceiling));
+    }
+  }
+  for (std::size_t pool = 0; pool < ceilings.size(); ++pool)
+    ceilings[pool] = std::clamp(ceilings[pool], spec.pools[pool].min, spec.pools[pool].max);
+  return ceilings;
+}
+
+// Sets the bound, the start and the ceilings.
+void survey(Question& question) {
+  std::vector<const Subject*> distinct;
+  for (const auto& subject : question.subjects) {
+    if (std::ranges::count(distinct, subject.get()) == 0) distinct.push_back(subject.get());
+  }
+  std::vector<Obligation> obligations;
+  obligations.reserve(distinct.size());
+  for (const Subject* subject : distinct)
+    obligations.push_back({subject->items, subject->allowances, subject->evictable});
+  question.bound = bound_for(question.spec->pools, obligations);
+  question.ceilings = ceilings_for(question);
+
+  const Subject& first = *distinct.front();
+  const std::vector at_once{no_wait(first.trace->workload)};
+  const std::vector<bool> none(first.arrivals.size());
+  question.start = question.bound.counts;
+  if (first.allowances != at_once || first.evictable != none) {
+    const Obligation obligation{first.items, at_once, none};
+    question.start = bound_for(question.spec->pools, {&obligation, 1}).counts;
+  }
+  for (std::size_t pool = 0; pool < question.start.size(); ++pool)
+    question.ceilings[pool] = std::max(question.ceilings[pool], question.start[pool]);
+}
+
+// `first` is the first seed's trace.
+void take_subjects(Question& question, const std::shared_ptr<const Trace>& first) {
+  question.subjects.clear();
+  for (std::size_t seed = 0; seed < question.sources.size(); ++seed) {
+    const auto trace = seed == 0 ? first : trace_for(question, seed);
+    question.subjects.push_back(
+        seed > 0 && trace == first
+            ? question.subjects.front()
+            : std::make_shared<const Subject>(
+                  subject_of(prepare_run(as_written(question, seed), trace, {}), question)));
+  }
+  survey(question);
+}
+
+}  // namespace
+
+Scenario Question::scenario(std::size_t seed, const Counts& counts) const {
+  Draft draft{.root = settings};
+  set_text(draft.root, "seed", std::to_string(spec->seeds[seed]));
+  std::vector<Setting>& pools = draft.root.find("cluster")->find("pools")->children;
+  for (std::size_t pool = 0; pool < pools.size(); ++pool)
+    pools[pool].find("count")->text = std::to_string(counts[pool]);
+  Scenario settled = settle(draft);
+  draft.problems.throw_if_any();
+  return settled;
+}
+
+Question pose(const Spec& spec, Backend backend) {
+  Question question{.spec = &spec, .backend = backend, .settings = spec.scenario.settings};
+  for (std::size_t seed = 0; seed < spec.seeds.size(); ++seed) {
+    const WorkloadSpec workload = as_written(question, seed).workload;
+    question.sources.push_back(seed == 0 || workload.synthetic
+                                   ? std::make_shared<const Trace>(load_source(workload))
+                                   : question.sources.front());
+  }
+  const Run probe = run_scenario(as_written(question, 0), trace_for(question, 0), backend, {});
+  Problems problems;
+  question.targets = read_targets(spec.targets, numbers_of(summarize(probe)), problems);
+  problems.throw_if_any();
+  take_subjects(question, probe.trace);
+  return question;
+}
+
+Question with_policy(Question question, const std::string& placement) {
+  set_text(question.settings, "scheduler.placement", placement);
+  return question;
+}
+
+Question with_load(Question question, double factor) {
+  Setting& workload = *question.settings.find("workload");
+  for (Setting& part : workload.kind == Setting::Kind::list ? std::span(workload.children)
+                                                            : std::span(&workload, 1)) {
+    const double copies = quantity::number(part["load"]["copies"].text).value_or(1);
+    set_text(part, "load.copies", fmt::format("{}", copies * factor));
+  }
+  take_subjects(question, trace_for(question, 0));
+  return question;
+}
+
+}  // namespace berth::plan

@@ -1,0 +1,40 @@
+// What the report shows around the answer.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments/plan/question.hpp"
+
+namespace berth::plan {
+
+// The answer to the same question under another policy, or at another load.
+struct Alternative {
+  std::string policy{};
+  double load = 1;
+  std::optional<Counts> counts{};
+  std::optional<double> lower_bound{};
+  std::string error{};  // if it could not be asked
+};
+
+// The answer's mix of pools at another size, on the first seed.
+struct CurvePoint {
+  Counts counts{};
+  TimeStats wait{};
+  std::int64_t never_started = 0;
+  bool meets = false;
+};
+
+struct Studies {
+  std::vector<CurvePoint> curve{};  // from the cheapest
+  std::vector<Alternative> policies{};
+  std::vector<Alternative> loads{};
+};
+
+// `show` may be called from any thread, but from one at a time.
+Studies study(const Question& question, const Counts& answer, int threads,
+              const std::function<void(std::string_view)>& show);
+
+}  // namespace berth::plan

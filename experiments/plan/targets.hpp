@@ -1,0 +1,52 @@
+// What a fleet must achieve: limits on keys of a run's summary.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments/scenario/setting.hpp"
+#include "experiments/summary.hpp"
+#include "sim/result.hpp"
+
+namespace berth::plan {
+
+// A summary's numbers and nulls, by their keys joined with dots.
+using Numbers = std::map<std::string, std::optional<double>, std::less<>>;
+Numbers numbers_of(const Summary& summary);
+
+struct Target {
+  std::string key{};
+  std::optional<double> min{};
+  std::optional<double> max{};
+  bool is_time = false;  // in seconds
+
+  // For roles.CN.wait.p99, these are CN, wait and p99.
+  std::optional<std::string> role{};
+  std::string figure{};
+  std::string statistic{};
+
+  bool covers(const Trace& trace, JobId job) const;
+  bool admits(double value) const {
+    return value >= min.value_or(value) && value <= max.value_or(value);
+  }
+
+  // A statistic of the jobs' waits, delays or completion times.
+  bool is_job_time() const;
+
+  // Whether its own figure shows a job that was not served, and ended in `state`.
+  bool counts_misses(JobState state) const;
+
+  // Whether `value` misses it in a way that more nodes would make worse, as a low allocation does.
+  bool wants_fewer_nodes(double value) const;
+};
+
+// `known` is from any run of the scenario.
+std::vector<Target> read_targets(const Setting& targets, const Numbers& known, Problems& problems);
+
+// As `plan.targets` spells them.
+Setting stored_targets(const std::vector<Target>& targets);
+
+}  // namespace berth::plan

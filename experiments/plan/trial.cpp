@@ -1,0 +1,71 @@
+#include "experiments/plan/trial.hpp"
+
+#include <algorithm>
+
+#include "sim/error.hpp"
+
+namespace berth::plan {
+namespace {
+
+void lose_rack(Run& run, const RackLoss& loss) {
+  for (NodeId node = 0; node < run.fleet.nodes.size(); ++node) {
+    if (const auto& location = run.fleet.nodes[node].location;
+        location && location->rack == loss.rack)
+      run.node_changes.push_back({loss.instant, node, NodeChange::Kind::fail});
+  }
+  std::ranges::stable_sort(run.node_changes, {}, &NodeChange::time);
+}
+
+void read_run(Trial& trial, const Question& question, const Case& circumstances) {
+  const Run& run = trial.run;
+  trial.readings = readings_of(run, question.targets);
+  const auto lacks_nodes = [](const Reading& reading) {
+    return !reading.is_met && !reading.wants_fewer_nodes;
+  };
+  auto missed = std::ranges::find_if(trial.readings, lacks_nodes);
+  if (missed == trial.readings.end()) {
+    if (circumstances.loss) trial.culprits = jobs_lost_at(run.result, circumstances.loss->instant);
+    if (!trial.culprits.empty()) return;
+    trial.outcome.serves = true;
+    missed = std::ranges::find(trial.readings, false, &Reading::is_met);
+    trial.outcome.meets = missed == trial.readings.end();
+    if (trial.outcome.meets) return;
+  }
+  trial.missed = missed - trial.readings.begin();
+  if (trial.outcome.serves) return;
+  const Target& target = question.targets[*trial.missed];
+  trial.culprits = jobs_against(run, target);
+  trial.outcome.is_futile = target.is_job_time() && run.result.peaks.waiting == 0 &&
+                            run.figures.all.never_started == 0 && run.result.evictions.empty();
+}
+
+}  // namespace
+
+Trial run_trial(const Question& question, const Counts& counts, const Case& circumstances,
+                Depth depth) {
+  const Subject& subject = *question.subjects[circumstances.seed];
+  Watch watch(subject.trace->workload, subject.arrivals, subject.allowances);
+  const ShouldAbandon must_fail = [&](Time now, const RunResult& so_far) {
+    return watch.must_fail(now, so_far);
+  };
+  // The run keeps its warnings.
+  const Warn warn = depth == Depth::with_warnings ? [](const std::string&) {} : Warn();
+  Trial trial;
+  try {
+    trial.run = prepare_run(question.scenario(circumstances.seed, counts), subject.trace, warn);
+    if (circumstances.loss) lose_rack(trial.run, *circumstances.loss);
+    simulate_run(trial.run, question.backend, warn, nullptr,
+                 depth == Depth::until_failure ? must_fail : ShouldAbandon());
+  } catch (const InputError& error) {
+    return {{.can_run = false, .short_of = PoolSet(counts.size())}, error.what()};
+  }
+  if (trial.run.result.is_abandoned) {
+    trial.culprits.assign(watch.late_jobs().begin(), watch.late_jobs().end());
+  } else {
+    read_run(trial, question, circumstances);
+  }
+  trial.outcome.short_of = subject.items.pools_for(trial.culprits);
+  return trial;
+}
+
+}  // namespace berth::plan

@@ -1,0 +1,50 @@
+// One run of one fleet, and how it fell short if it did.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments/plan/question.hpp"
+#include "experiments/plan/search.hpp"
+#include "experiments/plan/verdict.hpp"
+
+namespace berth::plan {
+
+struct RackLoss {
+  std::uint32_t rack = 0;
+  Time instant = 0;
+
+  auto operator<=>(const RackLoss&) const = default;
+};
+
+// One of the circumstances in which a fleet must meet the targets.
+struct Case {
+  std::size_t seed = 0;  // position among the plan's
+  std::optional<RackLoss> loss{};
+
+  auto operator<=>(const Case&) const = default;
+};
+
+enum class Depth : std::uint8_t {
+  until_failure,  // abandoned as soon as it must fail
+  whole,
+  with_warnings,
+};
+
+struct Trial {
+  Outcome outcome{};
+  std::string error{};  // if it could not be run
+
+  Run run{};
+  std::vector<Reading> readings{};      // by target; none if the run was abandoned
+  std::optional<std::size_t> missed{};  // the target that tells most about the failure
+  std::vector<JobId> culprits{};        // its jobs or, if there is none, those not placed again
+};
+
+Trial run_trial(const Question& question, const Counts& counts, const Case& circumstances,
+                Depth depth);
+
+}  // namespace berth::plan
