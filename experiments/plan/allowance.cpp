@@ -98,8 +98,8 @@ std::vector<Allowance> allowances_of(std::span<const Target> targets, const Trac
   for (const Target& target : targets) {
     if (target.is_job_time()) {
       collector.add_job_time(target);
-    } else if (target.figure == "jobs" && target.statistic == "never_started" && target.max) {
-      collector.add(target, kEndless, *target.max);
+    } else if (target.limits_misses()) {
+      collector.add(target, kEndless, target.max.value_or(0));
     } else if (!counts_misses) {
       collector.add(target, kEndless, 0);
     }

@@ -10,7 +10,7 @@
 
 namespace berth::plan {
 
-// Of the jobs that it covers, at most `misses` wait longer than their patience or never start.
+// Of the jobs that it covers, at most `misses` wait longer than their patience or are not served.
 struct Allowance {
   static constexpr Time kNotCovered = -1;
   static constexpr Time kEndless = 1000 * kMaxInputTime;  // it must start, at any time

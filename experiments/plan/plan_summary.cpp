@@ -18,7 +18,8 @@ void add_pool(const Summary::Key& root, const Plan& plan, std::size_t index) {
   std::int64_t jobs = 0;
   for (const Shortfall::Group& group : shortfall->groups) jobs += group.jobs;
   fewer["jobs"].set(jobs);
-  const auto reason = shortfall->groups.empty() ? std::nullopt : shortfall->groups.front().reason;
+  if (shortfall->groups.empty()) return fewer["reason"].set(Summary::Value());
+  const std::optional<Reason>& reason = shortfall->groups.front().reason;
   fewer["reason"].set(reason ? std::optional(name_of(*reason)) : std::nullopt);
 }
 

@@ -38,7 +38,19 @@ std::shared_ptr<const Trace> trace_for(const Question& question, std::size_t see
 }
 
 std::vector<bool> evictable_jobs(const Run& run) {
-  return std::vector<bool>(run.workload().jobs().size());
+  const std::span<const Job> jobs = run.workload().jobs();
+  const Rules& rules = run.scenario.scheduler.rules;
+  // Which nodes fail depends on the fleet, so this goes by the settings.
+  const Setting& cluster = run.scenario.settings["cluster"];
+  const bool can_lose_any =
+      cluster["failures"] || (rules.quotas && rules.quotas->borrow) ||
+      std::ranges::any_of(cluster["changes"].children,
+                          [](const Setting& change) { return change["kind"].text == "outage"; });
+  std::vector<bool> evictable(jobs.size(), can_lose_any);
+  if (can_lose_any || !rules.preemption || jobs.empty()) return evictable;
+  const std::int32_t highest = std::ranges::max_element(jobs, {}, &Job::priority)->priority;
+  for (JobId job = 0; job < jobs.size(); ++job) evictable[job] = jobs[job].priority < highest;
+  return evictable;
 }
 
 Subject subject_of(const Run& run, const Question& question) {

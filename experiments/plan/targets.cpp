@@ -177,17 +177,16 @@ bool Target::is_job_time() const {
 }
 
 bool Target::counts_misses(JobState state) const {
-  if (is_job_time()) return true;
+  if (is_job_time() || limits_misses()) return true;
   if (figure == "gpu_hours_served" || (figure == "jobs" && statistic == "finished"))
     return min.has_value();
-  return figure == "jobs" && max && (statistic == "never_started" || statistic == name_of(state));
+  return figure == "jobs" && max && statistic == name_of(state);
 }
 
 bool Target::wants_fewer_nodes(double value) const {
   const auto is_under = [&](std::string_view prefix) { return key.starts_with(prefix); };
   if (value < min.value_or(value)) return is_under("allocation.") || is_time;
-  return is_under("cluster.") || is_under("stranded_gpus.") || is_under("cost") ||
-         is_under("energy");
+  return is_under("cluster.") || is_under("stranded_") || is_under("cost.") || is_under("energy.");
 }
 
 std::vector<Target> read_targets(const Setting& targets, const Numbers& known, Problems& problems) {

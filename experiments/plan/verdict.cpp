@@ -36,9 +36,16 @@ std::optional<double> with_misses(const Run& run, const Target& target) {
   return value == never || (target.statistic == "mean" && stats.max == never) ? kInfinite : value;
 }
 
-Reading read_job_time(const Run& run, const Target& target, std::optional<double> summary) {
+double count_misses(const Run& run, const Target& target) {
+  double count = 0;
+  for (JobId job = 0; job < run.result.jobs.size(); ++job)
+    count += is_miss(run.result, job) && target.covers(*run.trace, job) ? 1 : 0;
+  return count;
+}
+
+Reading read_both(const Target& target, std::optional<double> summary,
+                  std::optional<double> counted) {
   // A replay shows the summary's figure, so that must be within the limits too.
-  const std::optional<double> counted = with_misses(run, target);
   const bool is_counted_met = !counted || target.admits(*counted);
   const std::optional<double> value =
       is_counted_met && summary && !target.admits(*summary) ? summary : counted;
@@ -75,7 +82,9 @@ std::vector<Reading> readings_of(const Run& run, std::span<const Target> targets
     const std::optional<double> value = found != numbers.end() ? found->second : std::nullopt;
     Reading reading;
     if (target.is_job_time()) {
-      reading = read_job_time(run, target, value);
+      reading = read_both(target, value, with_misses(run, target));
+    } else if (target.limits_misses()) {
+      reading = read_both(target, value, count_misses(run, target));
     } else {
       reading = {.value = value, .uncounted_misses = uncounted_misses(run, target, targets)};
       reading.is_met = reading.uncounted_misses == 0 && value && target.admits(*value);

@@ -17,8 +17,12 @@ Presence::Presence(const Items& items, const Allowance& allowance,
   const std::span<const Job> jobs = items.workload().jobs();
   for (JobId id = 0; id < jobs.size(); ++id) {
     const Job& job = jobs[id];
-    const Time patience = allowance.patience[id];
-    if (!allowance.covers(id) || patience == Allowance::kEndless || evictable[id]) continue;
+    const Time patience = evictable[id] ? Allowance::kEndless : allowance.patience[id];
+    // Of the jobs that may take any time, only a service without an end is sure to be there: at
+    // last.
+    if (!allowance.covers(id) ||
+        (patience == Allowance::kEndless && (job.duration || job.deletion)))
+      continue;
     // Start latency only makes a stay longer.
     const auto end_from = [&](Time start) {
       return job.duration ? start + *job.duration : job.deletion.value_or(kNoEnd);

@@ -13,7 +13,7 @@ namespace berth::plan {
 // Values are by job. Keeps references to its arguments.
 class Presence {
  public:
-  // A job that can be evicted need never be there.
+  // A job that can be evicted may take any time to be placed again.
   Presence(const Items& items, const Allowance& allowance, const std::vector<bool>& evictable);
 
   const Items& items() const { return items_; }
