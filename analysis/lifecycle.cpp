@@ -41,6 +41,17 @@ std::vector<Time> Lifecycles::sample(std::span<const JobId> jobs, Measure measur
 }
 
 StepCurve Lifecycles::concurrency(std::span<const JobId> jobs) const {
+  if (result_ != nullptr) {
+    std::vector<Time> starts;
+    std::vector<Time> ends;
+    for (const JobId job : jobs) {
+      result_->for_each_stay(job, [&](const Stay& stay) {
+        starts.push_back(stay.start);
+        if (stay.end) ends.push_back(*stay.end);
+      });
+    }
+    return count_over_time(std::move(starts), std::move(ends));
+  }
   return count_over_time(
       sample(jobs,
              [](const Lifecycle& job) { return job.finish_is_lost ? std::nullopt : job.start; }),

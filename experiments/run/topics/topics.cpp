@@ -8,8 +8,8 @@ namespace berth {
 namespace {
 
 std::vector<Topic> topics_in(const Run& run) {
-  std::vector all{workloads_topic(), stranded_cpu_topic(), merging_topic(),
-                  network_topic(),   loss_topic(),         cost_topic()};
+  std::vector all{workloads_topic(), evictions_topic(), quotas_topic(), stranded_cpu_topic(),
+                  merging_topic(),   network_topic(),   loss_topic(),   cost_topic()};
   std::erase_if(all, [&](const Topic& topic) { return !topic.is_in(run); });
   return all;
 }
@@ -19,16 +19,9 @@ JobFigures figures_of_part(const Run& run, const TracePart& part) {
   JobFigures figures = figures_of(
       {run.workload(), run.fleet, run.result, run.latency, run.scenario.scheduler.recorded_latency},
       group);
-  std::vector<Time> starts;
-  std::vector<Time> ends;
-  for (const JobId job : group.jobs) {
-    run.result.for_each_stay(job, [&](const Stay& stay) {
-      starts.push_back(stay.start);
-      if (stay.end) ends.push_back(*stay.end);
-    });
-  }
   figures.role = part.name;
-  figures.peak_running = peak_of(count_over_time(std::move(starts), std::move(ends)));
+  figures.peak_running =
+      peak_of(Lifecycles(run.workload(), run.result, run.latency).concurrency(group.jobs));
   return figures;
 }
 

@@ -32,6 +32,8 @@ struct Topic {
 };
 
 Topic workloads_topic();
+Topic evictions_topic();
+Topic quotas_topic();
 Topic merging_topic();
 Topic stranded_cpu_topic();
 Topic network_topic();
