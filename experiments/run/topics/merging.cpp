@@ -17,7 +17,7 @@ struct Merged {
 
 std::vector<Merged> merged_in(const Run& run) {
   std::vector<Merged> all;
-  if (run.trace->merging) all.push_back({"", &*run.trace->merging});
+  if (const std::optional<MergeAudit>& own = run.trace->merging) all.push_back({"", &*own});
   for (const TracePart& part : run.trace->parts) {
     if (part.merging) all.push_back({part.name, &*part.merging});
   }

@@ -37,7 +37,7 @@ TopicFigures measure_topics(const Run& run) {
   if (run.scenario.wants_stranded_cpu) figures.stranded_cpu = stranded_cpu_of(finished);
 
   const bool has_racks = run.fleet.has_racks();
-  if (run.fleet.pooled || !(has_racks || !run.scenario.scheduler.rules.anti_affinity.empty()))
+  if (run.fleet.pooled || (!has_racks && run.scenario.scheduler.rules.anti_affinity.empty()))
     return figures;
   const Network network(run.fleet);
   figures.exposures = exposures_of(finished, network);
