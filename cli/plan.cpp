@@ -20,8 +20,7 @@ void find_plan(const Options& options) {
     print_warning(options, "`sweep:` is left aside and the base scenario is planned for");
   const std::filesystem::path out = options.out_or("plan-" + spec.scenario.name);
   ResultFolder folder(out);
-  folder.spare(spec.scenario.workload.trace.path);
-  for (const std::filesystem::path& input : spec.scenario.other_inputs) folder.spare(input);
+  for (const std::filesystem::path& input : spec.scenario.inputs()) folder.spare(input);
 
   keep_freed_memory();
   ProgressLine progress(options);

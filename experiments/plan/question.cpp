@@ -150,7 +150,11 @@ Question pose(const Spec& spec, Backend backend) {
   Question question{.spec = &spec, .backend = backend, .settings = spec.scenario.settings};
   for (std::size_t seed = 0; seed < spec.seeds.size(); ++seed) {
     const WorkloadSpec workload = as_written(question, seed).workload;
-    question.sources.push_back(seed == 0 || workload.synthetic
+    const bool is_generated =
+        workload.synthetic || std::ranges::any_of(workload.parts, [](const WorkloadSpec& part) {
+          return part.synthetic.has_value();
+        });
+    question.sources.push_back(seed == 0 || is_generated
                                    ? std::make_shared<const Trace>(load_source(workload))
                                    : question.sources.front());
   }
