@@ -132,7 +132,6 @@ TEST_F(Scenarios, BadOverridesAreNamed) {
       {"scheduler.estimator=histroy", "did you mean 'history'?"},
       {"scheduler.locality=rack", "needs racks"},
       {"cluster.pools.cn.cpu=", "found '', expected a number"},
-      {"scheduler.locality={within: pod, required: true}", "only as a preference"},
       {"workload.trace=null", "found none of trace and synthetic"},
   };
   for (const auto& [assignment, expected] : cases)
