@@ -27,6 +27,13 @@ std::vector<std::string> count_cells(const Counts& counts) {
   return cells;
 }
 
+std::vector<std::string> held_up_cells(const std::optional<Shortfall>& shortfall) {
+  if (!shortfall || shortfall->groups.empty()) return {"", "", ""};
+  const Shortfall::Group& largest = shortfall->groups.front();
+  return {report::format_count(shortfall->jobs()),
+          std::string(largest.reason ? name_of(*largest.reason) : ""), largest.first_names.front()};
+}
+
 report::Section answer_section(const Plan& plan) {
   report::Table targets = targets_table(plan);
   targets.caption = "A job that is never served counts as waiting for ever.";
@@ -40,19 +47,15 @@ report::Section answer_section(const Plan& plan) {
 report::Section binding_section(const Plan& plan) {
   report::Table table{.title = "One node fewer",
                       .caption = "Each of these fleets was replayed to its end.",
-                      .columns = {"Pool", "What binds", "Jobs"}};
+                      .columns = {"Pool", "What binds", "Jobs held up", "Mostly by", "Such as"}};
   report::DotChart chart{.value = {"Peak allocation", "%", report::Scale::linear, 100},
                          .category_label = "Pool"};
   for (const Resource resource : kResources)
     chart.series.push_back(
         {.name = std::string(title_of(resource)), .colour = chart.series.size()});
   for (std::size_t pool = 0; pool < plan.counts.size(); ++pool) {
-    std::string jobs;
-    if (const auto& shortfall = plan.one_fewer[pool]) {
-      for (const Shortfall::Group& group : shortfall->groups)
-        jobs += (jobs.empty() ? "" : "; ") + describe(group);
-    }
-    table.rows.push_back({plan.spec.pools[pool].type.pool, describe_binding(plan, pool), jobs});
+    table.rows.push_back(joined({{plan.spec.pools[pool].type.pool, describe_binding(plan, pool)},
+                                 held_up_cells(plan.one_fewer[pool])}));
     if (plan.counts[pool] == 0) continue;
     chart.categories.push_back(plan.spec.pools[pool].type.pool);
     for (report::DotSeries& series : chart.series) {

@@ -15,9 +15,7 @@ void add_pool(const Summary::Key& root, const Plan& plan, std::size_t index) {
   const Summary::Key fewer = root["one_fewer"];
   fewer["fails"].set(shortfall->target);
   fewer["detail"].set(shortfall->what);
-  std::int64_t jobs = 0;
-  for (const Shortfall::Group& group : shortfall->groups) jobs += group.jobs;
-  fewer["jobs"].set(jobs);
+  fewer["jobs"].set(shortfall->jobs());
   if (shortfall->groups.empty()) return fewer["reason"].set(Summary::Value());
   const std::optional<Reason>& reason = shortfall->groups.front().reason;
   fewer["reason"].set(reason ? std::optional(name_of(*reason)) : std::nullopt);

@@ -61,6 +61,12 @@ std::vector<Shortfall::Group> groups_of(const Trial& trial) {
 
 }  // namespace
 
+std::int64_t Shortfall::jobs() const {
+  std::int64_t sum = 0;
+  for (const Group& group : groups) sum += group.jobs;
+  return sum;
+}
+
 Shortfall shortfall_of(const Question& question, const Counts& counts, const Case& failure) {
   const Trial trial = run_trial(question, counts, failure, Depth::whole);
   Shortfall shortfall{.short_of = trial.outcome.short_of, .is_futile = trial.outcome.is_futile};

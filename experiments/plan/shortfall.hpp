@@ -24,6 +24,8 @@ struct Shortfall {
   std::vector<Group> groups{};  // the largest first
   PoolSet short_of{};
   bool is_futile = false;
+
+  std::int64_t jobs() const;
 };
 
 Shortfall shortfall_of(const Question& question, const Counts& counts, const Case& failure);

@@ -102,9 +102,10 @@ std::vector<JobId> jobs_against(const Run& run, const Target& target) {
   std::vector<JobId> found;
   for (JobId job = 0; job < jobs.size(); ++job) {
     if (!target.covers(*run.trace, job)) continue;
-    if (limits_each_job ? to_seconds(time_of(run, target, job).value_or(0)) > target.max
-                        : is_miss(run.result, job) || run.result.jobs[job].start > jobs[job].submit)
-      found.push_back(job);
+    const bool counts =
+        limits_each_job ? to_seconds(time_of(run, target, job).value_or(0)) > target.max
+                        : !target.limits_misses() && run.result.jobs[job].start > jobs[job].submit;
+    if (counts || is_miss(run.result, job)) found.push_back(job);
   }
   return found;
 }

@@ -1,7 +1,6 @@
 // The planner against brute force, on random workloads whose every fleet can be run. To try others:
 // --gtest_random_seed=N
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,7 +45,7 @@ class RandomCase {
                                                  {"0", "0", "30", "60"},
                                                  {job % 2 == 0 ? "X" : "Y"},
                                                  {"a", "b", "c"},
-                                                 {"-1", "-1", "-1", "2"}})
+                                                 {"-1", "-1", "-1", "1", "2"}})
         text += one_of(choices) + ',';
       text += one_of({"0", "1"}) + '\n';
     }
@@ -66,9 +65,12 @@ class RandomCase {
     const bool has_racks = !pooled && random_.below(5) == 0;
     if (pooled) text += "  pooled: true\n";
     if (has_racks) text += "  topology: {nodes_per_rack: 2}\n";
+    if (!pooled)
+      text += one_of({"", "", "", "", "  failures: [{mtbf: 100s, repair: 20s}]\n",
+                      "  changes: [{kind: outage, at: 30s, pool: a, count: 1}]\n"});
     text += "scheduler:\n  placement: " + one_of({"first-fit", "best-fit", "spread", "random"});
     text += "\n  blocking: " + one_of({"skip", "skip", "strict", "drop"});
-    text += one_of({"", "", "\n  start_latency: 3s"});
+    text += one_of({"", "", "\n  start_latency: 3s", "\n  preemption: true\n  queue: priority"});
     text += "\nplan:\n  targets: " +
             one_of({"{wait.max: 0s}", "{wait.max: 0s}", "{wait.max: 15s}", "{wait.mean: 4s}",
                     "{wait.p90: 0s}", "{wait.p50: 5s}", "{jct.max: 90s}", "{jct.mean: 50s}",

@@ -10,6 +10,7 @@
 
 #include "experiments/plan/bound/cheapest.hpp"
 #include "experiments/plan/bound/configurations.hpp"
+#include "experiments/plan/bound/crowds.hpp"
 #include "experiments/plan/bound/presence.hpp"
 
 namespace berth::plan {
@@ -84,6 +85,12 @@ class Builder {
     for (const PoolSet& set : pool_sets_of(items)) {
       for (std::size_t dimension = 0; dimension < kDimensions; ++dimension)
         add_total(demand, unhindered, set, dimension);
+    }
+    for (const Crowd& crowd : largest_crowds(items)) {
+      std::vector<double> values(items.workload().jobs().size());
+      for (const auto& [job, nodes] : crowd.members) values[job] += nodes;
+      add_cut({crowd.pools.begin(), crowd.pools.end()},
+              demand.presence.least_value(values, demand.presence.busiest_instant(values)));
     }
   }
 

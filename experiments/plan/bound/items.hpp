@@ -1,5 +1,5 @@
-// A workload's instances as the items of a packing problem. All that it leaves out, such as density
-// caps and locality, can only make the real problem harder.
+// A workload's instances as the items of a packing problem. All that it leaves out, such as
+// locality and quotas, can only make the real problem harder.
 #pragma once
 
 #include <array>
