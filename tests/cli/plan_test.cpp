@@ -164,7 +164,9 @@ TEST_F(Planning, TheFolderIsTheSameOnAnyThreadsAndReplays) {
 
 TEST_F(Planning, TheRealTraceIsWithinOnePercentOfItsBound) {
   SKIP_WITHOUT_REAL_DATA();
-  const Outcome outcome = berth("plan dlrm --set plan.targets.wait.max=0s --json --no-report");
+  const Outcome outcome = berth(
+      "plan dlrm --set scheduler.placement=headroom --set plan.targets.wait.max=0s --json "
+      "--no-report");
   EXPECT_EQ(value(outcome, "lower_bound"), "2503.0");
   EXPECT_LT(std::stod(value(outcome, "gap")), 0.01);
 }
