@@ -32,6 +32,7 @@ std::logic_error contradiction(const Question& question, const Counts& counts,
 void confirm(Plan& plan, const Question& question, Examiner& examiner, int threads) {
   const std::vector<Pool>& pools = question.spec->pools;
   std::vector<std::function<void()>> tasks;
+  tasks.reserve(question.subjects.size() + pools.size());
   plan.readings.resize(question.subjects.size());
   for (std::size_t seed = 0; seed < plan.readings.size(); ++seed) {
     tasks.emplace_back([&, seed] {

@@ -92,6 +92,7 @@ Studies study(const Question& question, const Counts& answer, int threads,
   const bool in_turn = std::cmp_greater(threads, 2 * open.size());
   std::mutex mutex;
   std::vector<std::function<void()>> tasks;
+  tasks.reserve(open.size() + studies.curve.size());
   for (Alternative* alternative : open) {
     tasks.emplace_back([&, alternative] {
       {
