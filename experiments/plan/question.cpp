@@ -31,6 +31,10 @@ Scenario as_written(const Question& question, std::size_t seed) {
   return question.scenario(seed, written_counts(*question.spec));
 }
 
+bool is_seeded(const WorkloadSpec& workload) {
+  return workload.synthetic || std::ranges::any_of(workload.parts, is_seeded);
+}
+
 std::shared_ptr<const Trace> trace_for(const Question& question, std::size_t seed) {
   std::optional<Trace> changed =
       transformed(*question.sources[seed], as_written(question, seed).workload);
@@ -150,11 +154,7 @@ Question pose(const Spec& spec, Backend backend) {
   Question question{.spec = &spec, .backend = backend, .settings = spec.scenario.settings};
   for (std::size_t seed = 0; seed < spec.seeds.size(); ++seed) {
     const WorkloadSpec workload = as_written(question, seed).workload;
-    const bool is_generated =
-        workload.synthetic || std::ranges::any_of(workload.parts, [](const WorkloadSpec& part) {
-          return part.synthetic.has_value();
-        });
-    question.sources.push_back(seed == 0 || is_generated
+    question.sources.push_back(seed == 0 || is_seeded(workload)
                                    ? std::make_shared<const Trace>(load_source(workload))
                                    : question.sources.front());
   }

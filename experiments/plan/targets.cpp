@@ -71,14 +71,16 @@ class Reader {
   }
 
   Target named(const std::string& key) const {
-    constexpr std::string_view kRoles = "roles.";
     Target target{.key = key};
     std::string rest = key;
-    // A role's name may hold dots.
-    for (std::size_t dot = key.rfind('.'); key.starts_with(kRoles) && dot > kRoles.size();
+    const bool is_of_role = key.starts_with("roles.");
+    const bool is_of_group = is_of_role || key.starts_with("workloads.");
+    const std::size_t name = key.find('.') + 1;
+    // The group's name may hold dots.
+    for (std::size_t dot = key.rfind('.'); is_of_group && dot > name;
          dot = key.rfind('.', dot - 1)) {
       if (!known_.contains(key.substr(0, dot) + ".jobs.total")) continue;
-      target.role = key.substr(kRoles.size(), dot - kRoles.size());
+      (is_of_role ? target.role : target.workload) = key.substr(name, dot - name);
       rest = key.substr(dot + 1);
       break;
     }
@@ -169,6 +171,11 @@ Numbers numbers_of(const Summary& summary) {
 }
 
 bool Target::covers(const Trace& trace, JobId job) const {
+  if (workload) {
+    return std::ranges::any_of(trace.parts, [&](const TracePart& part) {
+      return job >= part.first_job && job < part.end_job && part.name == *workload;
+    });
+  }
   return !role || trace.workload.roles[trace.workload.jobs()[job].role] == *role;
 }
 

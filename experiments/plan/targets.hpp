@@ -27,6 +27,7 @@ struct Target {
   std::optional<std::string> role{};
   std::string figure{};
   std::string statistic{};
+  std::optional<std::string> workload{};  // in place of a role, for keys under `workloads`
 
   bool covers(const Trace& trace, JobId job) const;
   bool admits(double value) const {

@@ -75,6 +75,16 @@ TEST_F(Planning, PreexistingJobsAndThoseOfNoLengthNeedRoomToo) {
   EXPECT_EQ(value(outcome, "lower_bound"), "1.0");
 }
 
+TEST_F(Planning, EachWorkloadOfAListCanHaveItsOwnTargets) {
+  given("a,0,10,,8,X;b,0,10,,8,X;");
+  const std::string both =
+      "--set 'workload=[{name: one, trace: t.csv}, {name: two, trace: t.csv}]'";
+  EXPECT_EQ(nodes("{workloads.one.wait.max: 0s}", both), "2");
+  const Outcome outcome = plan("{workloads.two.wait.max: 0s}", both);
+  EXPECT_EQ(value(outcome, "nodes"), "4");
+  EXPECT_EQ(value(outcome, "lower_bound"), "2.0");
+}
+
 TEST_F(Planning, PoolsAreTradedByPriceWithinTheirLimits) {
   given("a,0,9,,4,X;b,0,9,,4,X;c,0,9,,4,X;d,0,9,,4,X;",
         "{name: big, count: 9, cpu: 8, price: 5}, {name: small, count: 0, cpu: 4, price: 2}");
