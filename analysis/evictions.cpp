@@ -40,6 +40,7 @@ ClosedNodes closed_nodes(std::span<const NodeChange> changes, std::size_t nodes,
   std::vector<Time> closings;
   std::vector<Time> openings;
   for (const NodeChange& change : changes) {
+    if (change.time > end) break;
     const double hours_left = static_cast<double>(end - change.time) / kHour;
     closed.outages += change.kind == NodeChange::Kind::fail ? 1 : 0;
     if (change.kind != NodeChange::Kind::open && closures[change.node]++ == 0) {

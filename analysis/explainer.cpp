@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "sim/cluster.hpp"
+#include "sim/locality.hpp"
+#include "sim/quotas.hpp"
 
 namespace berth {
 namespace {
@@ -25,13 +27,28 @@ void keep_nearer(std::optional<NearMiss>& kept, const NearMiss& miss) {
   if (!kept || miss.distance < kept->distance) kept = miss;
 }
 
+// The nodes that required locality leaves to a job: those of its home, or of any rack or pod.
+struct Confinement {
+  const Locality* locality = nullptr;  // null for all nodes
+  std::optional<std::uint32_t> home{};
+
+  bool forbids(NodeId node) const {
+    if (locality == nullptr) return false;
+    const auto domain = locality->domain_at(node);
+    return !domain || (home && domain != home);
+  }
+};
+
 // What a node can take of a task; nothing if it is closed. One that the job does not accept yet is
 // refused for its model.
-std::optional<Room> room_on(const Cluster& cluster, Slot slot, const TaskPlan& task) {
+std::optional<Room> room_on(const Cluster& cluster, Slot slot, const TaskPlan& task,
+                            const Confinement& confinement) {
   if (cluster.is_closed(slot)) return std::nullopt;
   const Layout& layout = cluster.layout();
-  if (std::ranges::count(layout.admission(task.variant).zones, layout.zone_at(slot)) > 0)
-    return cluster.room(slot, task);
+  if (std::ranges::count(layout.admission(task.variant).zones, layout.zone_at(slot)) > 0) {
+    return confinement.forbids(layout.node_at(slot)) ? Room{0, Reason::locality}
+                                                     : cluster.room(slot, task);
+  }
   const Workload& workload = layout.workload();
   return Room{0, refuses(layout.fleet().type_of(layout.node_at(slot)),
                          workload.shapes()[task.shape], workload)
@@ -44,11 +61,11 @@ double& count_in(Census& census, const std::optional<Room>& room) {
 }
 
 void rank_candidates(const Cluster& cluster, const PlacementPolicy& policy, const TaskPlan& task,
-                     NodeId chosen, TaskExplanation& explanation) {
+                     const Confinement& confinement, NodeId chosen, TaskExplanation& explanation) {
   Census& census = explanation.when_placed.emplace();
   std::vector<std::pair<Score, Slot>> scored;
   for (Slot slot = 0; slot < cluster.layout().size(); ++slot) {
-    const std::optional<Room> room = room_on(cluster, slot, task);
+    const std::optional<Room> room = room_on(cluster, slot, task, confinement);
     ++count_in(census, room);
     if (room && room->instances > 0)
       scored.emplace_back(policy.choose(task, cluster.view(slot)).score, slot);
@@ -72,17 +89,21 @@ void rank_candidates(const Cluster& cluster, const PlacementPolicy& policy, cons
 // Keeps one task's census up to date, looking only at the nodes that change.
 class Explainer::Tracker {
  public:
-  void look(const Cluster& cluster, const TaskPlan& task, Time now) {
+  void look(const Moment& moment, const TaskPlan& task, const Confinement& confinement) {
+    const Cluster& cluster = *moment.allocator.nodes();
     const Layout& layout = cluster.layout();
-    if (variant_ != task.variant) seen_.assign(layout.zone_count(), std::nullopt);
+    // A rule on racks changes what a node can take while the node stays as it is.
+    if (variant_ != task.variant || moment.job.is_coupled)
+      seen_.assign(layout.zone_count(), std::nullopt);
     if (!variant_) {
       nodes_.resize(layout.size());
       now_.closed = static_cast<double>(layout.size());
     }
     variant_ = task.variant;
     for (Zone zone = 0; zone < layout.zone_count(); ++zone)
-      cluster.for_each_changed(zone, seen_[zone],
-                               [&](Slot slot) { update(cluster, slot, task, now); });
+      cluster.for_each_changed(zone, seen_[zone], [&](Slot slot) {
+        update(cluster, slot, task, confinement, moment.now);
+      });
     if (!first_) first_ = now_;
     most_room_ = std::max(most_room_, room_);
   }
@@ -118,17 +139,20 @@ class Explainer::Tracker {
     std::optional<NearMiss> nearest{};
   };
 
-  void update(const Cluster& cluster, Slot slot, const TaskPlan& task, Time now) {
+  void update(const Cluster& cluster, Slot slot, const TaskPlan& task,
+              const Confinement& confinement, Time now) {
     Seen& node = nodes_[slot];
     --count_in(now_, node.room);
     const auto instances = [&] {
       return node.room ? std::min(node.room->instances, kMaxInstancesPerJob) : 0;
     };
     room_ -= instances();
-    node.room = room_on(cluster, slot, task);
+    node.room = room_on(cluster, slot, task, confinement);
     ++count_in(now_, node.room);
     room_ += instances();
-    if (!node.room || node.room->instances > 0 || node.room->limit < Reason::cpu) return;
+    if (!node.room || node.room->instances > 0 || node.room->limit < Reason::cpu ||
+        node.room->limit == Reason::locality)
+      return;
 
     NearMiss miss = miss_of(largest_request(cluster.state(slot)), task.demand.as<Amount>(), now);
     miss.node = cluster.layout().node_at(slot);
@@ -147,22 +171,40 @@ class Explainer::Tracker {
   std::int64_t most_room_ = 0;
 };
 
-Explainer::Explainer(JobId job) : Observer(job) {}
+Explainer::Explainer(JobId job, const Rules& rules)
+    : Observer(job), locality_is_required_(rules.locality_is_required) {}
 Explainer::~Explainer() = default;
 
+bool Explainer::must_be_local(const JobClass& job) const {
+  return locality_is_required_ && (job.app != kNoName || job.is_gang());
+}
+
+void Explainer::note_quota(const Moment& moment) {
+  if (moment.quotas == nullptr || moment.job.total.gpu == 0 || explanation_.quota) return;
+  const Amount held = moment.quotas->held(moment.job.holder);
+  const Amount quota = held - moment.quotas->excess(moment.job.holder);
+  if (quota != kUnlimited) explanation_.quota = {quota, held};
+}
+
 void Explainer::look(const Moment& moment) {
-  const Cluster* cluster = moment.allocator.nodes();
-  if (cluster == nullptr) {
+  note_quota(moment);
+  if (moment.allocator.nodes() == nullptr) {
     const NearMiss miss = miss_of(moment.allocator.free(), moment.job.total, moment.now);
     if (miss.distance > 0) keep_nearer(explanation_.nearest_pool, miss);
     return;
+  }
+  Confinement confinement;
+  if (must_be_local(moment.job)) {
+    confinement.locality = moment.allocator.locality();
+    if (const auto homes = confinement.locality->favoured(moment.job.app); !homes.empty())
+      explanation_.home = confinement.home = homes.front().domain;
   }
   trackers_.resize(moment.job.tasks.size());
   explanation_.tasks.resize(moment.job.tasks.size());
   for (std::size_t index = 0; const TaskPlan& task : moment.job.tasks) {
     explanation_.tasks[index].shape = task.shape;
     explanation_.tasks[index].instances = task.count;
-    trackers_[index++].look(*cluster, task, moment.now);
+    trackers_[index++].look(moment, task, confinement);
   }
 }
 
@@ -179,14 +221,20 @@ void Explainer::on_wait(const Moment& moment, WaitCause cause, std::optional<Job
   charge_until(moment.now);
   cause_ = cause;
   behind_ = behind;
+  if (!explanation_.first_wait) explanation_.first_wait = moment.now;
   look(moment);
 }
 
 void Explainer::on_refusal(const Moment& moment) { look(moment); }
 
+void Explainer::on_preemption(Time now, JobId preemptor, JobId victim) {
+  explanation_.preemptions.push_back({now, preemptor, victim});
+}
+
 void Explainer::on_start(const Moment& moment, std::span<const Placement> placements) {
   charge_until(moment.now);
   cause_.reset();
+  note_quota(moment);
   if (moment.allocator.nodes() == nullptr) return;
   explanation_.is_scored = moment.policy.pick() == Pick::best_score;
   explanation_.tasks.resize(moment.job.tasks.size());
@@ -194,13 +242,18 @@ void Explainer::on_start(const Moment& moment, std::span<const Placement> placem
     return placements |
            std::views::filter([&](const Placement& row) { return row.task == task.position; });
   };
+  Confinement confinement;
+  if (must_be_local(moment.job)) {
+    confinement.locality = moment.allocator.locality();
+    explanation_.home = confinement.home = confinement.locality->domain_at(placements.front().node);
+  }
   // Each task's first instance saw the tasks before it, and none of those after.
   Cluster before = *moment.allocator.nodes();
   for (std::size_t index = moment.job.tasks.size(); index-- > 0;) {
     const TaskPlan& task = moment.job.tasks[index];
     for (const Placement& row : rows_of(task)) before.remove(task, row);
     explanation_.tasks[index] = {task.shape, task.count};
-    rank_candidates(before, moment.policy, task, rows_of(task).front().node,
+    rank_candidates(before, moment.policy, task, confinement, rows_of(task).front().node,
                     explanation_.tasks[index]);
   }
 }

@@ -12,7 +12,7 @@ class Explainer final : public Observer {
  public:
   static constexpr std::size_t kMostListed = 5;
 
-  explicit Explainer(JobId job);
+  Explainer(JobId job, const Rules& rules);
   ~Explainer();
 
   // After the run, with the time at which the job or the run ended.
@@ -24,10 +24,14 @@ class Explainer final : public Observer {
   void on_wait(const Moment& moment, WaitCause cause, std::optional<JobId> behind) override;
   void on_start(const Moment& moment, std::span<const Placement> placements) override;
   void on_refusal(const Moment& moment) override;
+  void on_preemption(Time now, JobId preemptor, JobId victim) override;
 
+  bool must_be_local(const JobClass& job) const;
+  void note_quota(const Moment& moment);
   void look(const Moment& moment);
   void charge_until(Time now);
 
+  bool locality_is_required_;
   Explanation explanation_;
   std::vector<Tracker> trackers_;  // by task
 

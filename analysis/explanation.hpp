@@ -38,7 +38,7 @@ struct TaskExplanation {
   ShapeId shape = 0;
   std::int32_t instances = 0;
 
-  std::optional<Census> at_arrival{};  // unless it started at once
+  std::optional<Census> at_arrival{};  // when it first waited, if it ever did
   std::optional<Census> on_average{};  // over the time that it waited, if any passed
   std::int64_t most_room = 0;          // the most instances that there was ever room for
   std::vector<NearMiss> nearest_misses{};
@@ -49,7 +49,22 @@ struct TaskExplanation {
   std::int64_t tied_with_chosen = 0;
 };
 
+struct Preempted {
+  Time time = 0;
+  JobId preemptor = 0;
+  JobId victim = 0;
+};
+
+struct QuotaState {
+  Amount quota = 0;
+  Amount held = 0;  // by the holder's other jobs
+};
+
 struct Explanation {
+  std::optional<Time> first_wait{};      // when it began
+  std::optional<QuotaState> quota{};     // when it arrived
+  std::optional<std::uint32_t> home{};   // the last rack or pod that required locality kept it in
+  std::vector<Preempted> preemptions{};  // of it, and by it
   PerReason<PerWaitKind<Time>> waited{};
   Time total_wait = 0;                     // also after evictions
   std::map<JobId, Time> behind{};          // the blocked jobs that held it up

@@ -1,5 +1,6 @@
 #include "experiments/explain/explain.hpp"
 
+#include "cli/backend.hpp"
 #include "cli/console.hpp"
 
 namespace berth::cli {
@@ -9,10 +10,11 @@ void explain(const Options& options) {
   ProgressLine progress(options);
   progress.show("Replaying the run");
   const ExplainedJob explained =
-      explain_job(options.operand, options.second_operand, [&](const std::string& line) {
-        progress.show("");
-        print_warning(options, line);
-      });
+      explain_job(options.operand, options.second_operand, backend_named(options.backend),
+                  [&](const std::string& line) {
+                    progress.show("");
+                    print_warning(options, line);
+                  });
   progress.show("");
   print_result(options, explanation_text(explained), explanation_summary(explained).to_json());
 }
@@ -23,7 +25,7 @@ Command explain_command() {
   return {"explain",
           "Say why a job waited, and why it went where it did",
           {"RUN_DIR", "The folder that `berth run` wrote"},
-          {Flag::json},
+          {Flag::json, Flag::jobs, Flag::backend},
           "  berth explain runs/demo instance_9000",
           explain,
           {"JOB", "A name from the first column of its jobs.csv"}};

@@ -78,8 +78,7 @@ std::size_t count_not_finite(const BarChart& chart) {
 Drawing with_bars(Drawing drawing, const BarChart& chart, std::span<const Bar> bars) {
   Extent extent;
   extent.add(0);
-  double names =
-      text_width(shortened(chart.category_label, kTextSize, kLongestName), kTextSize) * 1.1;
+  double names = text_width(shortened(chart.category_label, kTextSize, kLongestName), kTextSize);
   double totals = 0;
   for (const Bar& bar : bars) {
     for (const auto& segment : bar.segments) extent.add(segment.value_or(Segment{}).to);
@@ -91,7 +90,8 @@ Drawing with_bars(Drawing drawing, const BarChart& chart, std::span<const Bar> b
   for (const BarSeries& series : chart.series)
     keys.push_back({series.name, {svg::palette(series.colour)}, true});
 
-  const double left = std::ceil(std::max(names, 30.0)) + 10;
+  // With room for bold type, and for a fallback font that is wider.
+  const double left = std::ceil(std::max(names * 1.15, 30.0)) + 10;
   const Ruler ruler =
       ruler_across(chart.value, extent, left, kFigureWidth - totals - 8, Ends::from_zero);
   const Drawing legend = draw_legend(keys, 0);

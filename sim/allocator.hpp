@@ -15,6 +15,7 @@ namespace berth {
 
 class Cluster;
 class Layout;
+class Locality;
 
 enum class Outcome : std::uint8_t {
   placed,
@@ -46,7 +47,7 @@ class Allocator {
   // A node takes nothing new while it has been closed more than 0 times. Not for a pooled fleet.
   virtual void close_node(NodeId /*node*/, std::int32_t /*times*/) {}
 
-  // False if and only if place() would find no room.
+  // False only if place() would find no room. For a simple job, true only if it would succeed.
   virtual bool may_fit(const JobClass& job) = 0;
 
   // Why place() would not succeed, if it would not.
@@ -68,6 +69,7 @@ class Allocator {
 
   // Null for a pooled fleet.
   virtual const Cluster* nodes() const { return nullptr; }
+  virtual const Locality* locality() const { return nullptr; }  // null also without the rule
 };
 
 // Both start empty, and keep references to their arguments.

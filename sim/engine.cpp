@@ -44,6 +44,10 @@ class Engine final : Scheduler::Listener {
         changes_(simulation.node_changes) {
     if (simulation.can_evict()) restarts_.emplace(simulation, result_);
     result_.placements.reserve(jobs_.size());
+    for (const NodeChange& change : changes_) {
+      if (change.kind == NodeChange::Kind::open) last_opening_ = change.time;
+      if (change.kind == NodeChange::Kind::fail) last_failure_ = change.time;
+    }
   }
 
   RunResult run() && {
@@ -69,9 +73,17 @@ class Engine final : Scheduler::Listener {
  private:
   Time next_event() {
     Time next = std::min(arrivals_[arrived_].first, next_end());
-    if (!changes_.empty()) next = std::min(next, changes_.front().time);
     while (!timeouts_.empty() && !is_holding_out(timeouts_.front().second)) timeouts_.pop_front();
-    return timeouts_.empty() ? next : std::min(next, timeouts_.front().first);
+    if (!timeouts_.empty()) next = std::min(next, timeouts_.front().first);
+    return !changes_.empty() && (next < kForever || can_changes_matter())
+               ? std::min(next, changes_.front().time)
+               : next;
+  }
+
+  // A repair that no job waits for would only make the run longer, and its means smaller.
+  bool can_changes_matter() const {
+    return (scheduler_.waiting() > 0 && changes_.front().time <= last_opening_) ||
+           (timeline_.running() > 0 && changes_.front().time <= last_failure_);
   }
 
   bool is_waiting(JobId job) const { return result_.jobs[job].state == JobState::waiting; }
@@ -259,6 +271,8 @@ class Engine final : Scheduler::Listener {
   std::vector<Event> arrivals_;  // ends with one at kForever, which never happens
   EventQueue ends_;
   std::span<const NodeChange> changes_;  // those to come
+  Time last_opening_ = -1;
+  Time last_failure_ = -1;
   std::optional<Restarts> restarts_;
   std::size_t arrived_ = 0;
   Time now_ = 0;

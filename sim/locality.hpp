@@ -27,6 +27,11 @@ class Locality {
   std::span<const Presence> favoured(NameId app) const { return presence_[app]; }
   std::span<const Slot> members(std::uint32_t domain) const { return members_[domain]; }
 
+  std::optional<std::uint32_t> domain_at(NodeId node) const {
+    const auto& location = fleet_.nodes[node].location;
+    return location ? std::optional(domain_of(*location)) : std::nullopt;
+  }
+
   // The domains to try for a job that is to stay within one, in order.
   std::vector<std::uint32_t> homes_for(const JobClass& job, const Cluster& cluster) const;
 

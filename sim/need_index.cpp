@@ -15,7 +15,8 @@ Need least_need(const Need& a, const Need& b) {
           .estimate = std::min(a.estimate, b.estimate),
           .needs_release = a.needs_release && b.needs_release,
           .instance = least_of(a.instance, b.instance),
-          .zones = a.zones | b.zones};
+          .zones = a.zones | b.zones,
+          .may_preempt = a.may_preempt || b.may_preempt};
 }
 
 }  // namespace

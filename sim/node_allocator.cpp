@@ -34,7 +34,7 @@ class NodeAllocator final : public Allocator {
   Attempt place(const JobClass& job, std::uint64_t draw,
                 std::span<const Placement> avoid) override {
     // A gang is checked first, which is far cheaper than placing most of it and undoing that.
-    const bool is_plain = !job.is_gang() && !job.is_coupled && avoid.empty();
+    const bool is_plain = !job.is_gang() && avoid.empty();
     if (!is_plain && !may_fit(job)) return {Outcome::no_room};
     avoided_.clear();
     for (const Placement& placement : avoid) avoided_.push_back(layout_.slot_of(placement.node));
@@ -100,10 +100,10 @@ class NodeAllocator final : public Allocator {
   }
 
   Opening opening(std::span<const NodeId> released) const override {
-    Opening opening{.total = free(), .instance = {}, .zones = 0};
+    Opening opening{.room = {free(), {}}, .zones = 0};
     for (const NodeId node : released) {
       const Slot slot = layout_.slot_of(node);
-      opening.instance = most_of(opening.instance, largest_request(cluster_.state(slot)));
+      opening.room.instance = most_of(opening.room.instance, largest_request(cluster_.state(slot)));
       opening.zones |= bit_of(layout_.zone_at(slot));
     }
     return opening;
@@ -123,6 +123,7 @@ class NodeAllocator final : public Allocator {
   }
 
   const Cluster* nodes() const override { return &cluster_; }
+  const Locality* locality() const override { return locality_.get(); }
 
   PerReason<Amount> stranded() override {
     if (!stranding_) stranding_.emplace(cluster_);
@@ -197,14 +198,15 @@ class NodeAllocator final : public Allocator {
   }
 
   std::optional<Reason> why_not_packed(const JobClass& job, std::uint64_t draw) {
-    // For a coupled job, the rooms of the nodes do not add up.
-    for (const TaskPlan& task : job.is_coupled ? job.tasks.first(0) : job.tasks) {
+    // For a coupled gang, the rooms of the nodes do not add up.
+    for (const TaskPlan& task : job.is_coupled&& job.is_gang() ? job.tasks.first(0) : job.tasks) {
       if (const auto reason = placer_.lacks_room(task, task.count)) return reason;
     }
-    if (job.is_simple()) return std::nullopt;
+    if (job.is_simple() || (!job.is_gang() && !must_be_local_)) return std::nullopt;
     avoided_.clear();
     std::optional<Reason> reason;
     if (!place_instances(job, draw)) {
+      if (!job.is_gang()) return Reason::locality;
       const TaskPlan* stuck = place_with(job, gets_second_draw(job) ? 0 : draw, std::nullopt);
       reason = stuck != nullptr ? placer_.lacks_room(*stuck, 1) : Reason::locality;
     }

@@ -8,6 +8,8 @@
 
 namespace berth {
 
+class Quotas;
+
 class Observer {
  public:
   struct Moment {
@@ -15,6 +17,7 @@ class Observer {
     const JobClass& job;
     const Allocator& allocator;
     const PlacementPolicy& policy;
+    const Quotas* quotas;  // null if there are none
   };
 
   explicit Observer(JobId job) : job_(job) {}
@@ -29,6 +32,9 @@ class Observer {
 
   // It is dropped; or it is unschedulable, and the allocator is that of the empty cluster.
   virtual void on_refusal(const Moment& moment) = 0;
+
+  // It is one of the two. Comes before the preemptor's start.
+  virtual void on_preemption(Time now, JobId preemptor, JobId victim) = 0;
 
  protected:
   ~Observer() = default;

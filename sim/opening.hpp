@@ -21,23 +21,28 @@ struct Need {
   bool needs_release = false;
   Resources instance{};
   ZoneMask zones = kAllZones;
+  bool may_preempt = false;
 
   bool operator==(const Need&) const = default;
 };
 
 // The most that a pass has to offer. By default, everything.
 struct Opening {
-  Resources total = kBoundless;
+  struct Room {
+    Resources total = kBoundless;
+    Resources instance = kBoundless;  // on any one of the nodes released since the last pass
+  };
 
-  // On any one of the nodes released since the last pass.
-  Resources instance = kBoundless;
-  ZoneMask zones = kAllZones;
+  Room room{};
+  Room by_preempting{};
+  ZoneMask zones = kAllZones;  // of the released nodes
 
   // Beside a reservation, a job must end within the window or make do with what is spare.
   Time window = kForever;
   Resources spare = kBoundless;
 
   bool admits(const Need& need) const {
+    const auto& [total, instance] = need.may_preempt ? by_preempting : room;
     if (need.needs_release && ((zones & need.zones) == 0 || !covers(instance, need.instance)))
       return false;
     return covers(total, need.total) && (need.estimate <= window || covers(spare, need.total));

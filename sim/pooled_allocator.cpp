@@ -45,7 +45,7 @@ class PooledAllocator final : public Allocator {
   }
 
   Need need(const JobClass& job) const override { return {.total = job.total}; }
-  Opening opening(std::span<const NodeId> /*released*/) const override { return {.total = free_}; }
+  Opening opening(std::span<const NodeId> /*released*/) const override { return {.room = {free_}}; }
 
   const Resources& free() const override { return free_; }
   Resources allocated() const override { return capacity_ - free_; }

@@ -18,9 +18,8 @@ Preemption::Preemption(const Rules& rules, const JobClasses& classes, const RunR
       classes_(classes),
       result_(result),
       quotas_(quotas),
-      earliness_(result.jobs.size()),
-      reclaims_(rules.quotas && rules.quotas->borrow) {
-  if (reclaims_) return;
+      reclaims_(rules.quotas && rules.quotas->borrow),
+      earliness_(result.jobs.size()) {
   std::set<std::int32_t, std::greater<>> priorities;
   for (ClassId id = 0; id < classes.size(); ++id) {
     if (classes[id].may_preempt) priorities.insert(classes[id].priority);
@@ -28,7 +27,7 @@ Preemption::Preemption(const Rules& rules, const JobClasses& classes, const RunR
   const std::size_t stride =
       (priorities.size() + kMostPriorityClusters - 1) / kMostPriorityClusters;
   for (std::size_t index = 0; const std::int32_t priority : priorities) {
-    if (index++ % stride == 0) without_lower_[priority] = make_cluster();
+    if (index++ % stride == 0) without_victims_[priority] = make_cluster();
   }
 }
 
@@ -36,43 +35,58 @@ void Preemption::job_started(JobId job) {
   const JobClass& job_class = classes_.of(job);
   earliness_[job] = -++starts_;
   if (by_priority_) residents_.insert(resident(job));
-  if (reclaims_ && job_class.total.gpu > 0) by_holder_[job_class.holder][earliness_[job]] = job;
-  for (const auto& [priority, cluster] : without_lower_) {
-    if (job_class.priority >= priority) cluster->occupy(job_class, placements(job));
-  }
+  if (!reclaims_ || job_class.total.gpu == 0 || quotas_->excess(job_class.holder) <= 0)
+    return settle(job);
+  Holder& holder = holders_[job_class.holder];
+  holder.borrowed += job_class.total.gpu;
+  holder.borrowers[earliness_[job]] = job;
+  borrowers_.insert(resident(job));
 }
 
 void Preemption::job_stopped(JobId job) {
   const JobClass& job_class = classes_.of(job);
   residents_.erase(resident(job));
-  if (reclaims_) by_holder_[job_class.holder].erase(earliness_[job]);
-  for (const auto& [priority, cluster] : without_lower_) {
-    if (job_class.priority >= priority) cluster->vacate(job_class, placements(job));
+  Holder& holder = holders_[job_class.holder];
+  if (borrowers_.contains(resident(job))) {
+    stop_borrowing(holder, job);
+  } else {
+    for (const auto& [priority, cluster] : without_victims_) {
+      if (job_class.priority >= priority) cluster->vacate(job_class, placements(job));
+    }
   }
+  // The borrowers are the fewest of the latest jobs that cover the excess.
+  while (!holder.borrowers.empty()) {
+    const JobId earliest = holder.borrowers.rbegin()->second;
+    if (holder.borrowed - classes_.of(earliest).total.gpu < quotas_->excess(job_class.holder))
+      break;
+    stop_borrowing(holder, earliest);
+    settle(earliest);
+  }
+}
+
+// From now on only a higher priority can evict the job.
+void Preemption::settle(JobId job) {
+  const JobClass& job_class = classes_.of(job);
+  for (const auto& [priority, cluster] : without_victims_) {
+    if (job_class.priority >= priority) cluster->occupy(job_class, placements(job));
+  }
+}
+
+void Preemption::stop_borrowing(Holder& holder, JobId job) {
+  holder.borrowed -= classes_.of(job).total.gpu;
+  holder.borrowers.erase(earliness_[job]);
+  borrowers_.erase(resident(job));
 }
 
 void Preemption::close_node(NodeId node, std::int32_t times) {
-  for (const auto& [priority, cluster] : without_lower_) cluster->close_node(node, times);
-}
-
-// A holder's latest jobs, for as long as it is over its quota.
-std::set<Preemption::Resident> Preemption::borrowers() const {
-  std::set<Resident> found;
-  for (const auto& [holder, jobs] : by_holder_) {
-    Amount excess = quotas_->excess(holder);
-    for (auto job = jobs.begin(); excess > 0; ++job) {
-      found.insert(resident(job->second));
-      excess -= classes_.of(job->second).total.gpu;
-    }
-  }
-  return found;
+  for (const auto& [priority, cluster] : without_victims_) cluster->close_node(node, times);
 }
 
 bool Preemption::is_hopeless(const JobClass& job) {
   // A borrower that could preempt would be evicted by its own victim, for ever.
   if (quotas_ != nullptr && !quotas_->is_within(job)) return true;
-  const auto cluster = without_lower_.lower_bound(job.priority);
-  return cluster != without_lower_.end() && !cluster->second->may_fit(job);
+  const auto cluster = without_victims_.lower_bound(job.priority);
+  return cluster != without_victims_.end() && !cluster->second->may_fit(job);
 }
 
 std::optional<Preemption::Plan> Preemption::make_room(const JobClass& job, Allocator& cluster,
@@ -86,11 +100,11 @@ std::optional<Preemption::Plan> Preemption::make_room(const JobClass& job, Alloc
     if (covers(cluster.free(), job.total)) attempt = cluster.place(job, draw, {});
     return attempt.outcome == Outcome::placed;
   };
-  const std::set<Resident> borrowing = job.total.gpu > 0 ? borrowers() : std::set<Resident>{};
-  bool fits = std::ranges::any_of(borrowing, fits_without);
+  const bool reclaims = job.total.gpu > 0;
+  bool fits = reclaims && std::ranges::any_of(borrowers_, fits_without);
   for (auto victim = residents_.begin();
        !fits && victim != residents_.end() && victim->priority < job.priority; ++victim)
-    fits = !borrowing.contains(*victim) && fits_without(*victim);
+    fits = !(reclaims && borrowers_.contains(*victim)) && fits_without(*victim);
   if (!fits) {
     for (const JobId spared : removed) cluster.occupy(classes_.of(spared), placements(spared));
     return std::nullopt;

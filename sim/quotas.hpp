@@ -22,6 +22,8 @@ class Quotas {
     return !rules_.borrow && job.total.gpu > rules_.gpus[job.holder];
   }
 
+  Amount held(NameId holder) const { return held_[holder]; }
+
   // Negative while the holder is below its quota.
   Amount excess(NameId holder) const { return held_[holder] - rules_.gpus[holder]; }
 

@@ -40,6 +40,14 @@ void Restarts::evicted(JobId job, Time now, EvictionCause cause) {
         "the run passes the limit of 100,000,000 evictions; check how often nodes fail");
   finished(job);
   Progress& progress = jobs_[job];
+  JobRecord& record = result_.jobs[job];
+  const std::uint32_t first_placement = std::exchange(record.first_placement, 0);
+  const std::uint32_t placement_count = std::exchange(record.placement_count, 0);
+  if (progress.start == now) {
+    (progress.last_eviction ? result_.evictions[*progress.last_eviction].restart : record.start)
+        .reset();
+    return;
+  }
   Time lost = 0;
   if (simulation_.workload.jobs()[job].duration) {
     const Time worked = std::max<Time>(now - progress.work_begins, 0);
@@ -48,11 +56,9 @@ void Restarts::evicted(JobId job, Time now, EvictionCause cause) {
     progress.saved += kept;
     lost = now - progress.start - kept;
   }
-  JobRecord& record = result_.jobs[job];
   progress.last_eviction = static_cast<std::uint32_t>(result_.evictions.size());
-  result_.evictions.push_back({job, cause, progress.start, now, lost, std::nullopt,
-                               std::exchange(record.first_placement, 0),
-                               std::exchange(record.placement_count, 0)});
+  result_.evictions.push_back(
+      {job, cause, progress.start, now, lost, std::nullopt, first_placement, placement_count});
 }
 
 bool Restarts::ends_at(JobId job, Time time) const {

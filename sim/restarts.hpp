@@ -21,7 +21,8 @@ class Restarts {
   void started(JobId job, Time now, Time work_begins);
   void finished(JobId job);
 
-  // Takes the placements out of the job's record.
+  // Takes the placements out of the job's record. A start at this same instant is taken back, and
+  // counts as no attempt.
   void evicted(JobId job, Time now, EvictionCause cause);
 
   // False for the end that an evicted attempt of a batch job was to have.

@@ -132,8 +132,8 @@ void Scheduler::account_for_release(JobId job) {
       released_.push_back(row.node);
   }
   if (reservation_) reservation_->job_ended(job, estimated_ends_[job]);
-  if (preemption_) preemption_->job_stopped(job);
   hold(classes_.of(job), -1);
+  if (preemption_) preemption_->job_stopped(job);
 }
 
 void Scheduler::pass(Time now) {
@@ -207,8 +207,13 @@ Opening Scheduler::opening() const {
   // Until the head is found, no job may be passed over.
   if (!queue_.has_sleepers() || (simulation_.rules.blocking != Blocking::skip && head_ == nullptr))
     return {};
-  Opening opening = released_.size() <= kMostNodesInOpening ? cluster_->opening(released_)
-                                                            : Opening{.total = cluster_->free()};
+  const auto opening_of = [&](const Allocator& allocator) {
+    return released_.size() <= kMostNodesInOpening ? allocator.opening(released_)
+                                                   : Opening{.room = {allocator.free()}};
+  };
+  Opening opening = opening_of(*cluster_);
+  if (const Allocator* emptiest = preemption_ ? preemption_->emptiest() : nullptr)
+    opening.by_preempting = head_ == nullptr ? opening_of(*emptiest).room : opening.room;
   if (head_ != nullptr) {
     opening.window = window_;
     opening.spare = reservation_->spare();
@@ -231,6 +236,7 @@ bool Scheduler::try_job(JobId job, Time now) {
     drop(job, now);
     queue_.dropped();
   } else {
+    if (may_preempt && quotas_ && !quotas_->is_within(job_class)) queue_.await_quota();
     queue_.refused(may_preempt && !job_class.is_simple() ? Outcome::failed : attempt.outcome);
     if (blocking == Blocking::skip || head_ != nullptr) return true;
     head_ = &job_class;
@@ -248,6 +254,8 @@ bool Scheduler::try_preempting(JobId job, Time now) {
   queue_.end_pass();
   for (const JobId victim : plan->victims) {
     account_for_release(victim);
+    if (is_observed(job) || is_observed(victim))
+      simulation_.observer->on_preemption(now, job, victim);
     listener_.on_preempt(victim);
   }
   start(job, plan->placements, now);
@@ -292,8 +300,8 @@ void Scheduler::start(JobId job, std::span<const Placement> placements, Time now
     estimated_ends_[job] = std::min(now + estimates_[job], kForever);
     reservation_->job_started(job, estimated_ends_[job]);
   }
-  if (preemption_) preemption_->job_started(job);
   hold(classes_.of(job), 1);
+  if (preemption_) preemption_->job_started(job);
 }
 
 void Scheduler::hold(const JobClass& job, Amount sign) {

@@ -73,7 +73,7 @@ class Scheduler {
     return simulation_.observer != nullptr && simulation_.observer->job() == job;
   }
   Observer::Moment moment(JobId job, Time now, const Allocator& allocator) const {
-    return {now, classes_.of(job), allocator, simulation_.placement};
+    return {now, classes_.of(job), allocator, simulation_.placement, quotas_ ? &*quotas_ : nullptr};
   }
   bool is_strict() const { return simulation_.rules.blocking == Blocking::strict; }
   bool is_over_quota(const JobClass& job) const { return quotas_ && quotas_->forbids(job); }

@@ -17,6 +17,7 @@ class Timeline {
 
   // `jobs` is negative when they end.
   void count_running(NameId role, std::int64_t jobs);
+  std::int64_t running() const { return running_; }
 
   // Once for each instant, after its last round, starting at time 0. Fills in `running`.
   void record(Sample sample);

@@ -100,16 +100,22 @@ void WaitQueue::skip_long(Time window) {
 }
 
 void WaitQueue::over_quota() {
+  await_quota();
   Line& line = *awake_.begin();
   leave(line);
   line.state = State::held;
   line.stalled_at.reset();
-  held_[classes_[line.id].holder].push_back(&line);
+}
+
+void WaitQueue::await_quota() {
+  Line& line = *awake_.begin();
+  if (!std::exchange(line.awaits_quota, true)) held_[classes_[line.id].holder].push_back(&line);
 }
 
 void WaitQueue::quota_released(NameId holder) {
   for (Line* line : std::exchange(held_[holder], {})) {
-    if (line->state == State::held) wake(*line, &line->jobs.front());
+    line->awaits_quota = false;
+    if (!line->jobs.empty()) wake(*line, &line->jobs.front());
   }
 }
 
@@ -155,7 +161,7 @@ void WaitQueue::sleep(Line& line) {
   line.state = State::asleep;
   const JobClass& job_class = classes_[line.id];
   Need need = line.found_no_room ? allocator_.need(job_class) : Need{.total = job_class.total};
-  if (job_class.may_preempt) need = {};
+  need.may_preempt = job_class.may_preempt && !line.awaits_quota;
   // A release is offered only once, so a line that waits for one must not miss it by being long.
   if (!need.needs_release) need.estimate = line.jobs.shortest_estimate();
   sleepers_.file(line.id, key_of(line, line.jobs.front()), need);

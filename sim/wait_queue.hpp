@@ -48,6 +48,9 @@ class WaitQueue {
   void over_quota();
   void end_pass();
 
+  // Before refused(): its class cannot preempt until then either.
+  void await_quota();
+
   // Between passes.
   void quota_released(NameId holder);
 
@@ -68,6 +71,7 @@ class WaitQueue {
     ClassId id = 0;
     State state = State::empty;
     bool found_no_room = false;
+    bool awaits_quota = false;              // and so is listed in held_
     const WaitingJob* candidate = nullptr;  // while awake
     QueueKey key;                           // the candidate's, with the user's share
     std::optional<QueueKey> stalled_at;     // the job at which it failed for a passing reason

@@ -67,9 +67,39 @@ void check_replay(const Run& run, const fs::path& folder, const Warn& warn) {
   }
 }
 
+// A start that is preempted within its own instant leaves no attempt and no eviction.
+void forget_undone_starts(ExplainedJob& explained) {
+  const RunResult& result = explained.run.result;
+  std::erase_if(explained.explanation.preemptions, [&](const Preempted& event) {
+    return std::ranges::count(result.evictions_of(event.victim), event.time, &Eviction::end) == 0;
+  });
+  if (explained.record().start) return;
+  for (TaskExplanation& task : explained.explanation.tasks) {
+    task.when_placed.reset();
+    task.candidates.clear();
+  }
+}
+
 }  // namespace
 
-ExplainedJob explain_job(const fs::path& folder, const std::string& job, const Warn& warn) {
+std::optional<std::string> ExplainedJob::preemptor_at(Time time) const {
+  for (const Preempted& event : explanation.preemptions) {
+    if (event.time == time && event.victim == id)
+      return run.workload().jobs()[event.preemptor].name;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string_view> ExplainedJob::victims() const {
+  std::vector<std::string_view> names;
+  for (const Preempted& event : explanation.preemptions) {
+    if (event.preemptor == id) names.emplace_back(run.workload().jobs()[event.victim].name);
+  }
+  return names;
+}
+
+ExplainedJob explain_job(const fs::path& folder, const std::string& job, Backend backend,
+                         const Warn& warn) {
   check_is_run(folder);
   Scenario scenario = load_scenario((folder / "scenario.yaml").string(), {});
   auto trace = std::make_shared<const Trace>(load_trace(scenario.workload));
@@ -79,10 +109,11 @@ ExplainedJob explain_job(const fs::path& folder, const std::string& job, const W
   check_inputs(explained.run, folder);
   explained.id = find_job(*explained.run.trace, job);
 
-  Explainer explainer(explained.id);
-  simulate_run(explained.run, Backend::simd, silent, &explainer);
+  Explainer explainer(explained.id, explained.run.scenario.scheduler.rules);
+  simulate_run(explained.run, backend, silent, &explainer);
   explained.explanation =
       explainer.finish(explained.record().end.value_or(explained.run.result.end));
+  forget_undone_starts(explained);
   check_replay(explained.run, folder, warn);
   return explained;
 }

@@ -17,12 +17,15 @@ struct ExplainedJob {
 
   const Job& job() const { return run.workload().jobs()[id]; }
   const JobRecord& record() const { return run.result.jobs[id]; }
+
+  std::optional<std::string> preemptor_at(Time time) const;
+  std::vector<std::string_view> victims() const;
 };
 
 // Throws InputError if the folder is no run, if an input has changed since, or there is no such
 // job.
 ExplainedJob explain_job(const std::filesystem::path& folder, const std::string& job,
-                         const Warn& warn);
+                         Backend backend, const Warn& warn);
 
 std::string explanation_text(const ExplainedJob& explained);
 Summary explanation_summary(const ExplainedJob& explained);

@@ -80,8 +80,17 @@ Summary explanation_summary(const ExplainedJob& explained) {
     set_seconds(key["time"], eviction.end);
     key["cause"].set(eviction.cause == EvictionCause::failure ? std::string_view("failure")
                                                               : "preemption");
+    key["preemptor"].set(explained.preemptor_at(eviction.end));
     set_seconds(key["lost"], eviction.lost);
     set_seconds(key["restart"], eviction.restart);
+  }
+  summary["victims"].set(Summary::List{});
+  for (std::size_t index = 0; const std::string_view name : explained.victims())
+    summary["victims"][index++].set(name);
+  if (explanation.home) summary["home"].set(std::int64_t{*explanation.home});
+  if (const auto& quota = explanation.quota) {
+    summary["quota"]["gpus"].set(in_usual_unit(Resource::gpu, quota->quota));
+    summary["quota"]["held"].set(in_usual_unit(Resource::gpu, quota->held));
   }
   summary["waiting"].set(Summary::Group{});
   for (const Reason reason : kReasons) {

@@ -8,6 +8,7 @@
 #include "experiments/run/run_text.hpp"
 #include "experiments/wording.hpp"
 #include "report/format.hpp"
+#include "workloads/text.hpp"
 
 namespace berth {
 namespace {
@@ -75,17 +76,35 @@ std::string eviction_lines(const ExplainedJob& explained) {
   const auto evictions = explained.run.result.evictions_of(explained.id);
   std::string text;
   for (const Eviction& eviction : evictions.first(std::min(evictions.size(), kMostEvictions))) {
-    text += labelled_line(
-        text.empty() ? "Evicted" : "",
-        fmt::format("at {} by a {}{}{}", instant(eviction.end),
-                    eviction.cause == EvictionCause::failure ? "failure" : "preemption",
-                    eviction.lost > 0 ? ", losing " + span(eviction.lost) : "",
-                    eviction.restart
-                        ? "; started again after " + span(*eviction.restart - eviction.end)
-                        : ""));
+    text += labelled_line(text.empty() ? "Evicted" : "",
+                          fmt::format("at {} by {}{}{}", instant(eviction.end),
+                                      explained.preemptor_at(eviction.end).value_or("a failure"),
+                                      eviction.lost > 0 ? ", losing " + span(eviction.lost) : "",
+                                      eviction.restart ? "; started again after " +
+                                                             span(*eviction.restart - eviction.end)
+                                                       : ""));
   }
   if (evictions.size() > kMostEvictions)
     text += labelled_line("", fmt::format("--json has all {}", evictions.size()));
+  if (const auto victims = explained.victims(); !victims.empty())
+    text += labelled_line("Preempted", list_of(victims, kMostEvictions));
+  return text;
+}
+
+std::string rule_lines(const ExplainedJob& explained) {
+  const Explanation& explanation = explained.explanation;
+  const Rules& rules = explained.run.scenario.scheduler.rules;
+  std::string text;
+  if (const auto& quota = explanation.quota) {
+    text += labelled_line("Quota", fmt::format("{}; its holder's other jobs had {} when it arrived",
+                                               format_amount(Resource::gpu, quota->quota),
+                                               format_amount(Resource::gpu, quota->held)));
+  }
+  if (explanation.home) {
+    text += labelled_line("Locality", fmt::format("keeps it in {} {}",
+                                                  rules.locality == Domain::rack ? "rack" : "pod",
+                                                  *explanation.home));
+  }
   return text;
 }
 
@@ -147,13 +166,15 @@ std::string describe_request(const TaskExplanation& task, const Workload& worklo
   return text;
 }
 
-report::Table census_table(const TaskExplanation& task, JobState state) {
+report::Table census_table(const TaskExplanation& task, const ExplainedJob& explained) {
+  const char* first = explained.record().state == JobState::unschedulable         ? "when empty"
+                      : explained.explanation.first_wait > explained.job().submit ? "when evicted"
+                                                                                  : "at arrival";
   report::Table table{.columns = {"nodes"}};
   std::vector<Census> columns;
-  for (const auto& [title, census] :
-       {std::pair(state == JobState::unschedulable ? "when empty" : "at arrival", task.at_arrival),
-        {"mean while waiting", task.on_average},
-        {"when placed", task.when_placed}}) {
+  for (const auto& [title, census] : {std::pair(first, task.at_arrival),
+                                      {"mean while waiting", task.on_average},
+                                      {"when placed", task.when_placed}}) {
     if (!census) continue;
     table.columns.emplace_back(title);
     columns.push_back(*census);
@@ -223,7 +244,8 @@ std::string why_chosen(const TaskExplanation& task, const ExplainedJob& explaine
   if (spec.placement == "random") return "drawn at random from the nodes with room";
   if (!task.candidates.front().is_chosen) {
     std::vector<std::string_view> causes;
-    if (spec.rules.locality) causes.emplace_back("is near its app or gang");
+    if (spec.rules.locality && !spec.rules.locality_is_required)
+      causes.emplace_back("is near its app or gang");
     if (spec.rules.may_preempt()) causes.emplace_back("a preemption could free");
     if (spec.rules.blocking == Blocking::easy) causes.emplace_back("leaves a reservation whole");
     return fmt::format("not the first, but the best that {}", fmt::join(causes, " or "));
@@ -238,7 +260,7 @@ std::string why_chosen(const TaskExplanation& task, const ExplainedJob& explaine
 std::string task_text(const TaskExplanation& task, const ExplainedJob& explained) {
   std::string text =
       '\n' + labelled_line("Asks for", describe_request(task, explained.run.placed_workload())) +
-      '\n' + to_text(census_table(task, explained.record().state));
+      '\n' + to_text(census_table(task, explained));
   if (const std::string misses = miss_lines(task, explained.run.fleet); !misses.empty())
     text += '\n' + misses;
   if (task.candidates.empty()) return text;
@@ -256,7 +278,7 @@ std::string explanation_text(const ExplainedJob& explained) {
                      labelled_line("Scheduler", describe_scheduler(run)) +
                      labelled_line("Submitted", describe_submission(explained)) +
                      labelled_line("Outcome", describe_outcome(explained)) +
-                     eviction_lines(explained);
+                     eviction_lines(explained) + rule_lines(explained);
   if (run.fleet.pooled)
     return text + labelled_line("Asks for", amounts(run.workload().total_request(job))) +
            waiting_lines(explained);

@@ -43,6 +43,7 @@ class Resolver {
       if (!original) continue;
       std::optional<NameId> app = original;
       for (int copy = 1; app; app = apps.find(fmt::format("{}#{}", apps[*original], ++copy))) {
+        if (copy > 1 && !has_copies()) break;
         std::vector<NameId>& listed = by_copy.try_emplace(copy, bare).first->second.apps;
         if (std::ranges::count(listed, *app) == 0) listed.push_back(*app);
       }
@@ -78,6 +79,13 @@ class Resolver {
   }
 
  private:
+  // Without them, `app#2` is the trace's own name for another app.
+  bool has_copies() const {
+    const auto copies = [](const WorkloadSpec& spec) { return spec.transforms.copies > 1; };
+    return copies(run_.scenario.workload) ||
+           std::ranges::any_of(run_.scenario.workload.parts, copies);
+  }
+
   std::optional<NameId> find(const NameTable& table, const Setting& name, const std::string& path,
                              std::string_view kind) const {
     try {

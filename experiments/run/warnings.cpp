@@ -8,6 +8,7 @@
 
 #include "analysis/overload.hpp"
 #include "experiments/wording.hpp"
+#include "policies/placement/reserve_and_pack.hpp"
 #include "report/format.hpp"
 #include "workloads/text.hpp"
 
@@ -75,6 +76,17 @@ void check_policy(const Run& run, Lines& lines) {
       std::ranges::all_of(spec.placement_parameters.numbers,
                           [](double weight) { return weight == 0; }))
     lines.emplace_back("no term of `weighted` has a weight, so all nodes score the same");
+  if (spec.placement != ReserveAndPack::kName) return;
+  const std::vector<std::string>& ranked = spec.placement_parameters.names;
+  std::set<std::string_view> unranked;
+  for (const NodeType& type : run.fleet.types) {
+    if (type.gpus > 0 && ReserveAndPack::rank_of(type.gpu_model, ranked) == std::ssize(ranked))
+      unranked.insert(type.gpu_model.empty() ? std::string_view("those without a name")
+                                             : type.gpu_model);
+  }
+  if (unranked.empty()) return;
+  lines.push_back("scheduler.placement.models leaves out GPU models, which count as the weakest: " +
+                  list_of(std::vector(unranked.begin(), unranked.end())));
 }
 
 void check_preemption(const Run& run, Lines& lines) {

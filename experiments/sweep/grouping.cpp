@@ -26,7 +26,8 @@ std::string file_name(const Value& value) {
 
 // Unlike a policy's name, a number or a flag says nothing without its key.
 bool needs_key(const std::string& label) {
-  return label.empty() || is_digit(label.front()) || label == "null" || quantity::flag(label);
+  return label.empty() || is_digit(label.front()) || quantity::number(label) || label == "null" ||
+         quantity::flag(label);
 }
 
 }  // namespace

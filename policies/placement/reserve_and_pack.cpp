@@ -18,19 +18,10 @@ std::string upper_case(std::string text) {
   return text;
 }
 
-// 0 for the best. The longest name that the model holds counts, so "NVIDIA-A100-SXM4" is an A100.
+// 0 for the best.
 std::int64_t weakness(const NodeType& type, std::span<const std::string> best_first) {
-  if (type.gpus == 0) return std::ssize(best_first) + 1;
-  const std::string model = upper_case(type.gpu_model);
-  std::int64_t found = std::ssize(best_first);
-  std::size_t longest = 0;
-  for (std::int64_t rank = 0; rank < std::ssize(best_first); ++rank) {
-    const std::string name = upper_case(best_first[rank]);
-    if (name.size() <= longest || model.find(name) == std::string::npos) continue;
-    found = rank;
-    longest = name.size();
-  }
-  return found;
+  return type.gpus == 0 ? std::ssize(best_first) + 1
+                        : ReserveAndPack::rank_of(type.gpu_model, best_first);
 }
 
 // Numbers the distinct keys from 0, so that no time is spent on a model that is of no use.
@@ -48,6 +39,21 @@ Patience::Plan places_of(std::span<const std::optional<std::int64_t>> keys) {
 }
 
 }  // namespace
+
+// The longest name that the model holds counts, so "NVIDIA-A100-SXM4" is an A100.
+std::int64_t ReserveAndPack::rank_of(const std::string& model,
+                                     std::span<const std::string> best_first) {
+  const std::string capitals = upper_case(model);
+  std::int64_t found = std::ssize(best_first);
+  std::size_t longest = 0;
+  for (std::int64_t rank = 0; rank < std::ssize(best_first); ++rank) {
+    const std::string name = upper_case(best_first[rank]);
+    if (name.size() <= longest || capitals.find(name) == std::string::npos) continue;
+    found = rank;
+    longest = name.size();
+  }
+  return found;
+}
 
 ReserveAndPack::Tables::Tables(const PolicyInputs& inputs)
     : load_(std::array{inputs.values.numbers[0], inputs.values.numbers[1], 0.0,

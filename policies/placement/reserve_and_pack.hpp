@@ -28,6 +28,9 @@ struct ReserveAndPack : FormulaDefaults {
 
   class Tables;
 
+  // The position of a GPU model in the list, or the list's size if it is not there.
+  static std::int64_t rank_of(const std::string& model, std::span<const std::string> best_first);
+
   BERTH_HOST_DEVICE Choice operator()(const Request& request, const NodeView& node) const {
     const Stage place = places[plan_of_shape[request.shape] * types + node.type];
     const Score idleness = load(request.demand, node) >> (30 - kLoadBits);

@@ -74,7 +74,31 @@ TEST_F(Explain, FollowsAJobThroughAnEviction) {
       explain("cores", "--set 'cluster.changes={kind: outage, at: 4s, for: 3s, nodes: n-0}'"),
       AllOf(HasSubstr("started at once, and finished at 37 s"),
             HasSubstr("at 4 s by a failure, losing 4 s; started again after 3 s"),
-            HasSubstr("3 s for cpu: not enough in total"), ContainsRegex("closed +1 +1 +0\n")));
+            HasSubstr("3 s for cpu: not enough in total"), ContainsRegex("closed +1 +1 +0\n"),
+            HasSubstr("when evicted")));
+}
+
+TEST_F(Explain, NamesPreemptorsVictimsAndQuotas) {
+  folder.write("trace.csv",
+               "job,submit,duration,gpus,user\n"
+               "own,0,30,2,ann\nloan,1,30,2,ann\nclaim,5,10,2,bob\n");
+  const std::string flags = "--set 'scheduler.quotas={default: 2, borrow: true}'";
+  EXPECT_THAT(explain("loan", flags),
+              AllOf(HasSubstr("at 5 s by claim, losing 4 s"),
+                    HasSubstr("2 GPUs; its holder's other jobs had 2 GPUs when it arrived")));
+  EXPECT_THAT(berth("explain r claim --backend scalar --jobs 1").out,
+              HasSubstr("Preempted  loan\n"));
+}
+
+TEST_F(Explain, LeavesOutTheNodesThatLocalityForbids) {
+  folder.write("trace.csv",
+               "job,submit,duration,gpus,app\nfirst,0,30,2,a\nstays,0,60,0,a\nnext,5,10,1,a\n");
+  const std::string text = explain("next",
+                                   "--set 'cluster.topology={nodes_per_rack: 1, racks_per_pod: 2}' "
+                                   "--set 'scheduler.locality={within: rack, required: true}'");
+  EXPECT_THAT(
+      text, AllOf(HasSubstr("keeps it in rack 0"), ContainsRegex("refused for locality +1 +1 +1\n"),
+                  ContainsRegex("with room +0 +0 +1\n"), ::testing::Not(HasSubstr("n-1"))));
 }
 
 TEST_F(Explain, RefusesWhatItCannotReplay) {

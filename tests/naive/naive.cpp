@@ -33,6 +33,8 @@ class Run {
   RunResult finish() {
     for (;;) {
       while (!events_.empty() && std::get<Time>(*events_.begin()) == now_) round();
+      if (std::ranges::none_of(events_, [&](const auto& event) { return matters(event); }))
+        events_.clear();
       const Time next = events_.empty() ? now_ : std::get<Time>(*events_.begin());
       if (accounting_ == Accounting::on) account(next - now_);
       if (events_.empty()) break;
@@ -51,6 +53,13 @@ class Run {
     Time saved = 0;
     Time queued = 0;
   };
+
+  bool matters(const std::tuple<Time, Kind, JobId>& event) const {
+    if (std::get<Kind>(event) != Kind::node_change) return true;
+    const NodeChange::Kind kind = sim_.node_changes[std::get<JobId>(event)].kind;
+    return (kind == NodeChange::Kind::open && !waiting_.empty()) ||
+           (kind == NodeChange::Kind::fail && !running_.empty());
+  }
 
   void round() {
     // Ends that arrivals add at this instant belong to the next round.
@@ -96,7 +105,11 @@ class Run {
       if (estimates_[job] < kForever) estimates_[job] = std::max<Time>(estimates_[job] - kept, 0);
       eviction.lost = now_ - progress.started - kept;
     }
-    result_.evictions.push_back(eviction);
+    if (progress.started < now_) result_.evictions.push_back(eviction);
+    if (record.start == now_) record.start.reset();
+    for (Eviction& earlier : result_.evictions) {
+      if (earlier.job == job && earlier.restart == now_) earlier.restart.reset();
+    }
     record = {.start = record.start, .blocked_by = record.blocked_by};
     progress.queued = now_;
     waited_[job] = {};

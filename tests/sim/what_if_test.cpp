@@ -102,6 +102,26 @@ TEST_F(WhatIf, AQuotaHoldsBackItsOwnJobsOrLendsUntilAsked) {
   EXPECT_EQ(stays(huge), "100-101@012");
 }
 
+TEST_F(WhatIf, AStartThatIsPreemptedAtOnceNeverHappened) {
+  setup.rules.preemption = true;
+  const JobId low = add({.duration = 10}, 2, 4);
+  const JobId high = add({.duration = 30, .priority = 1}, 2);
+  EXPECT_EQ(stays(high), "0-30@0");
+  EXPECT_EQ(stays(low), "30-40@0123");
+  EXPECT_EQ(setup.run().jobs[low].start, 30);
+  EXPECT_THAT(setup.run().evictions, ::testing::IsEmpty());
+}
+
+TEST_F(WhatIf, ARunEndsOnceNoChangeCanTouchAJob) {
+  add({.duration = 20}, 2);
+  setup.node_changes = {{10, 3, Kind::fail}, {500, 3, Kind::open}, {900, 0, Kind::fail}};
+  EXPECT_EQ(setup.run().end, 20);
+  add({.submit = 15, .duration = 20}, 2, 4);
+  EXPECT_EQ(setup.run().end, 520);
+  add({.submit = 600}, 1);
+  EXPECT_EQ(setup.run().end, 900);
+}
+
 TEST_F(WhatIf, AntiAffinityWorksBothWaysAndCapsRacks) {
   const NameId a = setup.workload.apps.intern("a");
   const NameId b = setup.workload.apps.intern("b");
