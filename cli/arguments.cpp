@@ -90,6 +90,21 @@ void add_flag(CLI::App& app, Flag flag, Options& options) {
   }
 }
 
+void add_own_flag(CLI::App& app, const OwnFlag& flag, OwnValues& values) {
+  const std::string name(flag.name);
+  const std::string help(flag.help);
+  const auto keep = [&values, name](const std::string& value) {
+    values.typed[name].push_back(value);
+  };
+  if (flag.value_name.empty()) {
+    app.add_flag_callback(name, [keep] { keep(""); }, help);
+    return;
+  }
+  app.add_option_function<std::string>(name, keep, help)
+      ->type_name(std::string(flag.value_name))
+      ->trigger_on_parse(flag.repeats);
+}
+
 std::string version_line() { return fmt::format("berth {}", version()); }
 
 void add_command(CLI::App& app, const Command& command, Options& options) {
@@ -102,6 +117,7 @@ void add_command(CLI::App& app, const Command& command, Options& options) {
         ->type_name("")
         ->required(!operand.preset);
   }
+  for (const OwnFlag& flag : command.own_flags) add_own_flag(sub, flag, options.own);
   for (const Flag flag : command.flags) add_flag(sub, flag, options);
   sub.add_flag("--quiet", options.quiet, "Print only errors, and what --json asks for");
   sub.set_version_flag("--version", version_line(), "Print the version");

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,6 +28,28 @@ enum class Flag : std::uint8_t {
   merge
 };
 
+// A flag that only one command has.
+struct OwnFlag {
+  std::string_view name;        // with its dashes
+  std::string_view value_name;  // empty for a switch
+  std::string_view help;
+  bool repeats = false;  // if not, giving it twice is an error
+};
+
+// What was typed for a command's own flags. Each getter takes a flag's name, with its dashes.
+struct OwnValues {
+  std::map<std::string, std::vector<std::string>, std::less<>> typed{};
+
+  bool has(std::string_view flag) const { return typed.contains(flag); }
+  std::vector<std::string> all(std::string_view flag) const;
+  std::optional<std::string> text(std::string_view flag) const;
+
+  // These throw InputError unless the value is such a number, from `least` to `most`.
+  std::optional<double> number(std::string_view flag, double least, double most) const;
+  std::optional<std::int64_t> whole_number(std::string_view flag, std::int64_t least,
+                                           std::int64_t most) const;
+};
+
 struct Options {
   std::string operand{};
   std::string second_operand{};
@@ -40,6 +64,7 @@ struct Options {
   std::optional<std::string> mirror{};
   std::optional<std::string> shard{};
   std::optional<std::vector<std::string>> merge{};  // folders besides --out
+  OwnValues own{};
 
   // --out, or else a folder of this name under runs/.
   std::filesystem::path out_or(const std::string& name) const {
@@ -61,6 +86,7 @@ struct Command {
   std::string_view examples;
   void (*run)(const Options&);
   Operand second_operand{};
+  std::vector<OwnFlag> own_flags{};
 };
 
 Command run_command();
