@@ -14,9 +14,10 @@ void synth(const Options& options) {
   const WorkloadSpec workload =
       load_workload("workload.synthetic.like", options.operand, options.overrides);
   if (!workload.synthetic) throw InputError("--set workload.trace: berth synth reads no trace");
-  if (!is_identity(workload.transforms))
+  if (!is_identity(workload.transforms) || workload.cures.any())
     throw InputError(
-        "--set: berth synth writes the whole trace; a window, filter, sample or load applies when "
+        "--set: berth synth writes the whole trace; a window, filter, sample, load or cure applies "
+        "when "
         "it is run");
   const SynthSpec& spec = *workload.synthetic;
   const std::filesystem::path trace =

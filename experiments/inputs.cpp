@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "experiments/cures.hpp"
 #include "sim/error.hpp"
 #include "workloads/combine.hpp"
 #include "workloads/text.hpp"
@@ -55,11 +56,15 @@ void arrange(NodeFile& nodes, const ClusterSpec::Topology& topology) {
 
 Trace combined(const Trace& source, const WorkloadSpec& spec) {
   Trace whole;
-  for (std::size_t at = 0; const WorkloadSpec& part : spec.parts) {
-    const Trace& own = source.sources[at++];
-    const std::optional<Trace> changed = transformed(own, part);
-    append_part(whole, changed ? *changed : own, part.name, part.priority);
+  std::vector<std::optional<Trace>> changed(spec.parts.size());
+  std::vector<const Trace*> parts(spec.parts.size());
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    const WorkloadSpec& part = spec.parts[at];
+    const std::optional<Trace>& own = changed[at] = transformed(source.sources[at], part);
+    parts[at] = own ? &*own : &source.sources[at];
+    append_part(whole, *parts[at], part.name, part.priority);
   }
+  whole.cure = cure_of_list(spec, parts);
   return whole;
 }
 
@@ -76,7 +81,7 @@ Trace load_source(const WorkloadSpec& spec) {
   Trace all;
   for (WorkloadSpec part : spec.parts) {
     part.trace.purpose = spec.trace.purpose;
-    part.trace.with_usage = spec.trace.with_usage;
+    part.trace.with_usage |= spec.trace.with_usage;
     all.sources.push_back(load_source(part));
   }
   return all;
@@ -89,6 +94,7 @@ std::optional<Trace> transformed(const Trace& source, const WorkloadSpec& spec) 
   try {
     if (!is_identity(spec.transforms)) trace = transform(source, spec.transforms, spec.seed);
     if (spec.merge) trace = merge_into_gpu_instances(trace ? *trace : source, *spec.merge);
+    if (spec.cures.any()) trace = cured(trace ? *trace : source, spec.cures);
   } catch (const InputError& error) {
     problems.add(spec.origin, spec.name.empty() ? "workload" : "workload." + spec.name,
                  error.what());

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,7 +33,17 @@ struct Usage {
   std::optional<float> memory_gib{};
   std::optional<float> peak_memory_gib{};
   std::optional<float> host_cpu_percent{};  // of its whole machines, where cores are not known
+
+  // For a gang whose tasks were measured apart; null otherwise.
+  std::shared_ptr<const std::vector<Usage>> by_task{};
+
+  const Usage& of_task(std::size_t task) const { return by_task ? (*by_task)[task] : *this; }
+  std::optional<float> most_gpu_memory_gib() const {
+    return peak_gpu_memory_gib ? peak_gpu_memory_gib : gpu_memory_gib;
+  }
 };
+
+struct Cure;  // see cure.hpp
 
 // What merging CPU instances into GPU instances did to a trace's demand; see merge.hpp.
 struct MergeAudit {
@@ -73,6 +84,7 @@ struct Trace {
   Audit audit{};
   std::vector<std::string> warnings{};
   std::optional<MergeAudit> merging{};
+  std::shared_ptr<const Cure> cure{};  // null unless requests were changed to cure waste
 
   // For a list of workloads: the traces as they were read, and nothing else; or, once they are
   // transformed and combined, which jobs came from which.

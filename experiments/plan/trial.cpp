@@ -16,6 +16,8 @@ void lose_rack(Run& run, const RackLoss& loss) {
   std::ranges::stable_sort(run.node_changes, {}, &NodeChange::time);
 }
 
+bool is_about_cure(const Target& target) { return target.key.find("cure.") != std::string::npos; }
+
 void read_run(Trial& trial, const Question& question, const Case& circumstances) {
   const Run& run = trial.run;
   trial.readings = readings_of(run, question.targets);
@@ -54,6 +56,8 @@ Trial run_trial(const Question& question, const Counts& counts, const Case& circ
   try {
     trial.run = prepare_run(question.scenario(circumstances.seed, counts), subject.trace, warn);
     if (circumstances.loss) lose_rack(trial.run, *circumstances.loss);
+    trial.run.judges_cure =
+        depth == Depth::with_warnings || std::ranges::any_of(question.targets, is_about_cure);
     simulate_run(trial.run, question.backend, warn, nullptr,
                  depth == Depth::until_failure ? must_fail : ShouldAbandon());
   } catch (const InputError& error) {

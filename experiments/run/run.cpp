@@ -5,6 +5,7 @@
 
 #include "cuda/backend.hpp"
 #include "experiments/inputs.hpp"
+#include "experiments/run/cure.hpp"
 #include "experiments/run/inflation.hpp"
 #include "experiments/run/node_changes.hpp"
 #include "experiments/run/rules.hpp"
@@ -114,6 +115,8 @@ void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observe
   run.figures =
       figures_of({run.workload(), run.fleet, run.result, run.latency, spec.recorded_latency});
   run.topics = measure_topics(run);
+  if (run.trace->cure && run.judges_cure)
+    run.topics.cure = std::make_shared<const CureFigures>(measure_cure(run, backend));
   add_warnings(run, warnings_after(run), warn);
 }
 

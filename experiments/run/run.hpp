@@ -32,6 +32,7 @@ struct Run {
   std::optional<Workload> cut{};  // the trace's jobs cut to the fleet's nodes, if any had to be
   std::vector<NodeChange> node_changes{};  // in order of time
   std::vector<Time> latency{};             // by job; empty if it is off
+  bool judges_cure = true;  // which takes a second simulation, if the trace has a cure
   RunResult result{};
   RunFigures figures{};
   std::optional<InflationCurve> inflation{};

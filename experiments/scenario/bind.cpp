@@ -9,6 +9,7 @@
 
 #include "experiments/scenario/bind_fleet.hpp"
 #include "experiments/scenario/bind_workloads.hpp"
+#include "experiments/scenario/cure_keys.hpp"
 #include "experiments/scenario/quantity.hpp"
 #include "experiments/scenario/rule_keys.hpp"
 #include "experiments/scenario/words.hpp"
@@ -220,6 +221,7 @@ Scenario bind(Setting settings, Problems& problems) {
   Scenario scenario{.workload = bind_workloads(settings["workload"], bind_one, problems),
                     .cluster = bind_cluster(settings["cluster"], problems),
                     .wants_stranded_cpu = wants_stranded_cpu(settings)};
+  fit_cures(scenario.workload, scenario.cluster);
   scenario.scheduler = bind_scheduler(settings, scenario.cluster, problems);
   if (const auto& inflate = scenario.workload.inflate;
       inflate && inflate->stream && *inflate->stream != kPublishedStream)

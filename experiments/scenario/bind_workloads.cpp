@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "experiments/scenario/cure_keys.hpp"
 #include "experiments/scenario/quantity.hpp"
 #include "sim/random.hpp"
 #include "workloads/input/quantity.hpp"
@@ -60,6 +61,8 @@ WorkloadSpec bind_workloads(const Setting& workload, const BindWorkload& bind_on
   const auto bind = [&](const Setting& keys, const std::string& path) {
     WorkloadSpec spec = bind_one(keys, path);
     spec.merge = bind_merge(keys, path, problems);
+    spec.cures = bind_cures(keys, path, problems);
+    spec.trace.with_usage = spec.cures.any();
     return spec;
   };
   if (workload.kind != Setting::Kind::list) return bind(workload, "workload");

@@ -13,6 +13,7 @@
 #include "sim/rules.hpp"
 #include "workloads/fleets/racks.hpp"
 #include "workloads/merge.hpp"
+#include "workloads/right_size.hpp"
 #include "workloads/synth/synth.hpp"
 #include "workloads/transform.hpp"
 
@@ -27,6 +28,21 @@ struct InflateSpec {
   Origin origin{};
 };
 
+// The cures for wasted GPUs that one workload gets, after its other transforms.
+struct CureSpec {
+  std::optional<RightSizeRule> right_size{};
+
+  // Of the fleet: its smallest GPU, and its node list, which is read only when a cure is applied.
+  std::optional<Amount> gpu_memory{};
+  std::optional<std::filesystem::path> nodes{};
+
+  bool any() const { return right_size.has_value(); }
+  void note_node(const NodeType& type) {
+    if (type.gpus > 0 && type.gpu_memory > 0 && (!gpu_memory || type.gpu_memory < gpu_memory))
+      gpu_memory = type.gpu_memory;
+  }
+};
+
 struct WorkloadSpec {
   std::optional<SynthSpec> synthetic{};
   TraceSource trace{};  // unless it is synthetic
@@ -35,6 +51,7 @@ struct WorkloadSpec {
   Origin origin{};
   std::optional<InflateSpec> inflate{};  // needs the fleet, so it is left to the run
   std::optional<MergeRule> merge{};      // if disaggregation is off
+  CureSpec cures{};
 
   // A list of workloads has these in place of a trace, and each of them a name.
   std::vector<WorkloadSpec> parts{};

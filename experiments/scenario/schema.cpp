@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "experiments/scenario/cure_keys.hpp"
 #include "experiments/scenario/key_builders.hpp"
 #include "experiments/scenario/rule_keys.hpp"
 #include "experiments/scenario/scenario.hpp"
@@ -118,6 +119,7 @@ Key workload_keys() {
         .help = "if off, GPU shares are rounded up",
         .preset = "true"},
        disaggregation_keys(),
+       right_size_keys(),
        with_shorthand(inflate)});
   key.if_listed = {{.name = "name", .help = "what its jobs and figures go by", .required = true},
                    ranged("priority", Type::whole_number, "of all its jobs", -1e9, 1e9)};

@@ -70,6 +70,7 @@ std::string source_key(const Setting& workload, const WorkloadSpec& spec) {
     key += '[' + source_key(workload.children[at], spec.parts[at]) + ']';
   for (const char* name : {"trace", "format", "columns", "synthetic"})
     key += serialized(workload[name]);
+  if (spec.trace.with_usage) key += "usage";
   return spec.synthetic ? key + std::to_string(spec.synthetic->seed) : key;
 }
 
@@ -78,9 +79,17 @@ std::string source_key(const Scenario& scenario) {
          source_key(scenario.settings["workload"], scenario.workload);
 }
 
+// What its cures take from the fleet.
+std::string cure_key(const WorkloadSpec& spec) {
+  std::string key = std::to_string(spec.cures.gpu_memory.value_or(0)) + ' ' +
+                    spec.cures.nodes.value_or("").string() + ';';
+  for (const WorkloadSpec& part : spec.parts) key += cure_key(part);
+  return key;
+}
+
 std::string workload_key(const Scenario& scenario) {
   return source_key(scenario) + serialized(scenario.settings["workload"]) +
-         std::to_string(scenario.workload.seed);
+         cure_key(scenario.workload) + std::to_string(scenario.workload.seed);
 }
 
 // Gives each task the number of the first run that has the same key.

@@ -48,7 +48,17 @@ struct Gang {
   Job job;
   Place place;
   boost::container::small_vector<Task, 1> tasks;
-  std::vector<Mean> usage;  // by measure; empty if there is none
+  std::vector<Mean> usage;     // by measure; empty if there is none
+  std::vector<Usage> by_task;  // empty while it has one task
+
+  Usage mean_usage() const {
+    Usage mean;
+    for (std::size_t at = 0; at < usage.size(); ++at) {
+      const auto [sum, instances] = usage[at];
+      if (instances > 0) mean.*kMeasures[at].target = static_cast<float>(sum / instances);
+    }
+    return mean;
+  }
 };
 
 class Reader {
@@ -197,6 +207,8 @@ class Reader {
       task.max_per_node = static_cast<std::int32_t>(cap.integer(1, kNoDensityCap));
       if (gang.job.app == kNoName) trace_.repair(kIdleCap, table_.place());
     }
+    if (gang.tasks.size() == 1) gang.by_task.push_back(gang.mean_usage());
+    if (!gang.tasks.empty()) gang.by_task.emplace_back();
     gang.tasks.push_back(task);
 
     for (std::size_t at = 0; at < kMeasures.size(); ++at) {
@@ -204,6 +216,9 @@ class Reader {
         gang.usage.resize(kMeasures.size());
         gang.usage[at].sum += *value / kMeasures[at].unit * task.count;
         gang.usage[at].instances += task.count;
+        if (!gang.by_task.empty())
+          gang.by_task.back().*kMeasures[at].target =
+              static_cast<float>(*value / kMeasures[at].unit);
       }
     }
   }
@@ -228,11 +243,10 @@ class Reader {
   void add(Gang& gang) {
     const std::optional<JobId> id =
         add_by_lifetime(std::move(gang.job), {gang.tasks.data(), gang.tasks.size()}, gang.place);
-    for (std::size_t at = 0; id && at < gang.usage.size(); ++at) {
-      const auto [sum, instances] = gang.usage[at];
-      if (instances > 0)
-        trace_.usage(*id).*kMeasures[at].target = static_cast<float>(sum / instances);
-    }
+    if (!id || gang.usage.empty()) return;
+    Usage& usage = trace_.usage(*id) = gang.mean_usage();
+    if (!gang.by_task.empty())
+      usage.by_task = std::make_shared<const std::vector<Usage>>(std::move(gang.by_task));
   }
 
   FieldTable table_;

@@ -8,8 +8,9 @@ namespace berth {
 namespace {
 
 std::vector<Topic> topics_in(const Run& run) {
-  std::vector all{workloads_topic(), evictions_topic(), quotas_topic(), stranded_cpu_topic(),
-                  merging_topic(),   network_topic(),   loss_topic(),   cost_topic()};
+  std::vector all{workloads_topic(),    evictions_topic(), quotas_topic(),
+                  stranded_cpu_topic(), merging_topic(),   cure_topic(),
+                  network_topic(),      loss_topic(),      cost_topic()};
   std::erase_if(all, [&](const Topic& topic) { return !topic.is_in(run); });
   return all;
 }

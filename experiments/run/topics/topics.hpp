@@ -35,6 +35,7 @@ Topic workloads_topic();
 Topic evictions_topic();
 Topic quotas_topic();
 Topic merging_topic();
+Topic cure_topic();
 Topic stranded_cpu_topic();
 Topic network_topic();
 Topic loss_topic();

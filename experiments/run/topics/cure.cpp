@@ -1,0 +1,212 @@
+// What a run's cures saved, and what they risked.
+#include "workloads/cure.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "experiments/charts.hpp"
+#include "experiments/run/topics/topics.hpp"
+#include "experiments/wording.hpp"
+#include "report/format.hpp"
+
+namespace berth {
+namespace {
+
+using report::format_count;
+using report::format_number;
+using report::format_percent;
+using report::format_span;
+using Outcome = CureFigures::Outcome;
+
+constexpr std::array kWaitFigures{
+    std::pair("mean", &TimeStats::mean), std::pair("p50", &TimeStats::p50),
+    std::pair("p90", &TimeStats::p90), std::pair("p99", &TimeStats::p99),
+    std::pair("max", &TimeStats::max)};
+
+constexpr std::array<std::string_view, 2> kExcessKinds{"compute", "memory"};
+
+const CureFigures& figures_in(const Run& run) { return *run.topics.cure; }
+
+std::optional<Excess> excess_of(const Outcome& outcome, std::string_view kind) {
+  if (!outcome.oversubscription) return std::nullopt;
+  return kind == "compute" ? outcome.oversubscription->compute : outcome.oversubscription->memory;
+}
+
+void add_outcome(const Summary::Key& root, const Outcome& outcome) {
+  root["gpu_hours"].set(outcome.gpu_hours);
+  root["peak_gpus"].set(outcome.peak_gpus);
+  root["wait"].set(outcome.wait);
+  root["never_started"].set(outcome.never_started);
+  const std::optional<Oversubscription>& devices = outcome.oversubscription;
+  root["device_hours"].set(devices ? std::optional(devices->device_hours) : std::nullopt);
+  for (const std::string_view kind : kExcessKinds) {
+    const std::optional<Excess> excess = excess_of(outcome, kind);
+    const auto add = [&](std::string_view key, auto field) {
+      root["oversubscribed"][kind][key].set(excess ? std::optional(*excess.*field) : std::nullopt);
+    };
+    add("share", &Excess::share);
+    add("device_hours", &Excess::device_hours);
+    add("episodes", &Excess::episodes);
+    add("jobs", &Excess::jobs);
+  }
+}
+
+void add_summary(const Run& run, Summary& summary) {
+  const auto& [before, after, gpu_hours_saved, mean_gpus_saved, undersized] = figures_in(run);
+  const Summary::Key root = summary["cure"];
+  root["gpu_hours_saved"].set(gpu_hours_saved);
+  root["gpus_saved"]["mean"].set(mean_gpus_saved);
+  root["gpus_saved"]["peak"].set(before.peak_gpus - after.peak_gpus);
+  const bool has_waits = before.wait.count > 0 && after.wait.count > 0;
+  for (const auto& [key, figure] : kWaitFigures) {
+    root["wait_change"][key].set(has_waits ? std::optional(after.wait.*figure - before.wait.*figure)
+                                           : std::nullopt);
+  }
+  root["undersized_jobs"].set(undersized);
+  add_outcome(root["before"], before);
+  add_outcome(root["after"], after);
+  for (const Treatment& treatment : run.trace->cure->treatments) {
+    const Summary::Key key = treatment.workload.empty()
+                                 ? root[treatment.key]
+                                 : summary["workloads"][treatment.workload]["cure"][treatment.key];
+    key["changed"].set(treatment.changed);
+    key["unchanged"].set(Summary::Group{});
+    for (const auto& [cause, jobs] : treatment.unchanged) key["unchanged"][cause].set(jobs);
+    for (const auto& [name, value] : treatment.figures) key[name].set(value);
+  }
+}
+
+std::string describe(const Treatment& treatment) {
+  return fmt::format("{}{}{} {}", treatment.workload, treatment.workload.empty() ? "" : ": ",
+                     counted(treatment.changed, "job"), treatment.description);
+}
+
+std::string describe_saving(const CureFigures& cure) {
+  return fmt::format("{} GPU-hours, or {} GPUs on average; the peak is {} (was {})",
+                     format_number(cure.gpu_hours_saved), format_number(cure.mean_gpus_saved),
+                     format_number(cure.after.peak_gpus), format_number(cure.before.peak_gpus));
+}
+
+std::string wait_text(const Outcome& outcome, double TimeStats::* figure) {
+  return outcome.wait.count > 0 ? format_span(outcome.wait.*figure) : "n/a";
+}
+
+std::string excess_text(const Outcome& outcome, std::string_view kind, const auto& text_of) {
+  const std::optional<Excess> excess = excess_of(outcome, kind);
+  return excess ? text_of(*excess) : "n/a";
+}
+
+std::string share_text(const Excess& excess) { return format_percent(excess.share); }
+
+std::string lines(const Run& run) {
+  const CureFigures& cure = figures_in(run);
+  const auto change = [&](const auto& text_of) {
+    return fmt::format("{} (was {})", text_of(cure.after), text_of(cure.before));
+  };
+  const auto wait = [&](double TimeStats::* figure) {
+    return change([&](const Outcome& outcome) { return wait_text(outcome, figure); });
+  };
+  const auto share = [&](std::string_view kind) {
+    return change([&](const Outcome& outcome) { return excess_text(outcome, kind, share_text); });
+  };
+
+  std::string text;
+  for (const Treatment& treatment : run.trace->cure->treatments)
+    text += labelled_line(text.empty() ? "Cure" : "", describe(treatment));
+  text += labelled_line("", "saves " + describe_saving(cure));
+  text += labelled_line(
+      "", fmt::format("wait: mean {}, p99 {}", wait(&TimeStats::mean), wait(&TimeStats::p99)));
+  if (cure.before.never_started != cure.after.never_started) {
+    text += labelled_line("", "jobs that never start: " + change([](const Outcome& outcome) {
+                                return format_count(outcome.never_started);
+                              }));
+  }
+  text += labelled_line("", run.fleet.pooled
+                                ? "oversubscription is not known: a pooled fleet has no devices"
+                                : fmt::format("oversubscribed device time: compute {}, memory {}",
+                                              share("compute"), share("memory")));
+  if (cure.undersized > 0)
+    text += labelled_line("", "cut to less than their use: " + counted(cure.undersized, "job"));
+  return text;
+}
+
+report::Table comparison_table(const CureFigures& cure) {
+  report::Table table{
+      .title = "Without and with the cure",
+      .caption =
+          "A device is oversubscribed while the measured mean compute, or the peak memory, of the "
+          "jobs on it adds up to more than it has. Shares are of the time that devices are in use.",
+      .columns = {"", "Without", "With"}};
+  const auto add = [&](const std::string& label, const auto& text_of) {
+    table.rows.push_back({label, text_of(cure.before), text_of(cure.after)});
+  };
+  add("GPU-hours allocated", [](const Outcome& one) { return format_number(one.gpu_hours); });
+  add("Peak GPUs allocated", [](const Outcome& one) { return format_number(one.peak_gpus); });
+  for (const auto& figure : kWaitFigures) {
+    add(fmt::format("Wait, {}", figure.first),
+        [&](const Outcome& one) { return wait_text(one, figure.second); });
+  }
+  add("Jobs that never start", [](const Outcome& one) { return format_count(one.never_started); });
+  for (const std::string_view kind : kExcessKinds) {
+    const auto add_excess = [&](std::string_view what, const auto& text_of) {
+      add(fmt::format("Oversubscribed {}: {}", kind, what),
+          [&](const Outcome& one) { return excess_text(one, kind, text_of); });
+    };
+    add_excess("share", share_text);
+    add_excess("episodes", [](const Excess& excess) { return format_count(excess.episodes); });
+    add_excess("jobs", [](const Excess& excess) { return format_count(excess.jobs); });
+  }
+  return table;
+}
+
+report::Table treatment_table(const Treatment& treatment) {
+  report::Table table{.title = describe(treatment),
+                      .columns = {"Jobs", "Count"},
+                      .rows = {{"changed", format_count(treatment.changed)}}};
+  for (const auto& [cause, jobs] : treatment.unchanged) {
+    std::string label = "unchanged: " + cause;
+    std::ranges::replace(label, '_', ' ');
+    table.rows.push_back({label, format_count(jobs)});
+  }
+  return table;
+}
+
+report::Figure allocation_figure(const CureFigures& cure) {
+  const auto end_of = [](const Outcome& one) {
+    return one.timeline.empty() ? 0 : one.timeline.back().time;
+  };
+  const TimeAxis time(std::max(end_of(cure.before), end_of(cure.after)));
+  report::LineChart chart = time.chart({"Allocated", "GPUs"});
+  for (const auto& [name, outcome] :
+       {std::pair("without the cure", &cure.before), {"with it", &cure.after}}) {
+    report::Series series{.name = name, .colour = chart.series.size()};
+    series.points.reserve(outcome->timeline.size());
+    for (const Sample& sample : outcome->timeline)
+      series.points.push_back(
+          {time(sample.time), in_usual_unit(Resource::gpu, sample.allocated.gpu)});
+    chart.series.push_back(std::move(series));
+  }
+  return {"cure_gpus", "GPUs allocated", fmt::format("The cure saves {}.", describe_saving(cure)),
+          std::move(chart)};
+}
+
+report::Section section(const Run& run) {
+  const CureFigures& cure = figures_in(run);
+  report::Section section{"The cure",
+                          "The same jobs on the same fleet, with their requests as recorded and as "
+                          "cured. A job is assumed to run no slower for its new request.",
+                          {allocation_figure(cure), comparison_table(cure)}};
+  for (const Treatment& treatment : run.trace->cure->treatments)
+    section.items.emplace_back(treatment_table(treatment));
+  return section;
+}
+
+}  // namespace
+
+Topic cure_topic() {
+  return {[](const Run& run) { return run.topics.cure != nullptr; }, add_summary, lines, section};
+}
+
+}  // namespace berth

@@ -1,0 +1,19 @@
+// The scenario keys of the cures for wasted GPUs, and their typed values.
+#pragma once
+
+#include <string>
+
+#include "experiments/scenario/scenario.hpp"
+#include "experiments/scenario/schema.hpp"
+
+namespace berth {
+
+Key right_size_keys();
+
+// `workload` is one workload's keys, and `path` their place in messages.
+CureSpec bind_cures(const Setting& workload, const std::string& path, Problems& problems);
+
+// Tells each workload's cures what they must know of the fleet.
+void fit_cures(WorkloadSpec& workload, const ClusterSpec& cluster);
+
+}  // namespace berth
