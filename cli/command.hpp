@@ -94,6 +94,7 @@ Command sweep_command();
 Command plan_command();
 Command explain_command();
 Command analyze_command();
+Command waste_command();
 Command synth_command();
 Command fetch_command();
 Command list_command();

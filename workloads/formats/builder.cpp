@@ -164,13 +164,22 @@ void TraceBuilder::start_at_first_submission() {
   }
 }
 
-Trace TraceBuilder::finish(std::string_view input_name) && {
+void TraceBuilder::close_audit() {
   for (const auto& [cause, left_out, first, rows] : tallies_) {
     (left_out ? trace_.audit.left_out : trace_.audit.repaired).emplace(cause.name, rows);
     warn(fmt::format("{}: {} {} {} ({}): {}", first.text(), left_out ? "left out" : "repaired",
                      rows, rows == 1 ? "row" : "rows, the first here", cause.name,
                      cause.explanation));
   }
+}
+
+Trace TraceBuilder::finish_without_jobs() && {
+  close_audit();
+  return std::move(trace_);
+}
+
+Trace TraceBuilder::finish(std::string_view input_name) && {
+  close_audit();
   const std::span<const Job> jobs = workload().jobs();
   if (jobs.empty()) {
     std::string message = fmt::format("{}: found no {}, expected at least one job", input_name,

@@ -62,6 +62,8 @@ class TraceBuilder {
 
   // Throws InputError if there are no jobs.
   Trace finish(std::string_view input_name) &&;
+  // For a reader that adds no jobs: only the audit and the warnings.
+  Trace finish_without_jobs() &&;
 
  private:
   struct Tally {
@@ -76,6 +78,7 @@ class TraceBuilder {
                                             const Place& place);
   JobId last_job() const { return static_cast<JobId>(places_.size() - 1); }
   void run_to_trace_end();
+  void close_audit();
   void tally(const Tally& more);
 
   Purpose purpose_;

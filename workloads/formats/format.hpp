@@ -16,6 +16,7 @@ struct Reading {
   const TraceSource& source;
   const Input& input;                  // for the tables beside the main one
   std::vector<const Member*> members;  // those that the format recognised; never empty
+  bool skips_usage = false;            // the caller reads SuperCloud's dcgm.csv itself
 
   // The one recognised member. Throws an InputError that lists them if there are several.
   const Member& only_member() const;

@@ -166,11 +166,7 @@ void read(const Reading& reading, TraceBuilder& trace) {
   }
   read_table(Kind::group_tag, read_group_tags);
   if (source.wants_usage()) read_table(Kind::sensor, read_sensors);
-  if (const auto& unused = tables.passed_over(); !unused.empty()) {
-    trace.warn(fmt::format(
-        "{}: was not used{}, since it lies deeper than the tables that were", unused.front(),
-        unused.size() > 1 ? fmt::format(", like {} more", unused.size() - 1) : ""));
-  }
+  if (const std::optional<std::string> warning = tables.warning()) trace.warn(*warning);
   std::move(join).finish();
 }
 

@@ -155,7 +155,9 @@ void read(const Reading& reading, TraceBuilder& trace) {
   const Column priority = table.optional_column("priority");
   const Column type = table.optional_column("job_type");
   const Column estimate = estimate_column(reading.source, table);
-  const Member* dcgm = reading.source.wants_usage() ? reading.input.find("dcgm.csv") : nullptr;
+  const Member* dcgm = reading.source.wants_usage() && !reading.skips_usage
+                           ? reading.input.find("dcgm.csv")
+                           : nullptr;
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());

@@ -119,7 +119,7 @@ class Input::Hashes {
   Hash latest_;
 };
 
-Input::Input(const fs::path& path) : name_(printable(path.string())) {
+Input::Input(const fs::path& path, Hashing hashing) : name_(printable(path.string())) {
   if (path.empty())
     throw InputError("found an empty path, expected a file, a folder or an archive");
   std::error_code error;
@@ -138,6 +138,7 @@ Input::Input(const fs::path& path) : name_(printable(path.string())) {
   if (members_.empty()) throw InputError(name_ + ": holds no files");
   if (members_.size() == 1 && !members_[0].problem.empty()) throw InputError(members_[0].problem);
 
+  if (hashing == Hashing::off) return;
   hashes_ = std::make_unique<Hashes>(fs::is_directory(status) ? path : fs::path());
   if (!fs::is_directory(status)) hashes_->add(members_[0].file);
   for (Member& member : members_) {

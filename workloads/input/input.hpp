@@ -12,12 +12,15 @@
 
 namespace berth {
 
-// For use on one thread. Its members and their streams must not outlive it.
+enum class Hashing : bool { off, on };
+
+// For use on one thread; without hashing, members of different files may be read at once. Its
+// members and their streams must not outlive it.
 class Input {
  public:
   // `path` may lead into an archive: "data.zip/Venus". Throws InputError if nothing is there, or
   // if all that is there is one file with a problem.
-  explicit Input(const std::filesystem::path& path);
+  explicit Input(const std::filesystem::path& path, Hashing hashing = Hashing::on);
   ~Input();
 
   const std::string& name() const { return name_; }
@@ -30,7 +33,8 @@ class Input {
   const Member* find(std::string_view name) const;
 
   // Of the file as it is stored; for a folder, of the lines "HASH  NAME\n" of the files opened so
-  // far, in order of name. A second thread hashes each file from when it is first opened.
+  // far, in order of name. A second thread hashes each file from when it is first opened. Needs
+  // hashing.
   std::string sha256() const;
 
  private:

@@ -15,6 +15,15 @@ void KeyIndex::add(std::string_view key) {
   starts_.push_back(keys_.size());
 }
 
+bool KeyIndex::add_if_new(std::string_view key) {
+  const auto next = static_cast<std::uint32_t>(starts_.size() - 1);
+  const auto is_it = [&](std::uint32_t known) { return (*this)[known] == key; };
+  if (numbers_.find_or_add(QuickHash(key), next, is_it) != next) return false;
+  keys_ += key;
+  starts_.push_back(keys_.size());
+  return true;
+}
+
 std::optional<std::uint32_t> KeyIndex::find(std::string_view key) {
   const auto is_it = [&](std::uint32_t known) { return (*this)[known] == key; };
   if (!latest_ || !is_it(*latest_)) latest_ = numbers_.find(QuickHash(key), is_it);

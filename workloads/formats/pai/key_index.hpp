@@ -17,6 +17,8 @@ class KeyIndex {
 
   // The key gets the next number even if it is known, but `find` keeps giving its first.
   void add(std::string_view key);
+  // A known key gets no number, and false is returned.
+  bool add_if_new(std::string_view key);
   std::optional<std::uint32_t> find(std::string_view key);
 
   std::string_view operator[](std::uint32_t number) const {

@@ -83,10 +83,10 @@ bool is_part_of_trace(const Member& member) {
          kind_of(member).has_value();
 }
 
-std::optional<fs::path> folder_of_pair(const fs::path& file) {
+std::optional<fs::path> folder_of(const fs::path& file, std::span<const Kind> kinds) {
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
   bool is_named = false;
-  for (const Kind kind : {Kind::job, Kind::task}) {
+  for (const Kind kind : kinds) {
     bool is_there = false;
     for (const char* extension : {".csv", ".csv.gz", ".tar.gz"}) {
       const std::string name = std::string(schema_of(kind).name) + extension;
@@ -97,6 +97,10 @@ std::optional<fs::path> folder_of_pair(const fs::path& file) {
     if (!is_there) return std::nullopt;
   }
   return is_named ? std::optional(folder) : std::nullopt;
+}
+
+std::optional<fs::path> folder_of_pair(const fs::path& file) {
+  return folder_of(file, std::array{Kind::job, Kind::task});
 }
 
 Tables::Tables(const Input& input) : input_(&input) {
@@ -127,6 +131,13 @@ Tables::Tables(const Input& input) : input_(&input) {
         "{0}: is a piece of an archive; join the pieces with 'cat {1}.tar.gz.part* > {1}.tar.gz'",
         printable(piece.member->file.string()), schema_of(piece.kind).name));
   }
+}
+
+std::optional<std::string> Tables::warning() const {
+  if (passed_over_.empty()) return std::nullopt;
+  return fmt::format(
+      "{}: was not used{}, since it lies deeper than the tables that were", passed_over_.front(),
+      passed_over_.size() > 1 ? fmt::format(", like {} more", passed_over_.size() - 1) : "");
 }
 
 TableLayout Tables::layout(Kind kind) const {

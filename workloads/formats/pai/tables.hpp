@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +40,11 @@ constexpr const Schema& schema_of(Kind kind) { return kSchemas[static_cast<std::
 // Also true for the files that hold no jobs, so that their reader can say what is missing.
 bool is_part_of_trace(const Member& member);
 
+// If `file` is one of these tables under its published name, with the others beside it, their
+// folder.
+std::optional<std::filesystem::path> folder_of(const std::filesystem::path& file,
+                                               std::span<const Kind> kinds);
+
 // If `file` is a job or task table under its published name with the other beside it, their folder.
 std::optional<std::filesystem::path> folder_of_pair(const std::filesystem::path& file);
 
@@ -53,8 +60,8 @@ class Tables {
   // The columns are in the order of the table's .header file, if there is one.
   TableLayout layout(Kind kind) const;
 
-  // Tables that lie deeper.
-  const std::vector<std::string_view>& passed_over() const { return passed_over_; }
+  // About the tables that lie deeper, if there are any.
+  std::optional<std::string> warning() const;
 
  private:
   const Input* input_;

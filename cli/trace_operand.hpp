@@ -1,0 +1,34 @@
+// What the commands that study a trace share: their operand, and where their results go.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "cli/command.hpp"
+#include "experiments/result_folder.hpp"
+#include "experiments/scenario/scenario.hpp"
+
+namespace berth::cli {
+
+inline constexpr Operand kTraceOperand{
+    "TRACE", "A file, a folder, an archive, a dataset, or a scenario whose workload to take"};
+
+class TraceOperand {
+ public:
+  // Throws InputError if the workload or the result folder will not do. Reads no trace.
+  TraceOperand(const Options& options, const std::string& command);
+
+  // Prints the result, and writes the folder unless --json or --no-report stands without --out.
+  void deliver(std::string text, const std::string& json,
+               const std::function<report::Page()>& make_report);
+
+  WorkloadSpec workload;
+
+ private:
+  const Options* options_;
+  std::filesystem::path out_;
+  std::optional<ResultFolder> folder_;
+};
+
+}  // namespace berth::cli

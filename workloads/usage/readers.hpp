@@ -1,0 +1,21 @@
+// The readers behind stream_usage.
+#pragma once
+
+#include "workloads/formats/builder.hpp"
+#include "workloads/input/input.hpp"
+#include "workloads/usage/usage.hpp"
+
+namespace berth {
+
+UsageSource stream_pai_sensors(const Input& input, bool in_parallel, const UsageSink& sink);
+
+// Null if there is none.
+const Member* find_dcgm(const Input& input);
+UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink& sink);
+
+// Adds what a builder without jobs has counted, and its warnings.
+void take_audit(UsageSource& source, TraceBuilder&& builder);
+
+[[noreturn]] void fail_for_lack_of_usage(std::string_view name, std::string_view format);
+
+}  // namespace berth

@@ -1,0 +1,190 @@
+#include "workloads/usage/usage.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "sim/error.hpp"
+#include "workloads/combine.hpp"
+#include "workloads/cure.hpp"
+#include "workloads/formats/pai/tables.hpp"
+#include "workloads/input/detect.hpp"
+#include "workloads/text.hpp"
+#include "workloads/usage/lack.hpp"
+#include "workloads/usage/readers.hpp"
+
+namespace berth {
+namespace {
+
+// The number that was written: 33.3, where a cast would give 33.29999924.
+std::optional<double> widened(std::optional<float> value) {
+  if (!value) return std::nullopt;
+  std::array<char, 32> digits{};
+  double wide = 0;
+  std::from_chars(digits.data(), std::to_chars(digits.begin(), digits.end(), *value).ptr, wide);
+  return wide;
+}
+
+std::optional<double> seconds_of(const Job& job) {
+  const std::optional<Time> end = job.recorded.end ? job.recorded.end : job.deletion;
+  const Time life = job.duration.value_or(end ? *end - job.recorded.start.value_or(job.submit) : 0);
+  return life > 0 ? std::optional(to_seconds(life)) : std::nullopt;
+}
+
+bool is_measured_by_gpu(std::string_view format) {
+  return format == "philly" || format == "supercloud";
+}
+
+class JobRows {
+ public:
+  JobRows(const Trace& trace, const UsageSink& sink)
+      : trace_(trace),
+        workload_(trace.workload),
+        sink_(sink),
+        source_{.format = trace.format,
+                .synthetic = trace.synthetic,
+                .audit = trace.audit,
+                .warnings = trace.warnings,
+                .instance_is = is_measured_by_gpu(trace.format) ? "a job, averaged over its GPUs"
+                               : trace.format == "pai" ? "an instance of a job, at the job's mean"
+                                                       : "an instance of a job",
+                .groups_are_teams = workload_.groups.size() == 1 && workload_.teams.size() > 1,
+                .models = workload_.selectors,
+                .users = workload_.users},
+        has_requests_(std::ranges::any_of(
+            workload_.shapes(), [](const Shape& shape) { return shape.request.gpu > 0; })) {
+    const auto any_has = [&](std::optional<float> Usage::* measure) {
+      return std::ranges::any_of(trace.usage,
+                                 [&](const Usage& usage) { return (usage.*measure).has_value(); });
+    };
+    source_.memory_is_peak =
+        !any_has(&Usage::gpu_memory_gib) && any_has(&Usage::peak_gpu_memory_gib);
+    source_.groups = source_.groups_are_teams ? workload_.teams : workload_.groups;
+  }
+
+  void add(JobId id) {
+    const Job& job = workload_.jobs()[id];
+    const TracePart* part = part_of(trace_, id);
+    const bool is_by_gpu = is_measured_by_gpu(part != nullptr ? part->format : trace_.format);
+    bool is_owned = false;
+    for (std::size_t at = 0; const Task& task : workload_.tasks(job)) {
+      const Amount gpu = workload_.shapes()[task.shape].request.gpu;
+      std::optional<UsageRow> row = row_of(trace_.usage[id].of_task(at++), gpu, task.count);
+      if (!row) continue;
+      if (is_by_gpu) spread(*row, gpu);
+      if (!std::exchange(is_owned, true))
+        source_.owners.push_back({job.user, source_.groups_are_teams ? job.team : job.group});
+      row->seconds = seconds_of(job);
+      row->model = job.recorded.gpu_model;
+      row->owner = static_cast<std::uint32_t>(source_.owners.size() - 1);
+      sink_(*row);
+      if (row->requested > 100) ++(row->percent > 100 ? large_and_busy_ : large_and_quiet_);
+    }
+  }
+
+  UsageSource finish(std::string_view name) && {
+    if (source_.owners.empty()) {
+      throw InputError(fmt::format(
+          "{}: found GPU usage only for jobs that ask for no GPU, expected it for some that do",
+          name));
+    }
+    if (unmeasured_ > 0) {
+      source_.audit.left_out["instance_without_usage"] = unmeasured_;
+      source_.warnings.push_back(
+          fmt::format("{}: left out {} of the instances with GPUs, whose use was not measured "
+                      "(instance_without_usage)",
+                      name, unmeasured_));
+    }
+    if (trace_.format == "csv" && large_and_quiet_ > 0 && large_and_busy_ == 0) {
+      source_.warnings.push_back(fmt::format(
+          "{}: no instance of several GPUs has a gpu_util above 100, which is one GPU kept busy; "
+          "if the column is a mean over the GPUs, multiply it by their number",
+          name));
+    }
+    return std::move(source_);
+  }
+
+ private:
+  std::optional<UsageRow> row_of(const Usage& usage, Amount gpu, std::int64_t count) {
+    // A PAI job's mean is that of its tasks with GPUs.
+    if (gpu == 0 && has_requests_ && (usage.gpu_percent.value_or(0) == 0 || trace_.format != "csv"))
+      return std::nullopt;
+    if (!usage.gpu_percent) {
+      unmeasured_ += count;
+      return std::nullopt;
+    }
+    UsageRow row{.percent = widened(usage.gpu_percent),
+                 .memory_gib = widened(source_.memory_is_peak ? usage.peak_gpu_memory_gib
+                                                              : usage.gpu_memory_gib),
+                 .count = count};
+    if (gpu > 0) row.requested = static_cast<double>(gpu) * 100 / kWholeGpu;
+    return row;
+  }
+
+  static void spread(UsageRow& row, Amount gpu) {
+    row.gpus = static_cast<double>(std::max<Amount>(devices_for(gpu), 1));
+    for (std::optional<double>* total : {&row.percent, &row.requested}) {
+      if (*total) **total /= row.gpus;
+    }
+  }
+
+  const Trace& trace_;
+  const Workload& workload_;
+  const UsageSink& sink_;
+  UsageSource source_;
+  bool has_requests_;
+  std::int64_t unmeasured_ = 0;
+  std::int64_t large_and_busy_ = 0;
+  std::int64_t large_and_quiet_ = 0;
+};
+
+std::optional<UsageSource> stream_tables(const TraceSource& source, bool in_parallel,
+                                         const UsageSink& sink) {
+  if (!source.columns.empty()) return std::nullopt;
+  constexpr std::array kPair{pai::Kind::sensor, pai::Kind::task};
+  const Input input(pai::folder_of(source.path, kPair).value_or(whole_trace_of(source.path)),
+                    Hashing::off);
+  const auto may_be = [&](std::string_view format) {
+    return !source.format || *source.format == format;
+  };
+  std::optional<UsageSource> read;
+  if (const Member* dcgm = may_be("supercloud") ? find_dcgm(input) : nullptr) {
+    read = stream_dcgm(input, *dcgm, sink);
+  } else if (may_be("pai") && std::ranges::any_of(input.members(), pai::is_part_of_trace)) {
+    read = stream_pai_sensors(input, in_parallel, sink);
+  }
+  if (read) std::ranges::move(damage_warnings(input), std::back_inserter(read->warnings));
+  return read;
+}
+
+}  // namespace
+
+void take_audit(UsageSource& source, TraceBuilder&& builder) {
+  Trace counted = std::move(builder).finish_without_jobs();
+  source.audit.rows_read += counted.audit.rows_read;
+  source.audit.repaired.merge(counted.audit.repaired);
+  source.audit.left_out.merge(counted.audit.left_out);
+  std::ranges::move(counted.warnings, std::back_inserter(source.warnings));
+}
+
+void fail_for_lack_of_usage(std::string_view name, std::string_view format) {
+  throw InputError(fmt::format("{}: {}", name, lack_of_usage(format)));
+}
+
+UsageSource usage_of(const Trace& trace, std::string_view name, const UsageSink& sink) {
+  if (!has_gpu_usage(trace)) fail_for_lack_of_usage(name, trace.format);
+  JobRows rows(trace, sink);
+  for (JobId job = 0; job < trace.workload.jobs().size(); ++job) rows.add(job);
+  return std::move(rows).finish(name);
+}
+
+UsageSource stream_usage(const TraceSource& source, bool in_parallel, const UsageSink& sink) {
+  if (std::optional<UsageSource> read = stream_tables(source, in_parallel, sink))
+    return std::move(*read);
+  return usage_of(read_trace(source), printable(source.path.string()), sink);
+}
+
+}  // namespace berth
