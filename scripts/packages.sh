@@ -7,7 +7,7 @@ build_packages=(
   coinor-libclp-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev mpi-default-dev mpi-default-bin)
-bench_packages=(python3 python3-simpy3)
+bench_packages=(python3 python3-simpy3 python3-pandas)
 lint_packages=(git python3 flake8 mypy clang-format-19 clang-tidy-19 shellcheck)
 
 is_installed() {

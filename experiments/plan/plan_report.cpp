@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "experiments/plan/presentation.hpp"
+#include "experiments/run/topics/topics.hpp"
 #include "experiments/version.hpp"
 #include "experiments/wording.hpp"
 #include "report/format.hpp"
@@ -167,6 +168,7 @@ report::Page plan_report(const Plan& plan) {
                     {"Gap", format_gap(plan.gap()), "of the cost: the most that could be saved"}},
       .sections = {answer_section(plan), binding_section(plan)},
       .footer = fmt::format("berth {}. To replay this fleet: berth run scenario.yaml", version())};
+  if (const Topic cure = cure_topic(); cure.is_in(run)) page.sections.push_back(cure.section(run));
   if (const auto& studies = plan.studies) {
     page.sections.push_back(curve_section(plan, studies->curve));
     page.sections.push_back(alternatives_section(

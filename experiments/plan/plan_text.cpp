@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "experiments/plan/presentation.hpp"
+#include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
 #include "report/format.hpp"
 
@@ -138,6 +139,7 @@ std::string plan_text(const Plan& plan) {
     if (const auto& shortfall = plan.one_fewer[pool]; shortfall && !shortfall->groups.empty())
       text += labelled_line("", "  " + describe(shortfall->groups.front()));
   }
+  if (const Topic cure = cure_topic(); cure.is_in(run)) text += cure.lines(run);
   if (!plan.studies) return text;
   text += labelled_line("By policy", describe_alternatives(plan, plan.studies->policies, false));
   if (!plan.studies->loads.empty())

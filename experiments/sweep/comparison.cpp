@@ -10,16 +10,19 @@ namespace berth::sweep {
 namespace {
 
 std::vector<Metric> replay_metrics() {
-  return {{"wait.mean", "Mean wait", "s"},
-          {"wait.p99", "p99 wait", "s"},
-          {"jct.mean", "Mean completion time", "s"},
-          {"stranded_gpus.mean", "Stranded GPUs", ""},
-          {"allocation.gpu.mean", "GPU allocated", "%", true, 100},
-          {"stranded_cpu.mean", "Stranded cores", ""},
-          {"network.role_pairs.cross_pod", "Pairs of roles across pods", "%", false, 100},
-          {"network.gang_pairs.cross_rack", "Pairs in gangs across racks", "%", false, 100},
-          {"cost.total", "Cost", ""},
-          {"energy.kwh", "Energy", "kWh"}};
+  return {
+      {"wait.mean", "Mean wait", "s"},
+      {"wait.p99", "p99 wait", "s"},
+      {"jct.mean", "Mean completion time", "s"},
+      {"stranded_gpus.mean", "Stranded GPUs", ""},
+      {"allocation.gpu.mean", "GPU allocated", "%", true, 100},
+      {"stranded_cpu.mean", "Stranded cores", ""},
+      {"network.role_pairs.cross_pod", "Pairs of roles across pods", "%", false, 100},
+      {"network.gang_pairs.cross_rack", "Pairs in gangs across racks", "%", false, 100},
+      {"cure.gpus_saved.mean", "GPUs saved by the cure", "", true},
+      {"cure.after.oversubscribed.compute.share", "Device time oversubscribed", "%", false, 100},
+      {"cost.total", "Cost", ""},
+      {"energy.kwh", "Energy", "kWh"}};
 }
 
 Metric never_started() { return {"jobs.never_started", "Jobs that never started", ""}; }
