@@ -95,6 +95,7 @@ Command plan_command();
 Command explain_command();
 Command analyze_command();
 Command waste_command();
+Command rules_command();
 Command synth_command();
 Command fetch_command();
 Command list_command();

@@ -13,9 +13,9 @@ int main(int argc, char** argv) {
   constexpr int kBadInput = 2;
   constexpr int kNoFleet = 3;
   try {
-    const std::array commands{run_command(),     sweep_command(),   plan_command(),
-                              explain_command(), analyze_command(), waste_command(),
-                              synth_command(),   fetch_command(),   list_command()};
+    const std::array commands{
+        run_command(),   sweep_command(), plan_command(),  explain_command(), analyze_command(),
+        waste_command(), rules_command(), synth_command(), fetch_command(),   list_command()};
     if (const auto call = parse_arguments({argv, static_cast<std::size_t>(argc)}, commands))
       call->command->run(call->options);
     return 0;

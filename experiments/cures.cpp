@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "experiments/mining/divert.hpp"
 #include "workloads/combine.hpp"
 #include "workloads/cure.hpp"
 #include "workloads/fleets/nodes.hpp"
@@ -15,11 +18,31 @@ Trace cured(const Trace& trace, CureSpec cures) {
     for (const NodeType& type : nodes.fleet.types) cures.note_node(type);
   }
   std::optional<Trace> result;
+  // Rules are about requests as they were made, so they come first.
+  if (cures.divert) result = divert(trace, *cures.divert, cures.node_types, cures.gpu_memory);
   if (std::optional<RightSizeRule>& rule = cures.right_size) {
     if (!rule->gpu_memory) rule->gpu_memory = cures.gpu_memory;
-    result = right_size(trace, *rule);
+    result = right_size(result ? *result : trace, *rule);
   }
   return result ? std::move(*result) : trace;
+}
+
+void label_for_cures(NodeType& type, const WorkloadSpec& workload) {
+  for (const WorkloadSpec& part : workload.parts) label_for_cures(type, part);
+  if (const auto& rule = workload.cures.divert; rule && rule->pool)
+    label_for_diversion(type, *rule->pool);
+}
+
+std::string pool_key(const CureSpec& cures) {
+  std::string key;
+  for (const NodeType& type : cures.node_types) {
+    if (!cures.divert || cures.divert->pool != type.pool) continue;
+    const Resources room = type.capacity();
+    key += fmt::format("{} {} {} {} {} {} {} {} {};", room.cpu, room.memory, room.disk, room.gpu,
+                       room.rdma, type.gpu_model, type.gpu_memory.value_or(0),
+                       fmt::join(type.accepts, "|"), fmt::join(type.labels, "|"));
+  }
+  return key;
 }
 
 std::shared_ptr<const Cure> cure_of_list(const WorkloadSpec& list,

@@ -10,6 +10,12 @@ namespace berth {
 // `cures` must ask for one at least. Throws InputError.
 Trace cured(const Trace& trace, CureSpec cures);
 
+// Adds the labels by which the workload's cures steer jobs.
+void label_for_cures(NodeType& type, const WorkloadSpec& workload);
+
+// All that decides which jobs fit the pool that they are diverted to, as text.
+std::string pool_key(const CureSpec& cures);
+
 // The cure of a list of workloads, from its transformed parts; null if none of them has one.
 std::shared_ptr<const Cure> cure_of_list(const WorkloadSpec& list,
                                          std::span<const Trace* const> parts);

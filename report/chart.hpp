@@ -29,6 +29,7 @@ struct Drawing {
 Drawing draw(const LineChart& chart, std::string_view id);
 Drawing draw(const BarChart& chart);
 Drawing draw(const DotChart& chart);
+Drawing draw(const ScatterChart& chart);
 
 // The area inside the axes.
 struct Box {

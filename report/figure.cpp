@@ -32,6 +32,7 @@ std::string joined(std::span<const std::string> parts) {
 Drawing draw_chart(const Figure& figure, std::string_view id) {
   if (const auto* lines = std::get_if<LineChart>(&figure.chart)) return draw(*lines, id);
   if (const auto* dots = std::get_if<DotChart>(&figure.chart)) return draw(*dots);
+  if (const auto* scatter = std::get_if<ScatterChart>(&figure.chart)) return draw(*scatter);
   return draw(std::get<BarChart>(figure.chart));
 }
 

@@ -80,11 +80,26 @@ struct DotChart {
   std::vector<DotSeries> series{};
 };
 
+struct ScatterPoint {
+  double x = 0;
+  double y = 0;
+  double shade = 0;  // from 0 to 1
+};
+
+// Any number of points: of those that would cover each other, the darkest is drawn.
+struct ScatterChart {
+  Axis x{};
+  Axis y{};
+  std::string shade_label{};
+  std::vector<ScatterPoint> points{};
+  std::vector<Point> in_view{};  // the axes hold these too, so that two charts can be compared
+};
+
 struct Figure {
   std::string id{};  // its file name, without an ending
   std::string title{};
   std::string caption{};
-  std::variant<LineChart, BarChart, DotChart> chart{};
+  std::variant<LineChart, BarChart, DotChart, ScatterChart> chart{};
   std::string if_empty = "No data";  // shown in place of a chart that has nothing to draw
 };
 

@@ -4,6 +4,32 @@
 
 namespace berth {
 
+std::optional<Time> recorded_end(const Job& job) {
+  if (job.recorded.end || job.recorded.end_is_lost) return job.recorded.end;
+  if (job.duration) return job.recorded.start.value_or(job.submit) + *job.duration;
+  return job.deletion;
+}
+
+void split_by_device(Patient& patient) {
+  Resources& request = patient.shapes.front().request;
+  const Amount devices = request.gpu / kWholeGpu;
+  for (const Resource resource : kResources) request[resource] /= devices;
+  patient.tasks.front().count = static_cast<std::int32_t>(devices);
+  patient.job.totals_only = false;
+  for (const auto measure :
+       {&Usage::gpu_percent, &Usage::gpu_memory_gib, &Usage::peak_gpu_memory_gib, &Usage::cores,
+        &Usage::memory_gib, &Usage::peak_memory_gib}) {
+    if (std::optional<float>& value = patient.usage.*measure) *value /= static_cast<float>(devices);
+  }
+}
+
+bool can_split(const Patient& patient) {
+  const Resources& request = patient.shapes.front().request;
+  return patient.job.totals_only && request.gpu > kWholeGpu && request.gpu % kWholeGpu == 0 &&
+         request.gpu / kWholeGpu <= kMaxInstancesPerJob && request.rdma == 0 &&
+         patient.tasks.front().max_per_node == kNoDensityCap;
+}
+
 Trace treat(const Trace& trace, Treatment treatment, const Remedy& remedy,
             std::optional<Amount> gpu_memory) {
   const Workload& source = trace.workload;

@@ -13,6 +13,16 @@
 
 namespace berth {
 
+// A rule that was mined on the earlier part of a trace, and how it did on the later part.
+struct TriedRule {
+  std::string antecedent{};
+  double support = 0;
+  double confidence = 0;
+  double lift = 0;
+  std::int64_t judged_matches = 0;
+  std::optional<double> precision{};
+};
+
 // What one cure did to one workload.
 struct Treatment {
   std::string key{};          // in the scenario and in the summary, such as "right_size"
@@ -21,6 +31,9 @@ struct Treatment {
   std::int64_t changed = 0;   // jobs
   Audit::ByCause unchanged{};
   std::vector<std::pair<std::string, std::optional<double>>> figures{};  // further summary keys
+  std::vector<std::pair<std::string, std::int64_t>> counts{};            // likewise
+  std::vector<std::string> notes{};  // the same for people, a line each
+  std::vector<TriedRule> rules{};
 };
 
 struct Cure {
@@ -45,6 +58,14 @@ using Remedy = std::function<std::optional<std::string_view>(Patient& patient, W
 // Applies `remedy` to each job in order, and adds `treatment`, with its counts, to Trace::cure.
 Trace treat(const Trace& trace, Treatment treatment, const Remedy& remedy,
             std::optional<Amount> gpu_memory = {});
+
+// When the job's outcome became known, by the record or else by its duration.
+std::optional<Time> recorded_end(const Job& job);
+
+// Makes an instance of each GPU of a job that is given in totals. With fewer GPUs the job could no
+// longer be cut to fit the nodes.
+bool can_split(const Patient& patient);
+void split_by_device(Patient& patient);
 
 // The devices that an instance with this GPU request touches.
 constexpr Amount devices_for(Amount gpu) { return (gpu + kWholeGpu - 1) / kWholeGpu; }

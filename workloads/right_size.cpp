@@ -43,12 +43,6 @@ std::optional<Use> use_of(const Usage& usage, const Shape& shape) {
   return use;
 }
 
-std::optional<Time> recorded_end(const Job& job) {
-  if (job.recorded.end || job.recorded.end_is_lost) return job.recorded.end;
-  if (job.duration) return job.recorded.start.value_or(job.submit) + *job.duration;
-  return job.deletion;
-}
-
 class History {
  public:
   History(const Trace& trace, const RightSizeRule& rule)
@@ -89,27 +83,6 @@ class History {
   std::int64_t most_;
   std::map<std::pair<NameId, NameId>, std::vector<Ended>> runs_;  // by kin and role
 };
-
-// Makes an instance of each GPU. With fewer GPUs the job could no longer be cut to fit the nodes.
-void split_by_device(Patient& patient) {
-  Resources& request = patient.shapes.front().request;
-  const Amount devices = request.gpu / kWholeGpu;
-  for (const Resource resource : kResources) request[resource] /= devices;
-  patient.tasks.front().count = static_cast<std::int32_t>(devices);
-  patient.job.totals_only = false;
-  for (const auto measure :
-       {&Usage::gpu_percent, &Usage::gpu_memory_gib, &Usage::peak_gpu_memory_gib, &Usage::cores,
-        &Usage::memory_gib, &Usage::peak_memory_gib}) {
-    if (std::optional<float>& value = patient.usage.*measure) *value /= static_cast<float>(devices);
-  }
-}
-
-bool can_split(const Patient& patient) {
-  const Resources& request = patient.shapes.front().request;
-  return patient.job.totals_only && request.gpu > kWholeGpu && request.gpu % kWholeGpu == 0 &&
-         request.gpu / kWholeGpu <= kMaxInstancesPerJob && request.rdma == 0 &&
-         patient.tasks.front().max_per_node == kNoDensityCap;
-}
 
 class Sizer {
  public:

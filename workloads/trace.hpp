@@ -63,6 +63,17 @@ struct MergeAudit {
   PerResource<Demand> demand{};
 };
 
+// What only some traces tell of a job, and only rule mining asks about.
+struct Detail {
+  std::optional<float> least_gpu_percent{};  // of any one of its GPUs, at any reading
+  std::optional<float> most_gpu_percent{};
+  std::optional<float> bandwidth_percent{};  // of a GPU's memory, on average
+  std::optional<float> bandwidth_range{};    // from its least to its most
+  std::optional<float> gpu_watts{};
+  std::int32_t attempts = 0;  // 0 if it is not known, like the next
+  std::int32_t device_memory_gib = 0;
+};
+
 // One of several workloads that share a fleet. Its jobs stand together.
 struct TracePart {
   std::string name{};
@@ -90,6 +101,8 @@ struct Trace {
   // transformed and combined, which jobs came from which.
   std::vector<Trace> sources{};
   std::vector<TracePart> parts{};
+
+  std::vector<Detail> details{};  // by job; may end early
 };
 
 // A replay leaves out the jobs whose run time is unknown. An analysis keeps them, with no duration.

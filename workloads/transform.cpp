@@ -224,6 +224,10 @@ class Transformer {
           job.app = workload.apps.intern(source_.apps[job.app] + app_mark + std::to_string(number));
         workload.add_job(std::move(job), tasks);
         if (!trace_.usage.empty()) result.usage.push_back(trace_.usage[kept.source]);
+        if (kept.source < trace_.details.size()) {
+          result.details.resize(workload.jobs().size());
+          result.details.back() = trace_.details[kept.source];
+        }
       }
     }
     return result;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cuda/backend.hpp"
+#include "experiments/cures.hpp"
 #include "experiments/inputs.hpp"
 #include "experiments/run/cure.hpp"
 #include "experiments/run/inflation.hpp"
@@ -67,7 +68,10 @@ Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const War
   add_warnings(run, nodes.warnings, warn);
   run.fleet = std::move(nodes.fleet);
   run.nodes_sha256 = nodes.sha256;
-  for (NodeType& type : run.fleet.types) accept_workloads(type, *run.trace);
+  for (NodeType& type : run.fleet.types) {
+    accept_workloads(type, *run.trace);
+    label_for_cures(type, run.scenario.workload);
+  }
   if (spec.rules.locality && !run.fleet.has_racks()) {
     throw InputError(
         "scheduler.locality: needs racks, and the node list has none; expected `cluster.topology`");

@@ -221,7 +221,7 @@ Scenario bind(Setting settings, Problems& problems) {
   Scenario scenario{.workload = bind_workloads(settings["workload"], bind_one, problems),
                     .cluster = bind_cluster(settings["cluster"], problems),
                     .wants_stranded_cpu = wants_stranded_cpu(settings)};
-  fit_cures(scenario.workload, scenario.cluster);
+  fit_cures(scenario.workload, scenario.cluster, problems);
   scenario.scheduler = bind_scheduler(settings, scenario.cluster, problems);
   if (const auto& inflate = scenario.workload.inflate;
       inflate && inflate->stream && *inflate->stream != kPublishedStream)

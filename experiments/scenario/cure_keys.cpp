@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "experiments/mining/divert.hpp"
 #include "experiments/scenario/key_builders.hpp"
 #include "experiments/scenario/quantity.hpp"
 #include "workloads/input/quantity.hpp"
@@ -34,7 +35,73 @@ std::optional<RightSizeRule> bind_right_size(const Setting& workload) {
       .runs = quantity::whole_number(settings["runs"].text).value_or(1)};
 }
 
+std::vector<std::string> texts_in(const Setting& list) {
+  std::vector<std::string> texts(list.children.size());
+  std::ranges::transform(list.children, texts.begin(), &Setting::text);
+  return texts;
+}
+
+std::shared_ptr<const DivertRule> bind_divert(const Setting& workload, const std::string& path,
+                                              Problems& problems) {
+  const Setting& settings = workload["divert"];
+  if (!settings || settings["keyword"].text == "off") return nullptr;
+  const auto number = [&](std::string_view key) {
+    return quantity::number(settings[key].text).value_or(0);
+  };
+  const auto is_on = [](const Setting& flag) { return quantity::flag(flag.text).value_or(true); };
+  DivertRule rule{
+      .is_reserved = is_on(settings["reserve"]),
+      .keyword = settings["keyword"].text,
+      .thresholds = {.min_support = number("min_support"),
+                     .min_confidence = number("min_confidence"),
+                     .min_lift = number("min_lift"),
+                     .max_items = quantity::whole_number(settings["max_items"].text).value_or(1),
+                     .prune = is_on(settings["prune"])},
+      .features = {.idle_percent = number("idle_percent"),
+                   .max_share = number("max_share"),
+                   .with = texts_in(settings["with"]),
+                   .without = texts_in(settings["without"])},
+      .split = number("split"),
+      .replays_all = settings["replay"].text == "all"};
+  if (settings["pool"]) rule.pool = settings["pool"].text;
+  if (settings["share"])
+    rule.share =
+        is_on(workload["gpu_sharing"]) ? std::llround(number("share") * kWholeGpu) : kWholeGpu;
+  if (const auto at = quantity::milliseconds(settings["split_at"].text))
+    rule.split_at = std::llround(*at);
+  if (!rule.pool && !rule.share) {
+    problems.add(settings.origin, path + ".divert",
+                 "found neither, expected `pool`, `share` or both, to say what becomes of a job "
+                 "that meets a rule");
+  }
+  return std::make_shared<const DivertRule>(std::move(rule));
+}
+
 }  // namespace
+
+Key divert_keys() {
+  const auto flag = [](std::string_view name, std::string_view help) {
+    return Key{.name = name, .type = Type::flag, .help = help, .preset = "true"};
+  };
+  return parent(
+      "divert", Type::map, "moves or shrinks the jobs that meet a mined rule",
+      {{.name = "keyword", .help = "what the rules foretell, or off", .preset = "idle"},
+       {.name = "pool", .help = "where such jobs go"},
+       flag("reserve", "keeps other jobs off that pool"),
+       ranged("share", Type::number, "what such jobs get of each GPU", 0.001, 1),
+       ranged("split", Type::number, "the share of jobs in the earlier part", 0.001, 0.999, "0.5"),
+       ranged("split_at", Type::time, "the split as a time, in place of that", 0, kMaxInputTime),
+       choice("replay", "which part of the trace is simulated", {"later", "all"}, "later"),
+       ranged("min_support", Type::number, "of a rule", 0, 1, "0.05"),
+       ranged("min_confidence", Type::number, "of a rule", 0, 1, "0.8"),
+       ranged("min_lift", Type::number, "of a rule", 0, 1e9, "1.5"),
+       ranged("max_items", Type::whole_number, "in a rule, with the keyword", 2, 1000, "5"),
+       flag("prune", "leaves out redundant rules"),
+       ranged("idle_percent", Type::number, "GPU utilisation up to this is idle", 0, 100, "0"),
+       ranged("max_share", Type::number, "items in more jobs are dropped", 0, 1, "0.8"),
+       parent("with", Type::list, "features to add", {Key{}}),
+       parent("without", Type::list, "features to leave out", {Key{}})});
+}
 
 Key right_size_keys() {
   return with_shorthand(parent(
@@ -54,7 +121,8 @@ Key right_size_keys() {
 }
 
 CureSpec bind_cures(const Setting& workload, const std::string& path, Problems& problems) {
-  CureSpec cures{.right_size = bind_right_size(workload)};
+  CureSpec cures{.right_size = bind_right_size(workload),
+                 .divert = bind_divert(workload, path, problems)};
   if (cures.any() && workload["inflate"]) {
     problems.add(workload["inflate"].origin, path + ".inflate",
                  "found it beside a cure, expected only one of them: a cure is judged by hours and "
@@ -63,12 +131,21 @@ CureSpec bind_cures(const Setting& workload, const std::string& path, Problems& 
   return cures;
 }
 
-void fit_cures(WorkloadSpec& workload, const ClusterSpec& cluster) {
-  for (WorkloadSpec& part : workload.parts) fit_cures(part, cluster);
+void fit_cures(WorkloadSpec& workload, const ClusterSpec& cluster, Problems& problems) {
+  for (WorkloadSpec& part : workload.parts) fit_cures(part, cluster, problems);
   CureSpec& cures = workload.cures;
   if (!cures.any()) return;
   cures.nodes = cluster.nodes;
   for (const auto& [type, count] : cluster.pools) cures.note_node(type);
+  // A pool that accepts the workload by name accepts all of its roles.
+  for (NodeType& type : cures.node_types) {
+    if (std::ranges::count(type.accepts, workload.name) > 0) type.accepts.clear();
+  }
+  if (cures.divert && cures.divert->pool && cluster.pooled) {
+    problems.add(workload.origin, "workload.divert.pool",
+                 "found it with a pooled fleet, which has no pools to tell apart; expected "
+                 "`share`, or `cluster.pooled: false`");
+  }
 }
 
 }  // namespace berth

@@ -9,11 +9,12 @@
 namespace berth {
 
 Key right_size_keys();
+Key divert_keys();
 
 // `workload` is one workload's keys, and `path` their place in messages.
 CureSpec bind_cures(const Setting& workload, const std::string& path, Problems& problems);
 
 // Tells each workload's cures what they must know of the fleet.
-void fit_cures(WorkloadSpec& workload, const ClusterSpec& cluster);
+void fit_cures(WorkloadSpec& workload, const ClusterSpec& cluster, Problems& problems);
 
 }  // namespace berth

@@ -28,16 +28,21 @@ struct InflateSpec {
   Origin origin{};
 };
 
+struct DivertRule;  // see mining/divert.hpp
+
 // The cures for wasted GPUs that one workload gets, after its other transforms.
 struct CureSpec {
   std::optional<RightSizeRule> right_size{};
+  std::shared_ptr<const DivertRule> divert{};
 
   // Of the fleet: its smallest GPU, and its node list, which is read only when a cure is applied.
   std::optional<Amount> gpu_memory{};
   std::optional<std::filesystem::path> nodes{};
+  std::vector<NodeType> node_types{};
 
-  bool any() const { return right_size.has_value(); }
+  bool any() const { return right_size || divert; }
   void note_node(const NodeType& type) {
+    if (divert) node_types.push_back(type);
     if (type.gpus > 0 && type.gpu_memory > 0 && (!gpu_memory || type.gpu_memory < gpu_memory))
       gpu_memory = type.gpu_memory;
   }

@@ -119,6 +119,7 @@ Key workload_keys() {
         .help = "if off, GPU shares are rounded up",
         .preset = "true"},
        disaggregation_keys(),
+       divert_keys(),
        right_size_keys(),
        with_shorthand(inflate)});
   key.if_listed = {{.name = "name", .help = "what its jobs and figures go by", .required = true},

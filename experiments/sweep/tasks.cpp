@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "experiments/cures.hpp"
 #include "experiments/sweep/threads.hpp"
 #include "workloads/input/sha256.hpp"
 
@@ -82,7 +83,7 @@ std::string source_key(const Scenario& scenario) {
 // What its cures take from the fleet.
 std::string cure_key(const WorkloadSpec& spec) {
   std::string key = std::to_string(spec.cures.gpu_memory.value_or(0)) + ' ' +
-                    spec.cures.nodes.value_or("").string() + ';';
+                    spec.cures.nodes.value_or("").string() + ';' + pool_key(spec.cures);
   for (const WorkloadSpec& part : spec.parts) key += cure_key(part);
   return key;
 }

@@ -42,5 +42,20 @@ TEST(Intervals, ADotChartHasARowForEachCategory) {
   EXPECT_THROW(draw(chart), std::invalid_argument);
 }
 
+TEST(Scatter, DrawsTheDarkestOfPointsThatCoverEachOther) {
+  ScatterChart chart{{"x"},
+                     {"y"},
+                     "Shade",
+                     {{1, 1, 0.2}, {1, 1.001, 0.9}, {4, 2, 0}, {std::nan(""), 1, 1}},
+                     {{10, 8}}};
+  const Drawing drawing = draw(chart);
+  EXPECT_EQ(drawing.csv, "x,y,Shade,Points\n4,2,0,1\n1,1.001,0.9,2\n");
+  EXPECT_THAT(drawing.marks, HasSubstr(">10<"));
+  EXPECT_THAT(drawing.notes, ElementsAre(HasSubstr("not finite: 1"), HasSubstr("the darkest")));
+
+  chart.points.clear();
+  EXPECT_EQ(draw(chart).marks, "");
+}
+
 }  // namespace
 }  // namespace berth::report

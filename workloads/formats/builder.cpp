@@ -115,6 +115,11 @@ Usage& TraceBuilder::usage(JobId job) {
   return trace_.usage[job];
 }
 
+Detail& TraceBuilder::detail(JobId job) {
+  if (job >= trace_.details.size()) trace_.details.resize(places_.size());
+  return trace_.details[job];
+}
+
 void TraceBuilder::run_to_trace_end() {
   if (still_running_.empty()) return;
   Time last = 0;

@@ -44,6 +44,7 @@ class TraceBuilder {
   std::optional<JobId> find_job(std::string_view name) const;
 
   Usage& usage(JobId job);
+  Detail& detail(JobId job);
 
   void count_rows(std::int64_t rows) { trace_.audit.rows_read += rows; }
 

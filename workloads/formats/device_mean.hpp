@@ -18,14 +18,19 @@ inline std::optional<double> optional_measurement(const Cell& cell) {
   return value;
 }
 
-// Both results are absent until there is a measurement.
+// All results are absent until there is a measurement.
 class DeviceMean {
  public:
   void add(std::optional<double> value) {
     if (!value) return;
     sum_ += *value;
     ++count_;
+    least_ = std::min(least_.value_or(static_cast<float>(*value)), static_cast<float>(*value));
+    most_ = std::max(most_.value_or(0), static_cast<float>(*value));
   }
+
+  std::optional<float> least() const { return least_; }
+  std::optional<float> most() const { return most_; }
 
   std::optional<float> mean() const { return mean_times(1); }
 
@@ -43,6 +48,8 @@ class DeviceMean {
 
   double sum_ = 0;
   std::int64_t count_ = 0;
+  std::optional<float> least_;
+  std::optional<float> most_;
 };
 
 }  // namespace berth

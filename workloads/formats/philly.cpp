@@ -8,6 +8,7 @@
 #include "workloads/formats/philly_usage.hpp"
 #include "workloads/formats/totals.hpp"
 #include "workloads/input/json.hpp"
+#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
@@ -63,9 +64,30 @@ std::size_t gpu_number(const Cell& cell) {
   return cell.part(cell.text().substr(3)).integer(0, kHighestGpuNumber);
 }
 
+using GpuSizes = std::map<std::string, std::int32_t, std::less<>>;  // GiB, by machine
+
+// From the machine list, if it lies beside the log. Its sizes read like "12GB".
+GpuSizes gpu_sizes_in(const Input& input) {
+  GpuSizes sizes;
+  const Member* list = input.find("cluster_machine_list");
+  if (list == nullptr || list->head.find("machineId") == std::string::npos) return sizes;
+  Table table(*list, {.columns = {"machineId"}});
+  const Column machine = table.column("machineId");
+  const Column size = table.optional_column("single GPU mem");
+  while (table.next()) {
+    const std::string_view text = table[size].text();
+    const Cell gib = table[size].part(trimmed(text.substr(0, text.find_first_of("Gg"))));
+    sizes.emplace(table[machine].name(), gib.optional_integer(0, 1'000'000).value_or(0));
+  }
+  return sizes;
+}
+
 class Reader {
  public:
-  Reader(const Reading& reading, TraceBuilder& trace) : reading_(&reading), trace_(&trace) {}
+  Reader(const Reading& reading, TraceBuilder& trace)
+      : reading_(&reading),
+        trace_(&trace),
+        gpu_sizes_(reading.source.wants_usage() ? gpu_sizes_in(reading.input) : GpuSizes()) {}
 
   void add(const Json& entry) {
     const std::vector<Attempt> attempts = attempts_of(entry);
@@ -80,6 +102,7 @@ class Reader {
     trace_->count_rows(1);
     if (id && reading_->source.wants_usage()) {
       for (const Attempt& attempt : attempts) note_holds(*id, attempt);
+      note_detail(*id, attempts);
     }
   }
 
@@ -111,6 +134,16 @@ class Reader {
     return job;
   }
 
+  void note_detail(JobId job, std::span<const Attempt> attempts) {
+    Detail& detail = trace_->detail(job);
+    detail.attempts = static_cast<std::int32_t>(attempts.size());
+    const auto placed =
+        std::ranges::find_if(attempts, [](auto& one) { return !one.machines.empty(); });
+    if (placed == attempts.end()) return;
+    const auto size = gpu_sizes_.find(placed->machines.front().cell("ip").text());
+    if (size != gpu_sizes_.end()) detail.device_memory_gib = size->second;
+  }
+
   void note_holds(JobId job, const Attempt& attempt) {
     if (!attempt.start || !(attempt.duration() || attempt.is_running)) return;
     for (const Json& machine : attempt.machines) {
@@ -125,6 +158,7 @@ class Reader {
 
   const Reading* reading_;
   TraceBuilder* trace_;
+  GpuSizes gpu_sizes_;
   philly::Holds holds_;
 };
 

@@ -140,6 +140,8 @@ void join_usage(const Input& input, Holds holds, TraceBuilder& trace) {
                       .memory_gib = memory[job].total(workload, job),
                       .host_cpu_percent = cpu[job].mean()};
     if (usage.gpu_percent || usage.memory_gib || usage.host_cpu_percent) trace.usage(job) = usage;
+    trace.detail(job).least_gpu_percent = gpu[job].least();
+    trace.detail(job).most_gpu_percent = gpu[job].most();
   }
 }
 

@@ -110,15 +110,37 @@ std::string id_of(const Cell& cell) { return std::to_string(cell.integer()); }
 
 using JobsById = std::unordered_map<std::int64_t, JobId>;
 
+// The further columns of dcgm.csv, any of which it may lack.
+struct DcgmDetail {
+  static constexpr std::array kColumns{"smutilization_pct_min",     "smutilization_pct_max",
+                                       "avgmemoryutilization_pct",  "memoryutilization_pct_min",
+                                       "memoryutilization_pct_max", "powerusage_watts_avg"};
+
+  std::array<DeviceMean, kColumns.size()> readings{};
+
+  Detail detail() const {
+    const auto& [least_busy, most_busy, bandwidth, least_bandwidth, most_bandwidth, watts] =
+        readings;
+    const std::optional<float> low = least_bandwidth.least();
+    const std::optional<float> high = most_bandwidth.most();
+    return {least_busy.least(), most_busy.most(), bandwidth.mean(),
+            low && high ? std::optional(*high - *low) : std::nullopt, watts.mean()};
+  }
+};
+
 void join_dcgm(const Member& member, const JobsById& jobs, TraceBuilder& trace) {
   constexpr double kBytesInAGiB = 1 << 30;
   Table table(member, {.columns = {"id_job", "avgsmutilization_pct", "maxgpumemoryused_bytes"}});
   const Column id = table.column("id_job");
   const Column busy = table.column("avgsmutilization_pct");
   const Column peak = table.column("maxgpumemoryused_bytes");
+  std::array<Column, DcgmDetail::kColumns.size()> further;
+  std::ranges::transform(DcgmDetail::kColumns, further.begin(),
+                         [&](const char* name) { return table.optional_column(name); });
 
   struct Means {
     DeviceMean busy, peak;
+    DcgmDetail further;
   };
   std::map<JobId, Means> means;
   while (table.next()) {
@@ -131,11 +153,14 @@ void join_dcgm(const Member& member, const JobsById& jobs, TraceBuilder& trace) 
     of_job.busy.add(optional_measurement(table[busy]));
     if (const auto bytes = optional_measurement(table[peak]))
       of_job.peak.add(*bytes / kBytesInAGiB);
+    for (std::size_t at = 0; at < further.size(); ++at)
+      of_job.further.readings[at].add(optional_measurement(table[further[at]]));
   }
   trace.count_rows(table.rows_read());
   for (const auto& [job, of_job] : means) {
     trace.usage(job) = {.gpu_percent = of_job.busy.total(trace.workload(), job),
                         .peak_gpu_memory_gib = of_job.peak.total(trace.workload(), job)};
+    trace.detail(job) = of_job.further.detail();
   }
 }
 

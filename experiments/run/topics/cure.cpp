@@ -53,6 +53,18 @@ void add_outcome(const Summary::Key& root, const Outcome& outcome) {
   }
 }
 
+void add_rules(const Summary::Key& root, std::span<const TriedRule> rules) {
+  for (std::size_t at = 0; const TriedRule& rule : rules) {
+    const Summary::Key key = root["rules"][at++];
+    key["antecedent"].set(rule.antecedent);
+    key["support"].set(rule.support);
+    key["confidence"].set(rule.confidence);
+    key["lift"].set(rule.lift);
+    key["judged_matches"].set(rule.judged_matches);
+    key["precision"].set(rule.precision);
+  }
+}
+
 void add_summary(const Run& run, Summary& summary) {
   const auto& [before, after, gpu_hours_saved, mean_gpus_saved, undersized] = figures_in(run);
   const Summary::Key root = summary["cure"];
@@ -75,6 +87,8 @@ void add_summary(const Run& run, Summary& summary) {
     key["unchanged"].set(Summary::Group{});
     for (const auto& [cause, jobs] : treatment.unchanged) key["unchanged"][cause].set(jobs);
     for (const auto& [name, value] : treatment.figures) key[name].set(value);
+    for (const auto& [name, count] : treatment.counts) key[name].set(count);
+    add_rules(key, treatment.rules);
   }
 }
 
@@ -113,8 +127,10 @@ std::string lines(const Run& run) {
   };
 
   std::string text;
-  for (const Treatment& treatment : run.trace->cure->treatments)
+  for (const Treatment& treatment : run.trace->cure->treatments) {
     text += labelled_line(text.empty() ? "Cure" : "", describe(treatment));
+    for (const std::string& note : treatment.notes) text += labelled_line("", note);
+  }
   text += labelled_line("", "saves " + describe_saving(cure));
   text += labelled_line(
       "", fmt::format("wait: mean {}, p99 {}", wait(&TimeStats::mean), wait(&TimeStats::p99)));
@@ -163,12 +179,29 @@ report::Table comparison_table(const CureFigures& cure) {
 
 report::Table treatment_table(const Treatment& treatment) {
   report::Table table{.title = describe(treatment),
+                      .caption = fmt::format("{}", fmt::join(treatment.notes, "; ")),
                       .columns = {"Jobs", "Count"},
                       .rows = {{"changed", format_count(treatment.changed)}}};
   for (const auto& [cause, jobs] : treatment.unchanged) {
     std::string label = "unchanged: " + cause;
     std::ranges::replace(label, '_', ' ');
     table.rows.push_back({label, format_count(jobs)});
+  }
+  return table;
+}
+
+report::Table rule_table(std::span<const TriedRule> rules) {
+  report::Table table{
+      .title = "The rules",
+      .caption =
+          "Support, confidence and lift are of the earlier part of the trace. The rest is of the "
+          "later jobs whose outcome is known.",
+      .columns = {"Antecedent", "Support", "Confidence", "Lift", "Matches", "Precision"}};
+  for (const TriedRule& rule : rules) {
+    table.rows.push_back({rule.antecedent, format_percent(rule.support),
+                          format_percent(rule.confidence), format_number(rule.lift),
+                          format_count(rule.judged_matches),
+                          rule.precision ? format_percent(*rule.precision) : "n/a"});
   }
   return table;
 }
@@ -198,8 +231,10 @@ report::Section section(const Run& run) {
                           "The same jobs on the same fleet, with their requests as recorded and as "
                           "cured. A job is assumed to run no slower for its new request.",
                           {allocation_figure(cure), comparison_table(cure)}};
-  for (const Treatment& treatment : run.trace->cure->treatments)
+  for (const Treatment& treatment : run.trace->cure->treatments) {
     section.items.emplace_back(treatment_table(treatment));
+    if (!treatment.rules.empty()) section.items.emplace_back(rule_table(treatment.rules));
+  }
   return section;
 }
 

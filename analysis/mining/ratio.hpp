@@ -1,0 +1,34 @@
+// Thresholds as fractions. In floating point, 7% of 100 jobs is more than 7.
+#pragma once
+
+#include <cstdint>
+
+namespace berth::mining {
+
+class Ratio {
+ public:
+  // The shortest decimal that reads back as `value`, to 18 places. `value` is from 0 to 1e9.
+  explicit Ratio(double value);
+
+  // Whether part / whole is at least this ratio.
+  bool reached_by(std::uint64_t part, std::uint64_t whole) const {
+    return Wide{part} * below_ >= Wide{whole} * above_;
+  }
+  // Whether part / whole is more than this ratio.
+  bool passed_by(std::uint64_t part, std::uint64_t whole) const {
+    return Wide{part} * below_ > Wide{whole} * above_;
+  }
+
+  // The least part of `whole` that reaches this ratio.
+  std::uint64_t of(std::uint64_t whole) const {
+    return static_cast<std::uint64_t>((Wide{whole} * above_ + below_ - 1) / below_);
+  }
+
+ private:
+  __extension__ using Wide = unsigned __int128;
+
+  std::uint64_t above_ = 0;
+  std::uint64_t below_ = 1;
+};
+
+}  // namespace berth::mining

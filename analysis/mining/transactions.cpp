@@ -1,0 +1,50 @@
+#include "analysis/mining/transactions.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "sim/error.hpp"
+#include "sim/hash_index.hpp"
+#include "workloads/input/input.hpp"
+#include "workloads/input/row.hpp"
+
+namespace berth::mining {
+
+Item Transactions::add_item(std::string name) {
+  names_.push_back(std::move(name));
+  counts_.push_back(0);
+  latest_.push_back(0);
+  return static_cast<Item>(names_.size() - 1);
+}
+
+Transactions read_baskets(const std::filesystem::path& path) {
+  const Input input(path, Hashing::off);
+  if (input.members().size() > 1) {
+    throw InputError(fmt::format("{}: found {} files, expected one with a basket on each line",
+                                 input.name(), input.members().size()));
+  }
+  const Member& file = input.members().front();
+  Transactions baskets;
+  HashIndex items;
+  LineReader lines(file);
+  Row row;
+  while (const auto line = lines.next()) {
+    if (trimmed(*line).empty()) continue;
+    row.split(*line, {});
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      const std::string_view name = row[at];
+      if (name.empty()) continue;
+      const auto next = static_cast<Item>(baskets.names().size());
+      const Item item = items.find_or_add(
+          QuickHash(name), next, [&](Item known) { return baskets.names()[known] == name; });
+      if (item == next) baskets.add_item(std::string(name));
+      baskets.put(item);
+    }
+    baskets.end_transaction();
+  }
+  if (baskets.names().empty()) Place{file.name}.fail("found no items, expected a basket a line");
+  return baskets;
+}
+
+}  // namespace berth::mining

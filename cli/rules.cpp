@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "cli/console.hpp"
+#include "experiments/inputs.hpp"
+#include "experiments/mining/findings.hpp"
+#include "experiments/wording.hpp"
+#include "sim/error.hpp"
+#include "workloads/text.hpp"
+
+namespace berth::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using mining::Findings;
+
+constexpr std::string_view kBasketFormat = "workload.format=transactions";
+constexpr double kLargestFactor = 1e9;
+constexpr std::int64_t kUsualTop = 10;
+
+std::vector<OwnFlag> mining_flags() {
+  return {{"--keyword", "ITEM", "What to explain: an item, or idle, failed, killed or long-wait"},
+          {"--min-support", "X", "The least share of jobs with all of a rule's items (0.05)"},
+          {"--min-lift", "X", "The least lift (1.5)"},
+          {"--min-confidence", "X", "The least confidence (0)"},
+          {"--max-items", "N", "The most items in a rule, on both sides together (5)"},
+          {"--no-prune", "", "Keep redundant rules"},
+          {"--lift-factor", "X", "Pruning takes lifts within this factor as alike (1.5)"},
+          {"--support-factor", "X", "Pruning takes supports within this factor as alike (1.5)"},
+          {"--limit", "N", "Refuse to go past this many itemsets or rules (10000000)"},
+          {"--top", "N", "How many rules of each kind to print (10)"},
+          {"--itemsets", "", "Also write the frequent itemsets to itemsets.csv"}};
+}
+
+// Those that turn jobs into items.
+std::vector<OwnFlag> feature_flags() {
+  return {{"--bins", "N", "Bins of equal frequency for each number (4)"},
+          {"--idle-percent", "X", "GPU utilisation up to this counts as 0% (0)"},
+          {"--standard-share", "X", "A request that this share of jobs make is the standard (0.3)"},
+          {"--frequent-share", "X", "The share of jobs from frequent users, and groups (0.25)"},
+          {"--rare-share", "X", "The share of jobs from rare users (0.25)"},
+          {"--new-user-days", "X", "How long a user is new (7)"},
+          {"--max-share", "X", "Drop items that are in more than this share of jobs (0.8)"},
+          {"--family", "MODEL=FAMILY", "Count a model under a family; may be repeated", true},
+          {"--with", "FEATURE", "Add a feature, such as 'User Name'; may be repeated", true},
+          {"--without", "FEATURE", "Leave a feature out; may be repeated", true},
+          {"--at-submission", "", "Use only what is known when a job is submitted"},
+          {"--all-jobs", "", "Also count jobs for which the keyword is unknown"}};
+}
+
+mining::Thresholds thresholds_of(const OwnValues& own) {
+  const mining::Thresholds usual;
+  return {own.number("--min-support", 0, 1).value_or(usual.min_support),
+          own.number("--min-confidence", 0, 1).value_or(usual.min_confidence),
+          own.number("--min-lift", 0, kLargestFactor).value_or(usual.min_lift),
+          own.whole_number("--max-items", 1, 1000).value_or(usual.max_items),
+          !own.has("--no-prune"),
+          own.number("--lift-factor", 1, kLargestFactor).value_or(usual.lift_factor),
+          own.number("--support-factor", 1, kLargestFactor).value_or(usual.support_factor),
+          own.whole_number("--limit", 1, mining::kLargestLimit).value_or(usual.limit)};
+}
+
+mining::FeatureOptions features_of(const OwnValues& own) {
+  mining::FeatureOptions options{.with = own.all("--with"),
+                                 .without = own.all("--without"),
+                                 .only_at_submission = own.has("--at-submission"),
+                                 .all_jobs = own.has("--all-jobs")};
+  options.bins = own.whole_number("--bins", 2, 100).value_or(options.bins);
+  options.idle_percent = own.number("--idle-percent", 0, 100).value_or(options.idle_percent);
+  for (const auto& [flag, share] : {std::pair("--standard-share", &options.standard_share),
+                                    {"--frequent-share", &options.frequent_share},
+                                    {"--rare-share", &options.rare_share},
+                                    {"--max-share", &options.max_share}})
+    *share = own.number(flag, 0, 1).value_or(*share);
+  if (const auto days = own.number("--new-user-days", 0, 10'000))
+    options.new_user_span = std::llround(*days * kDay);
+  for (const std::string& pair : own.all("--family")) {
+    const std::size_t equals = pair.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == pair.size()) {
+      throw InputError(fmt::format("--family: found {}, expected MODEL=FAMILY, such as llama=NLP",
+                                   in_quotes(pair)));
+    }
+    std::string model = pair.substr(0, equals);
+    std::ranges::transform(model, model.begin(), lower_case);
+    options.families[model] = pair.substr(equals + 1);
+  }
+  return options;
+}
+
+void refuse_overrides(const Options& options, std::string_view input) {
+  for (const std::string& pair : options.overrides) {
+    if (pair != kBasketFormat)
+      throw InputError(
+          fmt::format("found the setting {}, which does not apply to {}", in_quotes(pair), input));
+  }
+}
+
+Findings find_in_baskets(const Options& options, const mining::Question& question) {
+  refuse_overrides(options, "baskets");
+  for (const OwnFlag& flag : feature_flags()) {
+    if (options.own.has(flag.name))
+      throw InputError(fmt::format(
+          "{} does not apply to baskets, whose items are taken as they are", flag.name));
+  }
+  return mining::mine_baskets(options.operand, question);
+}
+
+Findings find(const Options& options, mining::Question question, const std::string& name,
+              const ResultFolder* folder) {
+  const fs::path operand = options.operand;
+  const auto spare = [&](const fs::path& input) {
+    if (folder != nullptr) folder->spare(input);
+  };
+  if (std::ranges::count(options.overrides, kBasketFormat) > 0) {
+    spare(operand);
+    return find_in_baskets(options, question);
+  }
+  if (mining::is_run_folder(operand)) {
+    refuse_overrides(options, "the folder of a run");
+    spare(operand / "jobs.csv");
+    if (question.keyword.empty()) question.keyword = "long-wait";
+    const Trace run = mining::read_run(operand);
+    return mine_trace(run, fmt::format("the run {}{}", name, run.synthetic ? " (synthetic)" : ""),
+                      question);
+  }
+  const bool is_scenario = operand.extension() == ".yaml" || operand.extension() == ".yml";
+  WorkloadSpec spec = is_scenario
+                          ? load_workload_of(options.operand, options.overrides)
+                          : load_workload("workload.trace", options.operand, options.overrides);
+  spec.trace.purpose = Purpose::analysis;
+  std::ranges::for_each(spec.files(), spare);
+  const Trace trace = load_trace(spec);
+  for (const std::string& warning : trace.warnings) print_warning(options, warning);
+  return mine_trace(trace, describe_source(spec, trace), question);
+}
+
+void rules(const Options& options) {
+  const OwnValues& own = options.own;
+  const mining::Question question{own.text("--keyword").value_or(""), thresholds_of(own),
+                                  features_of(own)};
+  const auto top =
+      static_cast<std::size_t>(own.whole_number("--top", 0, 10'000).value_or(kUsualTop));
+  const fs::path operand = options.operand;
+  const std::string name =
+      (operand.has_filename() ? operand : operand.parent_path()).stem().string();
+  const fs::path out = options.out_or("rules-" + name);
+  std::optional<ResultFolder> folder;
+  if (options.out || !options.json || own.has("--itemsets")) folder.emplace(out);
+
+  const Findings findings = find(options, question, name, folder ? &*folder : nullptr);
+  for (const std::string& warning : findings.warnings) print_warning(options, warning);
+  const std::string json = summarize(findings, top).to_json();
+  std::string text = terminal_summary(findings, top);
+  if (folder) {
+    folder->file("summary.json").append(json);
+    write_tables(findings, *folder);
+    if (own.has("--itemsets")) write_itemsets(findings, *folder);
+    if (!options.no_report) folder->add_report(findings_report(findings, top));
+    folder->commit();
+    text += results_line(options, out);
+  }
+  print_result(options, text, json);
+}
+
+}  // namespace
+
+Command rules_command() {
+  std::vector<OwnFlag> own = mining_flags();
+  std::ranges::copy(feature_flags(), std::back_inserter(own));
+  return {.name = "rules",
+          .summary = "Find association rules that explain idle GPUs, failures or long waits",
+          .operand = {"TRACE",
+                      "A trace, a scenario, a run's folder, or baskets with --format transactions"},
+          .flags = {Flag::out, Flag::set, Flag::format, Flag::json, Flag::no_report, Flag::jobs},
+          .examples =
+              "  berth rules pai-v2020 --keyword idle\n"
+              "  berth rules sacct.log --keyword failed --min-support 0.01\n"
+              "  berth rules runs/demo --keyword long-wait\n"
+              "  berth rules baskets.txt --format transactions --keyword milk",
+          .run = rules,
+          .own_flags = std::move(own)};
+}
+
+}  // namespace berth::cli
