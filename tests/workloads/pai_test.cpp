@@ -127,7 +127,7 @@ TEST(Pai, TheOtherTablesAddTimesTagsAndUsage) {
                           "b Terminated 50 50..89 39 bob/h/ tensorflow@V100 | 1 tensorflow 500 "
                           "1024 8000"));
   ASSERT_EQ(trace.usage.size(), 2);
-  const auto& [gpu, gpu_memory, peak_gpu_memory, cores, memory, peak_memory, host_cpu] =
+  const auto& [gpu, gpu_memory, peak_gpu_memory, cores, memory, peak_memory, host_cpu, by_task] =
       trace.usage[0];
   EXPECT_THAT((std::vector{gpu, gpu_memory, peak_gpu_memory, cores, memory, peak_memory}),
               ElementsAre(15, 4, 5, 1.5, 2, 3));

@@ -39,7 +39,7 @@ TEST(Plain, EveryFieldReachesTheModel) {
   EXPECT_EQ(job.time_limit, 2 * kHour);
   EXPECT_EQ(job.estimate, 70'000);
   EXPECT_EQ(job.recorded.end, 75'000);
-  const auto& [busy, gpu_memory, peak_gpu_memory, cores, memory, peak_memory, host_cpu] =
+  const auto& [busy, gpu_memory, peak_gpu_memory, cores, memory, peak_memory, host_cpu, by_task] =
       trace.usage[0];
   EXPECT_THAT((std::array{busy, gpu_memory, peak_gpu_memory, cores, memory, peak_memory}),
               ElementsAre(40, 1, 2, 0.5, 3, 4));
