@@ -16,6 +16,11 @@ constexpr int kMostValues = 200'000;
 constexpr std::size_t kMostText = std::size_t{64} << 20U;
 constexpr int kDeepest = 32;
 
+std::string past_the_limit() {
+  return fmt::format("it passes the limit of {} values, {} MiB or {} levels", kMostValues,
+                     kMostText >> 20U, kDeepest);
+}
+
 class Converter {
  public:
   explicit Converter(std::shared_ptr<const SettingSource> source) : source_(std::move(source)) {}
@@ -26,11 +31,8 @@ class Converter {
 
   Setting convert(const YAML::Node& node, int depth) {
     text_ += node.IsScalar() ? node.Scalar().size() : 0;
-    if (++values_ > kMostValues || depth > kDeepest || text_ > kMostText) {
-      throw YAML::Exception(node.Mark(),
-                            fmt::format("it passes the limit of {} values, {} MiB or {} levels",
-                                        kMostValues, kMostText >> 20U, kDeepest));
-    }
+    if (++values_ > kMostValues || depth > kDeepest || text_ > kMostText)
+      throw YAML::Exception(node.Mark(), past_the_limit());
     Setting setting{.origin = origin_of(node.Mark())};
     if (node.IsScalar()) {
       setting.kind = Setting::Kind::scalar;
@@ -125,9 +127,11 @@ std::optional<Setting> parse_yaml(const std::string& text,
     return documents.empty() ? Setting{.origin = {source}}
                              : converter.convert(documents.front(), 0);
   } catch (const YAML::Exception& error) {
-    problems.add(
-        converter.origin_of(error.mark), "",
-        fmt::format("cannot be read as YAML: {}{}", printable(error.msg), likely_cause(text)));
+    // That is yaml-cpp's word for its own limit on depth, which is beyond ours.
+    const std::string cause =
+        error.msg == YAML::ErrorMsg::BAD_FILE ? past_the_limit() : printable(error.msg);
+    problems.add(converter.origin_of(error.mark), "",
+                 fmt::format("cannot be read as YAML: {}{}", cause, likely_cause(text)));
     return std::nullopt;
   }
 }

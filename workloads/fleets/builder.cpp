@@ -44,40 +44,45 @@ std::uint32_t FleetBuilder::intern(NodeType type) {
   return number_in(types_, std::move(type));
 }
 
-void FleetBuilder::check_row(std::string_view name, std::int64_t count, const Place& place) const {
+void FleetBuilder::add_row(Row row) {
   // A spreadsheet's sum of the rows above it would double the fleet.
   for (const std::string_view word : {"total", "totals", "grand total", "sum"}) {
-    if (lines_.empty() || !same_column_name(name, word)) continue;
-    place.fail(
-        fmt::format("found {}, expected a node's name; remove the row of totals", in_quotes(name)));
+    if (rows_.empty() || !same_column_name(row.node.name, word)) continue;
+    row.place.fail(fmt::format("found {}, expected a node's name; remove the row of totals",
+                               in_quotes(row.node.name)));
   }
-  if (count > kMaxNodes - std::ssize(lines_)) {
-    place.fail(fmt::format("the fleet has more than the limit of {} nodes", kMaxNodes));
-  }
-}
-
-void FleetBuilder::add_node(Node node, const Place& place) {
-  const std::size_t first = names_.intern(node.name) - 1;
-  if (first < lines_.size()) {
-    place.fail(fmt::format("found the node name {}, which line {} has too; expected unique names",
-                           in_quotes(node.name), lines_[first]));
-  }
-  lines_.push_back(place.line);
-  result_.fleet.nodes.push_back(std::move(node));
+  count_ += row.copies.value_or(1);
+  if (count_ > kMaxNodes)
+    row.place.fail(fmt::format("the fleet has more than the limit of {} nodes", kMaxNodes));
+  rows_.push_back(std::move(row));
 }
 
 void FleetBuilder::add(std::string_view name, NodeType type, const Place& place,
                        std::optional<Location> location) {
-  check_row(name, 1, place);
-  add_node({std::string(name), intern(std::move(type)), location}, place);
+  add_row({{std::string(name), intern(std::move(type)), location}, std::nullopt, place});
 }
 
 void FleetBuilder::add_many(std::string_view prefix, std::int64_t count, NodeType type,
                             const Place& place, std::optional<Location> location) {
-  check_row(prefix, count, place);
-  const std::uint32_t shared = intern(std::move(type));
-  for (std::int64_t index = 0; index < count; ++index) {
-    add_node({fmt::format("{}-{}", prefix, index), shared, location}, place);
+  add_row({{std::string(prefix), intern(std::move(type)), location}, count, place});
+}
+
+void FleetBuilder::make_nodes() {
+  NameTable names;
+  std::vector<std::int64_t> lines;  // by node
+  lines.reserve(count_);
+  result_.fleet.nodes.reserve(count_);
+  for (const auto& [pattern, copies, place] : rows_) {
+    for (std::int64_t index = 0; index < copies.value_or(1); ++index) {
+      Node& node = result_.fleet.nodes.emplace_back(pattern);
+      if (copies) node.name += fmt::format("-{}", index);
+      if (const std::size_t first = names.intern(node.name) - 1; first < lines.size()) {
+        place.fail(
+            fmt::format("found the node name {}, which line {} has too; expected unique names",
+                        in_quotes(node.name), lines[first]));
+      }
+      lines.push_back(place.line);
+    }
   }
 }
 
@@ -107,9 +112,10 @@ NodeFile FleetBuilder::finish() && {
     warn(line);
     reasons += "\n  " + line;
   }
-  if (lines_.empty())
+  if (rows_.empty())
     file_.fail(reasons.empty() ? "lists no nodes" : "has no usable node" + reasons);
 
+  make_nodes();
   result_.fleet.types.resize(types_.size());
   for (const auto& [type, number] : types_) result_.fleet.types[number] = type;
   return std::move(result_);

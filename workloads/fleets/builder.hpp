@@ -29,8 +29,7 @@ class FleetBuilder {
  public:
   explicit FleetBuilder(std::string_view file_name) : file_{file_name} {}
 
-  // A type without a pool name gets one from its GPUs. A repeated node name is an InputError that
-  // gives both lines, and so is a node past kMaxNodes.
+  // A type without a pool name gets one from its GPUs. A node past kMaxNodes is an InputError.
   void add(std::string_view name, NodeType type, const Place& place,
            std::optional<Location> location = {});
   // Adds "<prefix>-0", "<prefix>-1" and so on.
@@ -45,7 +44,7 @@ class FleetBuilder {
   void leave_out(std::string_view reason, std::string_view node);
   void warn(std::string_view remark);
 
-  // Throws InputError if there are no nodes.
+  // Throws InputError if there are no nodes, or two of one name.
   NodeFile finish() &&;
 
  private:
@@ -53,15 +52,22 @@ class FleetBuilder {
     bool operator()(const NodeType& one, const NodeType& other) const;
   };
 
+  // Nodes are made only at the end, so that too many are refused before they take memory.
+  struct Row {
+    Node node;
+    std::optional<std::int64_t> copies;
+    Place place;
+  };
+
   std::uint32_t intern(NodeType type);
-  void check_row(std::string_view name, std::int64_t count, const Place& place) const;
-  void add_node(Node node, const Place& place);
+  void add_row(Row row);
+  void make_nodes();
 
   Place file_;
   NodeFile result_;
   std::map<NodeType, std::uint32_t, TypeOrder> types_;
-  NameTable names_;
-  std::vector<std::int64_t> lines_;  // by node
+  std::vector<Row> rows_;
+  std::int64_t count_ = 0;
   std::map<std::string, std::uint32_t> pods_;
   std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> racks_;
   std::map<std::string, std::vector<std::string>> remarks_;

@@ -166,15 +166,18 @@ Header find_header(const Member& member, const TableLayout& layout) {
 
   const auto& names = layout.columns.empty() ? layout.headerless : layout.columns;
   Candidate best = likeliest(lines, delimiters, layout.quoting, names);
+  Row row;
+  row.split(best.line.text, best.dialect);
+  // Where the header is optional, most of its cells must be known. It may have only some columns.
+  const std::size_t cells = std::min(names.size(), std::max<std::size_t>(row.size(), 2));
   const bool is_absent =
-      best.likeness == 0 || (!layout.headerless.empty() && 2 * best.likeness <= names.size());
+      best.likeness == 0 || (!layout.headerless.empty() && 2 * best.likeness <= cells);
   if (is_absent) best = likeliest(lines, delimiters, layout.quoting, {});
   if (is_absent && !layout.headerless.empty()) {
     return {best.dialect, layout.headerless, before_rows, layout.columns};
   }
 
   Header header{.dialect = best.dialect, .line = best.line.number};
-  Row row;
   row.split(best.line.text, best.dialect);
   for (std::size_t cell = 0; cell < row.size(); ++cell) header.names.emplace_back(row[cell]);
   for (const std::string& name : layout.columns) {
