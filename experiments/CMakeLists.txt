@@ -19,3 +19,7 @@ berth_embed(berth_experiments NAME scenarios FILES ${scenarios})
 berth_embed(berth_experiments NAME published FILES ../configs/data/atc23_streams.csv ../configs/data/atc23_published.csv)
 
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS BERTH_VERSION="${PROJECT_VERSION}")
+if(BERTH_SANITIZE STREQUAL "thread")
+  set_source_files_properties(sweep/threads.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS BERTH_TELL_THREAD_SANITIZER)
+endif()

@@ -47,8 +47,7 @@ void remove_abandoned(const fs::path& folder) {
 }
 
 void swap_folders(const fs::path& staging, const fs::path& target) {
-  if (renameat2(AT_FDCWD, staging.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0) return;
-  // Some file systems, NFS among them, cannot swap in one step.
+  if (exchange_folders(staging, target)) return;
   const fs::path earlier = staging.string() + kMovedAside;
   fs::rename(target, earlier);
   fs::rename(staging, target);
@@ -65,6 +64,19 @@ std::set<fs::path> listed_in(const fs::path& folder) {
       listed.insert(part);
   }
   return listed;
+}
+
+std::optional<fs::path> first_foreign_file(const fs::path& folder) {
+  const std::set<fs::path> listed = listed_in(folder);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    fs::path name = entry.path().lexically_relative(folder);
+    if (!listed.contains(name) && *name.begin() != kJournalFolder) return name;
+  }
+  return std::nullopt;
+}
+
+bool exchange_folders(const fs::path& one, const fs::path& other) {
+  return renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0;
 }
 
 OutputFile::OutputFile(const fs::path& path, std::string shown_as)
@@ -128,12 +140,8 @@ void ResultFolder::check_target() const {
   if (!fs::is_directory(existing))
     refuse(fmt::format("{} is not a folder", printable(existing.string())));
   if (existing != target_) return;
-  const std::set<fs::path> listed = listed_in(target_);
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(target_)) {
-    const fs::path name = entry.path().lexically_relative(target_);
-    if (!listed.contains(name) && *name.begin() != kJournalFolder)
-      refuse(fmt::format("it holds {}, which berth did not write", in_quotes(name.string())));
-  }
+  if (const auto name = first_foreign_file(target_))
+    refuse(fmt::format("it holds {}, which berth did not write", in_quotes(name->string())));
   if (FileLock::is_held(target_ / kJournalFolder / kSweepLock)) refuse("a sweep is using it");
   // Replacing it would leave the user's shell in a folder that is gone.
   if (fs::equivalent(target_, ".")) refuse("it is the current folder");

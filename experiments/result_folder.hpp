@@ -21,6 +21,12 @@ inline constexpr const char* kSweepLock = "sweep.lock";
 // Everything that the manifest of an earlier result in `folder` names, its own folders included.
 std::set<std::filesystem::path> listed_in(const std::filesystem::path& folder);
 
+// Something in `folder` that berth did not write, relative to it.
+std::optional<std::filesystem::path> first_foreign_file(const std::filesystem::path& folder);
+
+// In one step. False where the file system cannot, as NFS cannot.
+bool exchange_folders(const std::filesystem::path& one, const std::filesystem::path& other);
+
 // A file being written. Throws std::system_error, naming the file, if that fails.
 class OutputFile {
  public:

@@ -9,6 +9,8 @@
 namespace berth::sweep {
 namespace {
 
+constexpr const char* kCostPerHour = "cluster.cost_per_hour";
+
 std::vector<Metric> replay_metrics() {
   return {
       {"wait.mean", "Mean wait", "s"},
@@ -75,7 +77,7 @@ Comparison::Comparison(const Grid& swept, const Records& results)
       contenders(group_by(grid, [&](const Axis& axis) { return is_contended(grid, axis); })),
       settings(group_by(
           grid, [&](const Axis& axis) { return !is_seed(axis) && !is_contended(grid, axis); })) {
-  std::vector<std::string> keys{never_started().key, gpu_hours().key};
+  std::vector<std::string> keys{never_started().key, gpu_hours().key, kCostPerHour};
   for (const Metric& metric : replay_metrics()) keys.push_back(metric.key);
   for (const int load : kLoads)
     keys.insert(keys.end(), {allocation_at(load).key, fragmentation_at(load).key});
@@ -164,6 +166,7 @@ Ranking Comparison::rank(const Metric& metric) const {
   };
   const std::vector<double> unserved = beside(never_started());
   const std::vector<double> served = beside(gpu_hours());
+  const std::vector<double> costs = beside({kCostPerHour});
   const std::vector<double> trials = contenders.and_then(seeds).means(values);
   const auto trials_of = [&](std::size_t contender) {
     return std::span(trials).subspan(contender * seeds.size(), seeds.size());
@@ -181,7 +184,8 @@ Ranking Comparison::rank(const Metric& metric) const {
                          estimate_mean(trials_of(one)),
                          {},
                          if_number(unserved[one]),
-                         if_number(served[one])});
+                         if_number(served[one]),
+                         if_number(costs[one])});
   }
   std::ranges::stable_sort(standings, {}, [&](const Standing& one) {
     return one.value.mean ? *one.value.mean * (metric.higher_is_better ? -1 : 1) : HUGE_VAL;

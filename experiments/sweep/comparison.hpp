@@ -35,6 +35,7 @@ struct Standing {
   // Means over the same runs, since a policy can look good by serving less.
   std::optional<double> never_started{};
   std::optional<double> gpu_hours{};
+  std::optional<double> cost_per_hour{};
 };
 
 struct Ranking {

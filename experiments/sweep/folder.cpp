@@ -22,6 +22,20 @@ std::string manifest_of(const std::set<fs::path>& names) {
   return text;
 }
 
+std::set<fs::path> names_of(const std::vector<report::File>& files) {
+  std::set<fs::path> names;
+  for (const report::File& file : files) names.insert(file.path);
+  return names;
+}
+
+// Hard links keep the locks that are held or waited for.
+void link_journals(const fs::path& from, const fs::path& to) {
+  fs::create_directory(to, from);
+  for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+    if (!entry.is_directory()) fs::create_hard_link(entry, to / entry.path().filename());
+  }
+}
+
 // Goes by what is there, since a manifest could name anything. A folder goes only if it is empty.
 void remove_listed(const fs::path& folder, const std::set<fs::path>& names) {
   std::vector<fs::path> found;
@@ -69,6 +83,7 @@ void SweepFolder::open(FileLock::Mode mode, const std::function<void()>& before_
   std::error_code error;
   fs::create_directories(target_ / kJournalFolder, error);
   if (error) throw std::system_error(error, "cannot write " + printable(target_.string()));
+  is_alone_ = mode == FileLock::Mode::exclusive;
   lock_.emplace(target_ / kJournalFolder / kSweepLock, mode, before_waiting);
 }
 
@@ -84,40 +99,67 @@ void SweepFolder::check_free(const std::vector<report::File>& files) const {
   }
 }
 
+void SweepFolder::stage(const std::vector<report::File>& files, const fs::path& staging) const {
+  for (const auto& [name, content] : files) {
+    fs::create_directories((staging / name).parent_path());
+    OutputFile file(staging / name, printable((target_ / name).string()));
+    file.append(content);
+    file.close();
+  }
+}
+
+// Nothing may be left behind in the earlier folder: no shard, no file of the user's and no shell.
+bool SweepFolder::can_swap() const {
+  return is_alone_ && !first_foreign_file(target_) &&
+         *fs::current_path().lexically_relative(fs::canonical(target_)).begin() == "..";
+}
+
+bool SweepFolder::swap_in(const std::vector<report::File>& files) const {
+  if (!can_swap()) return false;
+  const fs::path folder = fs::canonical(target_);
+  std::optional<StagingFolder> staging;
+  try {
+    fs::permissions(staging.emplace(folder).path(), fs::status(folder).permissions());
+    link_journals(folder / kJournalFolder, staging->path() / kJournalFolder);
+  } catch (const std::system_error&) {
+    return false;  // the folder above is read-only, or the file system has no hard links
+  }
+  stage(files, staging->path());
+  stage({{kManifest, manifest_of(names_of(files))}}, staging->path());
+  return can_swap() && exchange_folders(staging->path(), folder);
+}
+
+void SweepFolder::replace_one_by_one(const std::vector<report::File>& files) const {
+  const StagingFolder staging(target_ / kJournalFolder / "results");
+  const auto install = [&](const fs::path& staged, const fs::path& name) {
+    fs::rename(staging.path() / staged, target_ / name);
+  };
+  std::set<fs::path> earlier = listed_in(target_);
+  earlier.erase(kManifest);
+  const std::set<fs::path> names = names_of(files);
+  constexpr const char* kBothManifests = ".berth-result-during-change";
+  stage(files, staging.path());
+  stage({{kManifest, manifest_of(names)},
+         {kBothManifests, manifest_of(earlier) + manifest_of(names)}},
+        staging.path());
+  install(kBothManifests, kManifest);
+  for (const fs::path& name : names) fs::create_directories((target_ / name).parent_path());
+
+  // Nothing is written from here on, so a full disk leaves the earlier result as it was.
+  std::error_code absent;
+  fs::remove(target_ / files.back().path, absent);
+  for (const report::File& file : std::span(files).first(files.size() - 1))
+    install(file.path, file.path);
+  std::erase_if(earlier, [&](const fs::path& name) { return names.contains(name); });
+  remove_listed(target_, earlier);
+  install(files.back().path, files.back().path);
+  install(kManifest, kManifest);
+}
+
 void SweepFolder::commit(const std::vector<report::File>& files) const {
   const FileLock one_at_a_time(target_ / kJournalFolder / "commit.lock", FileLock::Mode::exclusive);
   check_free(files);
-  const StagingFolder staging(target_ / kJournalFolder / "results");
-  const auto stage = [&](const fs::path& name, std::string_view content) {
-    fs::create_directories((staging.path() / name).parent_path());
-    OutputFile file(staging.path() / name, printable((target_ / name).string()));
-    file.append(content);
-    file.close();
-  };
-  const auto install = [&](const fs::path& staged, const fs::path& name) {
-    fs::create_directories((target_ / name).parent_path());
-    fs::rename(staging.path() / staged, target_ / name);
-  };
-
-  std::set<fs::path> earlier = listed_in(target_);
-  earlier.erase(kManifest);
-  std::set<fs::path> names;
-  for (const report::File& file : files) {
-    stage(file.path, file.content);
-    names.insert(file.path);
-  }
-  constexpr const char* kBothManifests = ".berth-result-during-change";
-  stage(kManifest, manifest_of(names));
-  stage(kBothManifests, manifest_of(earlier) + manifest_of(names));
-
-  // Nothing is written from here on, so a full disk leaves the earlier result as it was.
-  install(kBothManifests, kManifest);
-  std::error_code absent;
-  fs::remove(target_ / files.back().path, absent);
-  std::erase_if(earlier, [&](const fs::path& name) { return names.contains(name); });
-  remove_listed(target_, earlier);
-  for (const report::File& file : files) install(file.path, file.path);
-  install(kManifest, kManifest);
+  if (!swap_in(files)) replace_one_by_one(files);
 }
 
 }  // namespace berth::sweep

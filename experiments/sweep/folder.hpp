@@ -1,5 +1,4 @@
-// A sweep's folder. Unlike a run's it is kept between attempts, so its files are replaced one by
-// one.
+// A sweep's folder. Unlike a run's it is kept between attempts, and shards may share it.
 #pragma once
 
 #include <filesystem>
@@ -27,14 +26,19 @@ class SweepFolder {
   // Makes the folder, and waits until no other process needs it alone. Shards share it.
   void open(FileLock::Mode mode, const std::function<void()>& before_waiting);
 
-  // Replaces the earlier result, and nothing else. Each file appears whole, and the last of them
-  // only when the others are in place.
+  // Replaces the earlier result, and nothing else: in one step if it can. Otherwise each file
+  // appears whole, and the last of them only when the others are in place.
   void commit(const std::vector<report::File>& files) const;
 
  private:
   void check_free(const std::vector<report::File>& files) const;
+  void stage(const std::vector<report::File>& files, const std::filesystem::path& staging) const;
+  bool can_swap() const;
+  bool swap_in(const std::vector<report::File>& files) const;
+  void replace_one_by_one(const std::vector<report::File>& files) const;
 
   std::filesystem::path target_;
+  bool is_alone_ = false;
   std::optional<FileLock> lock_;
 };
 

@@ -26,6 +26,7 @@ void add_ranking(const Summary::Key& root, const Ranking& ranking, const Groupin
     add_estimate(row["from_best"], standing.from_best);
     row["never_started"].set(standing.never_started);
     row["gpu_hours_served"].set(standing.gpu_hours);
+    row["cost_per_hour"].set(standing.cost_per_hour);
   }
 }
 

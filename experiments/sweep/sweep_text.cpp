@@ -68,6 +68,10 @@ report::Table ranking_table(const Comparison& comparison, const Ranking& ranking
                       .columns = {contenders.size() > 1 ? contenders.title() : "Runs", "Rank",
                                   metric.unit == "%" ? metric.title + " (%)" : metric.title,
                                   "From the best", "Never started", "GPU-hours"}};
+  const bool costs_differ = std::ranges::any_of(ranking.standings, [&](const Standing& standing) {
+    return standing.cost_per_hour != ranking.standings.front().cost_per_hour;
+  });
+  if (costs_differ) table.columns.emplace_back("Cost per hour");
   bool is_unclear = false;
   for (const Standing& standing :
        std::span(ranking.standings).first(std::min(most_rows, ranking.standings.size()))) {
@@ -78,6 +82,7 @@ report::Table ranking_table(const Comparison& comparison, const Ranking& ranking
                           format_estimate(standing.value, metric), gap,
                           mean_cell(standing.never_started),
                           comparison.top_load() ? "n/a" : mean_cell(standing.gpu_hours)});
+    if (costs_differ) table.rows.back().push_back(mean_cell(standing.cost_per_hour));
   }
   std::vector<std::string> notes;
   if (is_unclear)

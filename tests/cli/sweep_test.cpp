@@ -38,6 +38,14 @@ TEST_F(Sweep, WritesTheTableAndTheRankingWorkedOutByHand) {
   expect_plain_results("r");
 }
 
+TEST_F(Sweep, FleetsOfDifferentCostShowIt) {
+  const std::string priced = "--out r --set cluster.pools.gpu.price=20 ";
+  EXPECT_THAT(sweep(priced), ::testing::Not(HasSubstr("Cost per hour")));
+  const std::string text = sweep(priced + "--set 'sweep={cluster.pools.gpu.count: [1, 2]}'");
+  EXPECT_THAT(text, ContainsRegex("Cost per hour\n2 +1 +0 s [^\n]* 40\n1 +2 +50 s [^\n]* 20\n"));
+  EXPECT_THAT(read("r/summary.json"), HasSubstr("\"cost_per_hour\": 40.0"));
+}
+
 TEST_F(Sweep, TheStoredScenarioGivesTheSameFolder) {
   sweep("--out r --set workload.limit=2");
   ASSERT_EQ(berth("sweep scenario.yaml --out ../again", "cd r &&").status, 0);
