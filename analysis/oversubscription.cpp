@@ -124,7 +124,8 @@ class ExcessMeter {
     const auto length = static_cast<double>(until - state.time);
     in_use_ += length;
     // Each tenant's load may have been rounded up.
-    if (static_cast<double>(state.load - state.tenants / 2) <= kFullLoad) return;
+    const auto least_load = state.load - state.tenants / 2;
+    if (static_cast<double>(least_load) <= kFullLoad) return;
     over_ += length;
     if (spans_.empty() || spans_.back().end < state.time) spans_.push_back({state.time, until});
     spans_.back().end = until;

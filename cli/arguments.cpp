@@ -142,6 +142,19 @@ void refuse_extras(const CLI::App& app, std::string_view usage) {
 
 }  // namespace
 
+std::vector<FlagUsage> flags_of(const Command& command) {
+  CLI::App app;
+  Options unused;
+  add_command(app, command, unused);
+  std::vector<FlagUsage> flags;
+  for (const CLI::Option* option : app.get_subcommand(0)->get_options()) {
+    if (!option->nonpositional()) continue;
+    flags.push_back(
+        {option->get_name(), option->get_expected_max() > 0 ? option->get_type_name() : ""});
+  }
+  return flags;
+}
+
 std::optional<Invocation> parse_arguments(std::span<const char* const> arguments,
                                           std::span<const Command> commands) {
   CLI::App app("berth simulates how a GPU cluster schedules a trace of jobs.", "berth");

@@ -1,7 +1,5 @@
 #include "cli/backend.hpp"
 
-#include <array>
-
 #include <fmt/core.h>
 
 #include "cuda/backend.hpp"
@@ -18,9 +16,8 @@ Backend backend_named(std::string_view name) {
     if (const auto reason = cuda::why_unusable()) throw InputError("--backend cuda: " + *reason);
     return Backend::cuda;
   }
-  constexpr std::array<std::string_view, 4> kNames{"auto", "scalar", "simd", "cuda"};
   throw InputError(fmt::format("--backend: found {}, expected auto, scalar, simd or cuda{}",
-                               in_quotes(name), did_you_mean(name, kNames)));
+                               in_quotes(name), did_you_mean(name, kBackendNames)));
 }
 
 }  // namespace berth::cli

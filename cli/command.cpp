@@ -10,6 +10,14 @@
 
 namespace berth::cli {
 
+const std::vector<Command>& commands() {
+  static const std::vector all{run_command(),     sweep_command(),   plan_command(),
+                               explain_command(), analyze_command(), waste_command(),
+                               rules_command(),   synth_command(),   fetch_command(),
+                               list_command(),    schema_command(),  completion_command()};
+  return all;
+}
+
 std::vector<std::string> OwnValues::all(std::string_view flag) const {
   const auto found = typed.find(flag);
   return found == typed.end() ? std::vector<std::string>{} : found->second;

@@ -99,5 +99,9 @@ Command rules_command();
 Command synth_command();
 Command fetch_command();
 Command list_command();
+Command schema_command();
+Command completion_command();
+
+const std::vector<Command>& commands();
 
 }  // namespace berth::cli

@@ -15,13 +15,20 @@ namespace {
 
 constexpr const char* kWipeLine = "\r\x1b[K";
 
-void print_lines(std::string_view prefix, std::string_view message) {
-  while (!message.empty()) {
-    const std::string_view line = message.substr(0, message.find('\n'));
-    message.remove_prefix(std::min(message.size(), line.size() + 1));
-    std::fputs((std::string(line.starts_with(' ') ? "" : prefix) + printable(line) + '\n').c_str(),
-               stderr);
+// Whatever a name in it holds, it cannot steer the terminal. Lines that are not indented get
+// `prefix`.
+std::string printable_lines(std::string_view prefix, std::string_view text) {
+  std::string lines;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    lines.append(line.starts_with(' ') ? "" : prefix).append(printable(line)).push_back('\n');
   }
+  return lines;
+}
+
+void print_lines(std::string_view prefix, std::string_view message) {
+  std::fputs(printable_lines(prefix, message).c_str(), stderr);
 }
 
 }  // namespace
@@ -33,7 +40,11 @@ void print(std::string_view text) {
 }
 
 void print_result(const Options& options, std::string_view text, std::string_view json) {
-  if (options.json || !options.quiet) print(options.json ? json : text);
+  if (options.json) {
+    print(json);
+  } else if (!options.quiet) {
+    print(printable_lines("", text));
+  }
 }
 
 std::string results_line(const Options& options, const std::filesystem::path& folder) {

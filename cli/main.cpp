@@ -1,4 +1,3 @@
-#include <array>
 #include <exception>
 #include <new>
 
@@ -13,10 +12,7 @@ int main(int argc, char** argv) {
   constexpr int kBadInput = 2;
   constexpr int kNoFleet = 3;
   try {
-    const std::array commands{
-        run_command(),   sweep_command(), plan_command(),  explain_command(), analyze_command(),
-        waste_command(), rules_command(), synth_command(), fetch_command(),   list_command()};
-    if (const auto call = parse_arguments({argv, static_cast<std::size_t>(argc)}, commands))
+    if (const auto call = parse_arguments({argv, static_cast<std::size_t>(argc)}, commands()))
       call->command->run(call->options);
     return 0;
   } catch (const berth::InputError& error) {

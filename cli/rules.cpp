@@ -5,8 +5,10 @@
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
+#include "cli/trace_operand.hpp"
 #include "experiments/inputs.hpp"
 #include "experiments/mining/findings.hpp"
+#include "experiments/stored_run.hpp"
 #include "experiments/wording.hpp"
 #include "sim/error.hpp"
 #include "workloads/text.hpp"
@@ -118,7 +120,7 @@ Findings find(const Options& options, mining::Question question, const std::stri
     spare(operand);
     return find_in_baskets(options, question);
   }
-  if (mining::is_run_folder(operand)) {
+  if (is_run_folder(operand)) {
     refuse_overrides(options, "the folder of a run");
     spare(operand / "jobs.csv");
     if (question.keyword.empty()) question.keyword = "long-wait";
@@ -126,11 +128,7 @@ Findings find(const Options& options, mining::Question question, const std::stri
     return mine_trace(run, fmt::format("the run {}{}", name, run.synthetic ? " (synthetic)" : ""),
                       question);
   }
-  const bool is_scenario = operand.extension() == ".yaml" || operand.extension() == ".yml";
-  WorkloadSpec spec = is_scenario
-                          ? load_workload_of(options.operand, options.overrides)
-                          : load_workload("workload.trace", options.operand, options.overrides);
-  spec.trace.purpose = Purpose::analysis;
+  const WorkloadSpec spec = workload_to_study(options);
   std::ranges::for_each(spec.files(), spare);
   const Trace trace = load_trace(spec);
   for (const std::string& warning : trace.warnings) print_warning(options, warning);
@@ -143,9 +141,7 @@ void rules(const Options& options) {
                                   features_of(own)};
   const auto top =
       static_cast<std::size_t>(own.whole_number("--top", 0, 10'000).value_or(kUsualTop));
-  const fs::path operand = options.operand;
-  const std::string name =
-      (operand.has_filename() ? operand : operand.parent_path()).stem().string();
+  const std::string name = operand_stem(options);
   const fs::path out = options.out_or("rules-" + name);
   std::optional<ResultFolder> folder;
   if (options.out || !options.json || own.has("--itemsets")) folder.emplace(out);

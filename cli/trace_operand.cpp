@@ -4,16 +4,25 @@
 
 namespace berth::cli {
 
-TraceOperand::TraceOperand(const Options& options, const std::string& command)
-    : options_(&options) {
+WorkloadSpec workload_to_study(const Options& options) {
   const std::filesystem::path operand = options.operand;
   const bool is_scenario = operand.extension() == ".yaml" || operand.extension() == ".yml";
-  workload = is_scenario ? load_workload_of(options.operand, options.overrides)
-                         : load_workload("workload.trace", options.operand, options.overrides);
+  WorkloadSpec workload = is_scenario
+                              ? load_workload_of(options.operand, options.overrides)
+                              : load_workload("workload.trace", options.operand, options.overrides);
   workload.trace.purpose = Purpose::analysis;
+  return workload;
+}
 
-  out_ = options.out_or(command + '-' +
-                        (operand.has_filename() ? operand : operand.parent_path()).stem().string());
+std::string operand_stem(const Options& options) {
+  const std::filesystem::path operand = options.operand;
+  return (operand.has_filename() ? operand : operand.parent_path()).stem();
+}
+
+TraceOperand::TraceOperand(const Options& options, const std::string& command)
+    : workload(workload_to_study(options)),
+      options_(&options),
+      out_(options.out_or(command + '-' + operand_stem(options))) {
   if (options.out || !(options.json || options.no_report)) {
     folder_.emplace(out_);
     for (const std::filesystem::path& file : workload.files()) folder_->spare(file);

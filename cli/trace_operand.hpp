@@ -14,6 +14,12 @@ namespace berth::cli {
 inline constexpr Operand kTraceOperand{
     "TRACE", "A file, a folder, an archive, a dataset, or a scenario whose workload to take"};
 
+// Throws InputError. Reads no trace.
+WorkloadSpec workload_to_study(const Options& options);
+
+// What the results are named after.
+std::string operand_stem(const Options& options);
+
 class TraceOperand {
  public:
   // Throws InputError if the workload or the result folder will not do. Reads no trace.

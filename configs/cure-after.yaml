@@ -1,4 +1,4 @@
-# For `berth plan`: the GPUs that the later half of a synthetic PAI trace needs as it asks for them
+# For `berth plan`: `cure-before` with a quarter of a GPU for the jobs that a mined rule calls idle
 workload:
   synthetic: {like: pai, scale: 0.02}
   divert: {share: 0.25, split_at: 44d, idle_percent: 2, with: [Last Use]}

@@ -24,13 +24,14 @@ Trace cured(const Trace& trace, CureSpec cures) {
     if (!rule->gpu_memory) rule->gpu_memory = cures.gpu_memory;
     result = right_size(result ? *result : trace, *rule);
   }
-  return result ? std::move(*result) : trace;
+  if (!result) return trace;
+  return std::move(*result);
 }
 
 void label_for_cures(NodeType& type, const WorkloadSpec& workload) {
   for (const WorkloadSpec& part : workload.parts) label_for_cures(type, part);
-  if (const auto& rule = workload.cures.divert; rule && rule->pool)
-    label_for_diversion(type, *rule->pool);
+  if (!workload.cures.divert) return;
+  if (const auto& pool = workload.cures.divert->pool) label_for_diversion(type, *pool);
 }
 
 std::string pool_key(const CureSpec& cures) {

@@ -100,8 +100,7 @@ class Itemizer {
     if (result.keyword == names.size()) {
       throw InputError(
           fmt::format("the keyword {} is in over {:g}% of the jobs, so it is dropped like any item "
-                      "that common; "
-                      "raise --max-share to keep it",
+                      "that common; raise --max-share to keep it",
                       in_quotes(keyword), options_.max_share * 100));
     }
     return result;

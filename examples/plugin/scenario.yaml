@@ -1,10 +1,11 @@
-# The example plugin's policies, on a synthetic trace and an assumed fleet.
+# The example plugin's policies, on a synthetic trace and an assumed fleet that is slightly too small.
 plugins: [build/libexample.so]
 workload:
-  synthetic: {like: pai, scale: 0.005}
+  synthetic: {like: dlrm, scale: 0.1}
 cluster:
   pools:
-    - {name: gpu, count: 40, cpu: 96, memory: 512GiB, gpus: 8}
+    - {name: cn, count: 210, cpu: 192, memory: 1TiB, rnics: 2, accepts: [CN]}
+    - {name: hn, count: 43, cpu: 128, memory: 1TiB, gpus: 8, rnics: 4, accepts: [HN]}
 scheduler:
   placement: {name: keep-ratio, cores_per_gpu: 10}
   queue: least-gpu-time

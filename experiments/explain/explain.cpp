@@ -7,6 +7,7 @@
 #include "analysis/explainer.hpp"
 #include "experiments/inputs.hpp"
 #include "experiments/run/run_summary.hpp"
+#include "experiments/stored_run.hpp"
 #include "experiments/version.hpp"
 #include "sim/error.hpp"
 #include "workloads/combine.hpp"
@@ -17,16 +18,6 @@ namespace berth {
 namespace {
 
 namespace fs = std::filesystem;
-
-void check_is_run(const fs::path& folder) {
-  if (fs::exists(folder / "scenario.yaml") && fs::exists(folder / "jobs.csv")) return;
-  const std::string_view found = fs::exists(folder / "runs.csv") ? "a sweep"
-                                 : fs::is_directory(folder) ? "no scenario.yaml with a jobs.csv"
-                                 : fs::exists(folder)       ? "a file"
-                                                            : "no such folder";
-  throw InputError(fmt::format("{}: found {}, expected the folder that `berth run` wrote",
-                               printable(folder.string()), found));
-}
 
 void check_inputs(const Run& run, const fs::path& folder) {
   const std::vector<std::string> changed = run.changed_inputs();
@@ -100,7 +91,7 @@ std::vector<std::string_view> ExplainedJob::victims() const {
 
 ExplainedJob explain_job(const fs::path& folder, const std::string& job, Backend backend,
                          const Warn& warn) {
-  check_is_run(folder);
+  check_run_folder(folder);
   Scenario scenario = load_scenario((folder / "scenario.yaml").string(), {});
   auto trace = std::make_shared<const Trace>(load_trace(scenario.workload));
   // The run has already given its warnings.

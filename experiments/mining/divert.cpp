@@ -214,11 +214,10 @@ Trace divert(const Trace& trace, const DivertRule& rule, std::span<const NodeTyp
   Trace result = treat(later ? *later : trace, treatment_of(rule, prediction, split),
                        std::cref(diverter), gpu_memory);
   if (prediction.rules.empty()) {
-    result.warnings.push_back(
-        fmt::format("divert: no rule leads from what is known at submission to {}, so no job is "
-                    "diverted; lower "
-                    "min_confidence, min_support or min_lift, or add features under `with`",
-                    in_quotes(prediction.keyword)));
+    result.warnings.push_back(fmt::format(
+        "divert: no rule leads from what is known at submission to {}, so no job is "
+        "diverted; lower min_confidence, min_support or min_lift, or add features under `with`",
+        in_quotes(prediction.keyword)));
   }
   return result;
 }

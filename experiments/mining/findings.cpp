@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "analysis/mining/ratio.hpp"
+#include "experiments/stored_run.hpp"
 #include "report/csv.hpp"
 #include "report/format.hpp"
 #include "sim/error.hpp"
@@ -26,8 +27,7 @@ void mine(Findings& findings, const Transactions& transactions, Item keyword) {
   } catch (const TooMany& excess) {
     throw InputError(
         fmt::format("a support of {} with up to {} items gives {}; raise --min-support or lower "
-                    "--max-items, or "
-                    "raise --limit if there is memory and time for more",
+                    "--max-items, or raise --limit if there is memory and time for more",
                     thresholds.min_support, thresholds.max_items, excess.what()));
   }
   const Count count = transactions.counts()[keyword];
@@ -141,12 +141,8 @@ Findings mine_baskets(const fs::path& file, const Question& question) {
   return findings;
 }
 
-bool is_run_folder(const fs::path& path) {
-  std::error_code absent;
-  return fs::exists(path / "scenario.yaml", absent) && fs::exists(path / "jobs.csv", absent);
-}
-
 Trace read_run(const fs::path& folder) {
+  check_run_folder(folder);
   const Input input(folder / "jobs.csv", Hashing::off);
   Table table(input.members().front(), {.columns = {"job", "state"}});
   TraceBuilder builder(Purpose::analysis);

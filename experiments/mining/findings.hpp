@@ -41,7 +41,6 @@ struct Findings {
 Findings mine_trace(const Trace& trace, std::string source, const Question& question);
 Findings mine_baskets(const std::filesystem::path& file, const Question& question);
 
-bool is_run_folder(const std::filesystem::path& path);
 // The jobs of a run, with their simulated times as if they were recorded.
 Trace read_run(const std::filesystem::path& folder);
 

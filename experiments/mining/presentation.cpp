@@ -51,7 +51,7 @@ std::string meaning_of(const ListedItem& item) {
   const auto edge = [&](double value) {
     return is_span ? report::format_span(value) : report::format_number(value, 4);
   };
-  const std::string range =
+  std::string range =
       bin->from == bin->to
           ? edge(bin->from)
           : fmt::format("[{}, {}{}", edge(bin->from), edge(bin->to), bin->includes_to ? ']' : ')');
@@ -69,7 +69,7 @@ std::string describe_keyword(const Findings& findings) {
 }
 
 std::string describe_transactions(const Findings& findings) {
-  const std::string all = counted(findings.rules.transactions(), findings.noun);
+  std::string all = counted(findings.rules.transactions(), findings.noun);
   if (findings.left_out == 0) return all;
   return fmt::format("{}; {} more left out, whose {} is unknown", all,
                      report::format_count(findings.left_out), findings.keyword.feature);
@@ -137,7 +137,7 @@ std::string bin_lines(const Findings& findings) {
     text += item.feature == feature ? "; " : fmt::format("\n{:<14}", item.feature);
     feature = item.feature;
     const std::string bin = item.facts.bin ? name.substr(name.rfind(' ') + 1) : name + ':';
-    text += bin.starts_with('0') ? meaning : bin + ' ' + meaning;
+    text += bin.starts_with('0') ? meaning : fmt::format("{} {}", bin, meaning);
   }
   return text.empty() ? text : "\nBins" + text + '\n';
 }

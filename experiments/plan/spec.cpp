@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "experiments/plan/keys.hpp"
 #include "experiments/scenario/check.hpp"
 #include "experiments/scenario/draft.hpp"
 #include "experiments/scenario/override.hpp"
@@ -17,37 +18,6 @@ namespace {
 
 using Kind = Setting::Kind;
 using Type = Key::Type;
-
-Key plan_keys(const Registry& policies) {
-  constexpr auto kMostNodes = static_cast<double>(kMaxNodes);
-  const Key pool{.type = Type::map,
-                 .children = {{.name = "name", .required = true},
-                              {.name = "min", .type = Type::whole_number, .max = kMostNodes},
-                              {.name = "max", .type = Type::whole_number, .max = kMostNodes}},
-                 .shorthand = "name"};
-  Key policy{.type = Type::choice};
-  for (const PlacementInfo& placement : policies.placements) policy.words.push_back(placement.name);
-  return {
-      .name = "plan",
-      .type = Type::map,
-      .children = {
-          {.name = "vary", .type = Type::list, .children = {pool}},
-          {.name = "targets"},  // taken out before the check
-          {.name = "seeds",
-           .type = Type::list,
-           .children = {{.type = Type::whole_number, .max = 1e18}}},
-          {.name = "survive", .type = Type::choice, .preset = "none", .words = {"none", "rack"}},
-          {.name = "effort", .type = Type::number, .preset = "1", .max = 1000},
-          {.name = "policies",
-           .type = Type::list,
-           .preset = "headroom|best-fit|first-fit|kube-least-allocated",
-           .children = {policy}},
-          {.name = "loads",
-           .type = Type::list,
-           .preset = "1|1.3|2",
-           .children = {{.type = Type::number, .min = 1, .max = 1000}}},
-      }};
-}
 
 // Makes each pool under `vary` a map with a name, which is how --set picks it.
 void spell_out_pools(Setting& root) {

@@ -47,7 +47,8 @@ class Registrar final : public plugin::Registry {
     std::set<std::string_view> taken{"name"};
     for (const auto& [key, preset, min, max] : parameters) {
       check_name(key, !taken.insert(key).second);
-      if (!std::isfinite(preset) || !(min <= preset && preset <= max)) {
+      const bool is_within = min <= preset && preset <= max;
+      if (!std::isfinite(preset) || !is_within) {
         throw InputError(fmt::format("parameter {}: found the preset {}, expected {} to {}",
                                      in_quotes(key), preset, min, max));
       }

@@ -152,6 +152,9 @@ class Checker {
       default:
         break;
     }
+    // Tools that follow YAML 1.1 write `off` back as `false`.
+    if (given.text == "false" && std::ranges::count(key.words, "off") > 0)
+      return {Kind::scalar, given.key, "off", {}, given.origin};
     if (given.kind != Kind::scalar || !is_valid(key, given.text))
       return refuse(key, given, path, key.words);
     const bool is_path = key.type == Type::nodes || key.type == Type::trace ||

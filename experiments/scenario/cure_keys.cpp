@@ -44,7 +44,7 @@ std::vector<std::string> texts_in(const Setting& list) {
 std::shared_ptr<const DivertRule> bind_divert(const Setting& workload, const std::string& path,
                                               Problems& problems) {
   const Setting& settings = workload["divert"];
-  if (!settings || settings["keyword"].text == "off") return nullptr;
+  if (!settings || quantity::flag(settings["keyword"].text) == false) return nullptr;
   const auto number = [&](std::string_view key) {
     return quantity::number(settings[key].text).value_or(0);
   };

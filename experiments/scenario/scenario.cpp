@@ -11,6 +11,7 @@
 
 #include "embedded/scenarios.hpp"
 #include "experiments/plugins/plugins.hpp"
+#include "experiments/result_folder.hpp"
 #include "experiments/scenario/bind.hpp"
 #include "experiments/scenario/check.hpp"
 #include "experiments/scenario/draft.hpp"
@@ -156,7 +157,8 @@ Scenario settle(Draft& draft, const Key& schema) {
 }
 
 std::string result_name(const std::string& name) {
-  if (fs::path(name).stem() != "scenario") return fs::path(name).stem();
+  const fs::path file = name;
+  if (file.stem() != "scenario" || !fs::exists(file.parent_path() / kManifest)) return file.stem();
   // Every result folder has a file of this name, so its folder tells them apart.
   return fs::weakly_canonical(fs::absolute(name)).parent_path().filename().string() + "-again";
 }

@@ -87,7 +87,7 @@ TEST_F(Explain, NamesPreemptorsVictimsAndQuotas) {
               AllOf(HasSubstr("at 5 s by claim, losing 4 s"),
                     HasSubstr("2 GPUs; its holder's other jobs had 2 GPUs when it arrived")));
   EXPECT_THAT(berth("explain r claim --backend scalar --jobs 1").out,
-              HasSubstr("Preempted  loan\n"));
+              HasSubstr("Preempted  'loan'\n"));
 }
 
 TEST_F(Explain, LeavesOutTheNodesThatLocalityForbids) {

@@ -98,6 +98,12 @@ TEST_F(Planning, PoolsAreTradedByPriceWithinTheirLimits) {
   EXPECT_EQ(cost("--set plan.vary=small"), "45.0");
 }
 
+TEST_F(Planning, ABudgetIsOneMoreTarget) {
+  given("a,0,9,,8,X;b,0,9,,8,X;c,0,9,,8,X;", "{name: n, count: 90, cpu: 8, price: 10}");
+  EXPECT_EQ(nodes("{wait.max: 0s, cluster.cost_per_hour: 30}"), "3");
+  EXPECT_EQ(plan("{wait.max: 0s, cluster.cost_per_hour: 29}").status, 3);
+}
+
 TEST_F(Planning, NoFleetIsStatus3WithTheJobsAndTheReason) {
   given("a,0,10,,8,X;b,0,10,,8,X;");
   const auto refusal = [&](const std::string& targets, const std::string& flags = "") {

@@ -99,6 +99,12 @@ TEST_F(Command, AStoredScenarioNoticesAChangedTrace) {
   EXPECT_THAT(berth("run r/scenario.yaml").err, HasSubstr("its hash differs"));
 }
 
+TEST_F(Command, OnlyAStoredScenarioIsNamedAfterItsFolder) {
+  folder.write("in/scenario.yaml", read("in/s.yaml"));
+  EXPECT_THAT(berth("run in/scenario.yaml").out, HasSubstr("runs/scenario/"));
+  EXPECT_THAT(berth("run runs/scenario/scenario.yaml").out, HasSubstr("runs/scenario-again/"));
+}
+
 TEST_F(Command, SynthWritesTheTraceThatTheDemoRuns) {
   ASSERT_EQ(berth("synth dlrm --scale 0.02 --out made").status, 0);
   ASSERT_EQ(berth("synth dlrm --scale 0.02 --out made.csv").status, 0);

@@ -119,7 +119,7 @@ TEST_F(Waste, RanksUsersAndGroupsWithOrWithoutTheJobTable) {
   EXPECT_EQ(at("/users").size(), 1);
   expect("/users/0/idle_cost", 3 * (1.44999 + 2.4));
   EXPECT_THAT(read("one/report.html"), HasSubstr("&lt;c&gt;"));
-  EXPECT_THAT(read("one/figures/utilisation.csv"), HasSubstr("80%+,20"));
+  EXPECT_THAT(read("one/figures/utilisation.csv"), HasSubstr("80%+,,20"));
 
   const Outcome text = berth("waste pai --top 1 --out two");
   EXPECT_THAT(text.out, HasSubstr("mean 50.0%, median 20.0%"));

@@ -161,7 +161,7 @@ void expect_documented(const Key& key, const std::string& manual) {
 TEST(Schema, EveryKeyIsInTheManual) {
   const std::filesystem::path docs = BERTH_SOURCE_DIR "/docs";
   std::string manual;
-  for (const char* page : {"scenarios.md", "policies.md", "formats/operators.md"})
+  for (const char* page : {"scenarios.md", "policies.md", "rules.md", "formats/operators.md"})
     manual += berth::testing::read_file(docs / page);
   expect_documented(scenario_schema(), manual);
 }

@@ -1,0 +1,15 @@
+#include "cli/console.hpp"
+#include "experiments/editor_schema.hpp"
+
+namespace berth::cli {
+
+Command schema_command() {
+  return {.name = "schema",
+          .summary = "Print the JSON Schema of scenarios, for an editor",
+          .operand = {},
+          .flags = {},
+          .examples = "  berth schema > scenario.schema.json",
+          .run = [](const Options& /*options*/) { print(scenario_json_schema()); }};
+}
+
+}  // namespace berth::cli
