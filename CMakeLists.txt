@@ -3,12 +3,14 @@ project(berth VERSION 0.1.0 DESCRIPTION "A simulator of GPU-cluster scheduling" 
 
 option(BERTH_TESTS "Build the tests and the benchmarks" OFF)
 option(BERTH_MPI "Build the module that `mpirun berth sweep` loads, if MPI is found" ON)
-option(BERTH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(BERTH_SANITIZE OFF CACHE STRING "ON for ASan and UBSan, `fuzzer` for these and libFuzzer, or `thread` for TSan")
 
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Layer.cmake)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
@@ -27,6 +29,7 @@ add_subdirectory(cli)
 add_subdirectory(mpi)
 
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(BERTH_TESTS)
   enable_testing()

@@ -14,4 +14,4 @@ set_target_properties(berth_mpi PROPERTIES OUTPUT_NAME berth-mpi LIBRARY_OUTPUT_
 add_dependencies(berth berth_mpi)
 
 # The program looks beside itself, and then in ../lib/berth.
-install(TARGETS berth_mpi LIBRARY DESTINATION lib/berth)
+install(TARGETS berth_mpi LIBRARY DESTINATION lib/berth COMPONENT mpi)

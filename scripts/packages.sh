@@ -6,7 +6,13 @@ build_packages=(
   libcli11-dev libtbb-dev libarchive-dev libssl-dev zlib1g-dev libcurl4-openssl-dev ca-certificates
   coinor-libclp-dev
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev mpi-default-dev mpi-default-bin)
+test_packages=(
+  libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3 python3-jsonschema python3-yaml
+  strace dpkg-dev file
+)
+[[ ${BERTH_MPI:-ON} == OFF ]] || test_packages+=(mpi-default-dev mpi-default-bin)
+browser_packages=(chromium chromium-driver python3-selenium)
+fuzz_packages=(clang-19 libclang-rt-19-dev)
 bench_packages=(python3 python3-simpy3 python3-pandas)
 lint_packages=(git python3 flake8 mypy clang-format-19 clang-tidy-19 shellcheck)
 

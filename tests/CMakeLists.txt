@@ -41,6 +41,14 @@ berth_tests(analysis berth_analysis berth_policies)
 berth_tests(experiments berth_experiments)
 target_compile_definitions(experiments_tests PRIVATE BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# entry.cpp is in the tests too, so that every build keeps it compiling.
+berth_tests(fuzz berth_experiments)
+target_compile_definitions(fuzz_tests PRIVATE BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(BERTH_SANITIZE STREQUAL "fuzzer")
+  add_executable(berth_fuzz fuzz/entry.cpp fuzz/targets.cpp)
+  target_link_libraries(berth_fuzz PRIVATE berth_experiments berth_test_support -fsanitize=fuzzer)
+endif()
+
 find_package(nlohmann_json REQUIRED)
 berth_tests(cli nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE BERTH_PROGRAM="$<TARGET_FILE:berth>")
@@ -56,8 +64,14 @@ endforeach()
 add_test(NAME Plugins.TheExampleBuildsAgainstAnInstalledBerth
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
           -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/out_of_tree -P ${CMAKE_CURRENT_SOURCE_DIR}/plugins/out_of_tree.cmake)
+set_tests_properties(Plugins.TheExampleBuildsAgainstAnInstalledBerth PROPERTIES RESOURCE_LOCK install)
 
 if(TARGET berth_mpi AND MPIEXEC_EXECUTABLE)
   set(mpirun ${MPIEXEC_EXECUTABLE})
 endif()
 set_source_files_properties(cli/sweep_cluster_test.cpp PROPERTIES COMPILE_DEFINITIONS BERTH_MPIRUN="${mpirun}")
+
+# These cap memory and trace system calls, which the sanitizers cannot bear.
+if(NOT BERTH_SANITIZE)
+  add_subdirectory(system)
+endif()

@@ -1,0 +1,24 @@
+# The tools and libraries that build and test berth, for a Linux machine without root. See docs/install.md.
+name: berth
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - ccache
+  - pkg-config
+  - cli11
+  - coin-or-clp
+  - fmt
+  - libarchive
+  - libboost-headers
+  - libboost-devel
+  - libcurl
+  - libhwy
+  - nlohmann_json >=3.11
+  - openssl >=3
+  - tbb-devel
+  - yaml-cpp
+  - zlib

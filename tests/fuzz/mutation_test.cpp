@@ -1,0 +1,64 @@
+// The fuzzer's targets without the fuzzer: on their seeds, and on seeded changes to them.
+#include <array>
+#include <random>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "tests/fuzz/targets.hpp"
+#include "tests/support/files.hpp"
+#include "workloads/text.hpp"
+
+namespace berth::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::set<fs::path> seeds_of(const std::string& target) {
+  const fs::path folder = fs::path(BERTH_SOURCE_DIR) / "tests/fuzz/seeds" / target;
+  return {fs::directory_iterator(folder), fs::directory_iterator()};
+}
+
+// Replaces a number or a few bytes with something awkward.
+std::string mutated(std::string text, std::mt19937& random) {
+  constexpr std::array kAwkward{"",           "0",        "-1",    "1e308", "9223372036854775807",
+                                "1e-300",     "\"",       "\n",    ",",     "nan",
+                                "9999999999", "\xff\xfe", "\x1b[", "{[",    "|"};
+  const std::size_t at = random() % text.size();
+  const std::size_t digit = text.find_first_of("0123456789", at);
+  const char* replacement = kAwkward[random() % kAwkward.size()];
+  if (random() % 2 == 0 || digit == std::string::npos)
+    return text.replace(at, random() % 4, replacement);
+  return text.replace(digit, text.find_first_not_of("0123456789", digit) - digit, replacement);
+}
+
+class Fuzz : public ::testing::TestWithParam<std::string> {
+ protected:
+  const FuzzTarget& target = fuzz_targets().at(GetParam());
+};
+
+TEST_P(Fuzz, SeedsAreAcceptedAndTheirChangesAtWorstRefused) {
+  const std::set<fs::path> seeds = seeds_of(GetParam());
+  ASSERT_FALSE(seeds.empty());
+  std::mt19937 random(1);
+  for (const fs::path& seed : seeds) {
+    const std::string text = read_file(seed);
+    EXPECT_TRUE(target(text)) << seed;
+    for (int round = 0; round < 40; ++round) {
+      const std::string changed = mutated(text, random);
+      EXPECT_NO_THROW(target(changed)) << printable(changed);
+    }
+  }
+}
+
+std::vector<std::string> target_names() {
+  std::vector<std::string> names;
+  names.reserve(fuzz_targets().size());
+  for (const auto& [name, target] : fuzz_targets()) names.push_back(name);
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, Fuzz, ::testing::ValuesIn(target_names()));
+
+}  // namespace
+}  // namespace berth::testing

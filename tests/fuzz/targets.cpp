@@ -1,0 +1,186 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+
+#include "experiments/analyze/analysis.hpp"
+#include "experiments/inputs.hpp"
+#include "experiments/mining/findings.hpp"
+#include "experiments/plan/spec.hpp"
+#include "experiments/run/run_report.hpp"
+#include "experiments/run/run_summary.hpp"
+#include "experiments/scenario/quantity.hpp"
+#include "experiments/sweep/grid.hpp"
+#include "experiments/sweep/record.hpp"
+#include "experiments/sweep/shard.hpp"
+#include "experiments/waste/waste.hpp"
+#include "sim/error.hpp"
+#include "tests/support/files.hpp"
+#include "workloads/input/date.hpp"
+#include "workloads/input/quantity.hpp"
+#include "workloads/text.hpp"
+
+namespace berth::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+bool accepts(const std::function<void()>& read) {
+  try {
+    read();
+    return true;
+  } catch (const InputError& error) {
+    require(*error.what() != '\0', "an error says nothing");
+    return false;
+  }
+}
+
+// Writes the files of `input`. Returns the only one, or else their folder.
+fs::path unpack(std::string_view input, const ScratchFolder& folder) {
+  constexpr std::string_view kMark = "@@ ";
+  if (!input.starts_with(kMark)) return folder.write("input", input);
+  while (!input.empty()) {
+    const std::size_t line_end = std::min(input.find('\n'), input.size());
+    std::string name(input.substr(0, line_end).substr(kMark.size(), 40));
+    std::erase_if(name, [](char byte) { return byte == '/' || byte <= ' '; });
+    if (name.empty() || name.starts_with('.')) name.insert(0, "file");
+    const std::size_t end = std::min(input.find("\n@@ ", line_end), input.size() - 1) + 1;
+    folder.write(name, input.substr(0, end).substr(std::min(line_end + 1, end)));
+    input.remove_prefix(end);
+  }
+  return folder.path();
+}
+
+FuzzTarget on_files(bool (*read)(const fs::path&)) {
+  return [read](std::string_view input) {
+    const ScratchFolder folder;
+    return read(unpack(input, folder));
+  };
+}
+
+bool trace(const fs::path& path) {
+  accepts([&] { read_trace({.path = path}); });
+  return accepts([&] {
+    const Trace read = read_trace({.path = path, .purpose = Purpose::analysis});
+    const TraceAnalysis analysis{"", read, profile_of(read)};
+    summarize(analysis).to_json();
+    terminal_summary(analysis);
+  });
+}
+
+bool usage(const fs::path& path) {
+  return accepts([&] {
+    const WorkloadSpec spec{.trace = {.path = path, .purpose = Purpose::analysis}};
+    const WasteStudy study = study_waste(spec, {.in_parallel = false});
+    summarize(study).to_json();
+    terminal_summary(study);
+  });
+}
+
+bool nodes(const fs::path& path) {
+  return accepts([&] { read_nodes(path); });
+}
+
+bool baskets(const fs::path& path) {
+  return accepts(
+      [&] { mining::mine_baskets(path, {.keyword = "milk", .thresholds = {.limit = 2000}}); });
+}
+
+bool stored_run(const fs::path& path) {
+  return accepts([&] {
+    mining::mine_trace(mining::read_run(path), "",
+                       {.keyword = "long-wait", .thresholds = {.max_items = 2}});
+  });
+}
+
+bool values(std::string_view text) {
+  const bool is_date = std::holds_alternative<Time>(parse_date(text));
+  has_ambiguous_mark(text);
+  const std::string shown = printable(text);
+  require(printable(shown) == shown, "printable text is not printable");
+  const auto numbers = {parse_number(text),
+                        parse_number(text, {.point = Mark::grouping, .comma = Mark::decimal}),
+                        parse_size(text),
+                        parse_power(text),
+                        parse_kubernetes_quantity(text),
+                        quantity::milliseconds(text)};
+  return accepts([&] { sweep::parse_shard(text); }) || is_date ||
+         std::ranges::any_of(numbers, &std::optional<double>::has_value);
+}
+
+bool journal(std::string_view line) {
+  std::vector<std::string> fields = sweep::unpack(line);
+  require(sweep::unpack(sweep::pack(fields)) == fields, "fields change when they are packed");
+  const auto record = sweep::Record::from_fields(fields, std::make_shared<std::string>(5, '\t'));
+  if (record) record->summary_values();
+  return record.has_value();
+}
+
+// Lines that begin with `#--set ` are overrides.
+bool scenario(std::string_view text) {
+  if (text.find("plugins") != std::string_view::npos) return false;  // they would be run
+  const ScratchFolder folder;
+  const std::string path = folder.write("scenario.yaml", text);
+  folder.write("jobs.csv", "");
+  std::vector<std::string> overrides;
+  std::istringstream lines{std::string(text)};
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("#--set ")) overrides.push_back(line.substr(line.find(' ') + 1));
+  }
+  accepts([&] { plan::load_spec(path, overrides); });
+  accepts([&] {
+    const sweep::Grid grid = sweep::read_grid(path, overrides);
+    grid.base.problems.throw_if_any();
+    grid.scenario(grid.size() - 1);
+    sweep::stored_scenario(grid);
+  });
+  return accepts([&] { load_scenario(path, overrides); });
+}
+
+// Large runs are sound, but would take the fuzzer's time.
+bool is_small(const Scenario& scenario, const fs::path& folder) {
+  std::int64_t nodes = 0;
+  for (const auto& pool : scenario.cluster.pools) nodes += pool.count;
+  const auto is_plain = [](const WorkloadSpec& workload) {
+    return !workload.synthetic && !workload.inflate && workload.transforms.copies < 10;
+  };
+  const auto is_inside = [&](const fs::path& input) { return input.parent_path() == folder; };
+  return nodes < 100 && is_plain(scenario.workload) &&
+         std::ranges::all_of(scenario.workload.parts, is_plain) &&
+         std::ranges::all_of(scenario.inputs(), is_inside);
+}
+
+// What passes the checks must also survive the engine's arithmetic.
+bool replay(std::string_view input) {
+  if (input.find("plugins") != std::string_view::npos) return false;
+  const ScratchFolder folder;
+  unpack(input, folder);
+  return accepts([&] {
+    Scenario read = load_scenario(folder.path() / "scenario.yaml", {});
+    if (!is_small(read, folder.path())) return;
+    auto jobs = std::make_shared<const Trace>(load_trace(read.workload));
+    const Run run =
+        run_scenario(std::move(read), std::move(jobs), Backend::simd, [](const std::string&) {});
+    summarize(run).to_json();
+    report::render(run_report(run));
+  });
+}
+
+}  // namespace
+
+const std::map<std::string, FuzzTarget>& fuzz_targets() {
+  static const std::map<std::string, FuzzTarget> targets{
+      {"trace", on_files(trace)}, {"usage", on_files(usage)},
+      {"nodes", on_files(nodes)}, {"baskets", on_files(baskets)},
+      {"values", values},         {"stored-run", on_files(stored_run)},
+      {"journal", journal},       {"scenario", scenario},
+      {"replay", replay}};
+  return targets;
+}
+
+}  // namespace berth::testing

@@ -1,0 +1,55 @@
+"""The folders under tests/stored/ are as a release wrote them. They are never made again or edited."""
+import csv
+import json
+import shutil
+
+from harness import SOURCE, Scratch
+
+WRITTEN_IN = "/data/example"
+
+
+def holds(new, old):
+    """Later versions may add keys, and nothing else."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+class Format1(Scratch):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(SOURCE / "tests/stored/format-1", self.folder, dirs_exist_ok=True)
+        for scenario in self.folder.glob("*/scenario.yaml"):
+            scenario.write_text(scenario.read_text().replace(WRITTEN_IN, str(self.folder)))
+
+    def read(self, path):
+        with open(self.folder / path, newline="") as file:
+            return json.load(file) if path.endswith(".json") else list(csv.DictReader(file))
+
+    def gives_again(self, command, *files):
+        self.assertNotIn("changed", self.berth(command, f"{command}/scenario.yaml", "--out", "again").stderr)
+        for name in files:
+            self.assertTrue(holds(self.read(f"again/{name}"), self.read(f"{command}/{name}")), name)
+        self.berth(command, "again/scenario.yaml", "--out", command)
+
+    def test_a_run_gives_the_same_figures_and_can_be_replaced(self):
+        self.gives_again("run", "summary.json", "jobs.csv", "placements.csv", "nodes.csv", "timeline.csv")
+
+    def test_a_sweep_gives_the_same_figures_and_can_be_replaced(self):
+        self.gives_again("sweep", "summary.json", "runs.csv")
+
+    def test_a_plan_gives_the_same_fleet_and_can_be_replaced(self):
+        self.gives_again("plan", "summary.json")
+
+    def test_a_run_is_explained_and_mined_and_its_nodes_are_read(self):
+        self.assertEqual(json.loads(self.berth("explain", "run", "late", "--json").stdout)["waited"], 90)
+        self.assertIn("8 jobs", self.berth("rules", "run").stdout)
+        again = self.berth("run", "run/scenario.yaml", "--set", "cluster.nodes=run/nodes.csv", "--json")
+        self.assertEqual(json.loads(again.stdout)["wait"], self.read("run/summary.json")["wait"])
+
+    def test_a_later_format_is_refused(self):
+        self.write("run/summary.json", '{"format": 99}')
+        for command in (["explain", "run", "late"], ["rules", "run"]):
+            self.assertIn("a newer berth wrote this folder", self.berth(*command, status=2).stderr)
