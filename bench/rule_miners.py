@@ -86,7 +86,7 @@ def rules_of(itemsets: Itemsets, transactions: int) -> Rules:
     rules: Rules = set()
     for items, count in itemsets.items():
         for size in range(1, len(items) if KEYWORD in items else 0):
-            for left in map(frozenset, itertools.combinations(items, size)):
+            for left in (frozenset(part) for part in itertools.combinations(items, size)):
                 if 2 * count * transactions >= 3 * itemsets[left] * itemsets[items - left]:
                     rules.add((left, items - left))
     return rules

@@ -36,9 +36,16 @@ class Resolver {
       for (NameId app = 1; app < apps.size(); ++app) bare.apps.push_back(app);
       return {bare};
     }
+    return for_each_copy(bare, rule["app"] ? std::vector{rule["app"]} : rule["apps"].children,
+                         path);
+  }
 
+  std::vector<AntiAffinity> for_each_copy(const AntiAffinity& bare,
+                                          const std::vector<Setting>& names,
+                                          const std::string& path) const {
+    const NameTable& apps = run_.workload().apps;
     std::map<int, AntiAffinity> by_copy;
-    for (const Setting& name : rule["app"] ? std::vector{rule["app"]} : rule["apps"].children) {
+    for (const Setting& name : names) {
       const std::optional<NameId> original = find(apps, name, path, "app");
       if (!original) continue;
       std::optional<NameId> app = original;

@@ -65,7 +65,8 @@ Key anti_affinity_keys() {
 }
 
 Key quota_keys() {
-  const Key gpus = ranged("", Type::number, "GPUs", 0, kMaxInputAmount / kWholeGpu);
+  const Key gpus =
+      ranged("", Type::number, "GPUs", 0, static_cast<double>(kMaxInputAmount) / kWholeGpu);
   Key others = gpus;
   others.name = "default";
   return parent("quotas", Type::map, "the GPUs that each user or team may hold",

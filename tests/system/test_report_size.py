@@ -18,7 +18,8 @@ class ReportSize(Scratch):
     def test_many_jobs_and_names(self):
         rows = ["job,submit,start,duration,gpu,gpu_util,role,app,user,group,gpu_model,status"]
         names = [",".join([f"name{name}"] * 6) for name in range(2000)]
-        rows += [f"j{job},{10 * job},{10 * job},{15 + job % 13},1,{job % 90},{names[job % 2000]}" for job in range(JOBS)]
+        rows += [f"j{job},{10 * job},{10 * job},{15 + job % 13},1,{job % 90},{names[job % 2000]}"
+                 for job in range(JOBS)]
         rows += [f"spike{job},700002,700002,1,1,0,{names[0]}" for job in range(SPIKE)]
         self.write("jobs.csv", "\n".join(rows))
         self.write("s.yaml", SCENARIO)
