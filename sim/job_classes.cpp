@@ -74,6 +74,10 @@ std::vector<bool> apps_with_a_cap(const Workload& workload, std::span<const Clas
   return capped;
 }
 
+bool must_stay_together(const JobClass& job, const Rules& rules) {
+  return rules.locality_is_required && (job.app != kNoName || job.is_gang());
+}
+
 }  // namespace
 
 Demand demand_of(const Shape& shape) {
@@ -150,8 +154,7 @@ JobClasses::JobClasses(const Workload& workload, const Rules& rules, Options opt
     });
     JobClass& job =
         classes_.emplace_back(JobClass{plans, total, key.app, key.user, key.holder, key.priority});
-    job.is_coupled = ruled[key.app] > Domain::node ||
-                     (rules.locality_is_required && (key.app != kNoName || job.is_gang()));
+    job.is_coupled = ruled[key.app] > Domain::node || must_stay_together(job, rules);
     job.may_preempt =
         key.priority > lowest_priority || (rules.quotas && rules.quotas->borrow && total.gpu > 0);
   }

@@ -96,13 +96,11 @@ class Sizer {
     for (std::size_t at = 0; at < patient.shapes.size(); ++at) {
       Shape& shape = patient.shapes[at];
       if (shape.request.gpu == 0) continue;
-      std::optional<Use> use = history_ ? history_->before(patient.job, shape)
-                                        : use_of(patient.usage.of_task(at), shape);
+      const std::optional<Use> use = expected_use(patient, at);
       if (!use) {
         if (why_not == "no_gpu") why_not = history_ ? "no_history" : "not_measured";
         continue;
       }
-      if (!use->memory && shape.gpu_memory > 0) use->memory = shape.gpu_memory;
       if (can_split(patient) && request_for(*use, kWholeGpu) < kWholeGpu) split_by_device(patient);
       const Amount request = request_for(*use, shape.request.gpu);
       if (request == shape.request.gpu) {
@@ -121,6 +119,14 @@ class Sizer {
   std::int64_t without_memory() const { return without_memory_; }
 
  private:
+  std::optional<Use> expected_use(const Patient& patient, std::size_t task) {
+    const Shape& shape = patient.shapes[task];
+    std::optional<Use> use = history_ ? history_->before(patient.job, shape)
+                                      : use_of(patient.usage.of_task(task), shape);
+    if (use && !use->memory && shape.gpu_memory > 0) use->memory = shape.gpu_memory;
+    return use;
+  }
+
   Amount request_for(const Use& use, Amount asked) const {
     // Measurements are floats, in which 10 % may be a trifle more than 10 %.
     constexpr double kTolerance = 1 - 1e-6;

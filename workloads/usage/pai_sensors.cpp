@@ -146,7 +146,7 @@ class SensorReader {
     bool has_usage = false;
     while (table.next()) {
       const std::uint32_t number = task_of(table[job].text(), table[role].text());
-      TaskFacts& task = tasks_[number];
+      const TaskFacts& task = tasks_[number];
       if (task.owner == kNoOwner) meet(number, table[job].text(), table[id].text());
       const UsageRow row{
           .percent = optional_measurement(table[percent]),
