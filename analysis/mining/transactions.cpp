@@ -29,9 +29,13 @@ Transactions read_baskets(const std::filesystem::path& path) {
   HashIndex items;
   LineReader lines(file);
   Row row;
+  // Where no line has a comma, a spreadsheet may have used its own delimiter.
+  const std::size_t other = file.head.find_first_of(";\t");
+  const bool has_commas = file.head.find(',') != std::string::npos;
+  const Dialect dialect{has_commas || other == std::string::npos ? ',' : file.head[other]};
   while (const auto line = lines.next()) {
     if (trimmed(*line).empty()) continue;
-    row.split(*line, {});
+    row.split(*line, dialect, &lines);
     for (std::size_t at = 0; at < row.size(); ++at) {
       const std::string_view name = row[at];
       if (name.empty()) continue;

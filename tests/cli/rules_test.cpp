@@ -106,6 +106,15 @@ TEST_F(RulesCommand, BasketsMeetThresholdsThatTheyEqual) {
   EXPECT_THAT(warnings, HasSubstr("'milk' is in 14% of the baskets, so no rule"));
 }
 
+TEST_F(RulesCommand, BasketsMayBeSavedByASpreadsheet) {
+  for (const char* text : {"milk,\"a\nb\"\ntea\n", "milk;\"a\nb\"\ntea\n", "milk\tab\ntea\n"}) {
+    folder.write("b.txt", text);
+    mine("b.txt --format transactions --keyword milk");
+    EXPECT_EQ(summary["transactions"], 2) << text;
+    EXPECT_EQ(summary["items"], 3) << text;
+  }
+}
+
 TEST_F(RulesCommand, BadQuestionsAreRefusedWithAdvice) {
   write_baskets();
   const std::string baskets = "b.txt --format transactions ";

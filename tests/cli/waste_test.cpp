@@ -146,6 +146,9 @@ TEST_F(Waste, ReadsTheTablesHoweverTheyAreGiven) {
   EXPECT_TRUE(at("/memory_time_wasted").is_null());
   EXPECT_TRUE(at("/over_requested").is_null());
   EXPECT_THAT(warnings, HasSubstr("found no pai_task_table"));
+
+  folder.write("few/pai_sensor_table.csv", read("few/pai_sensor_table.csv") + "25,4,,Total\n");
+  EXPECT_THAT(berth("waste few").err, HasSubstr(".csv:3: column 'job_name': found 'Total'"));
 }
 
 TEST_F(Waste, TakesEachInstanceOfAPlainTable) {
