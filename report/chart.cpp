@@ -4,7 +4,7 @@
 #include <array>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/format.hpp"
 #include "report/markup.hpp"

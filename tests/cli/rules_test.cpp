@@ -107,11 +107,11 @@ TEST_F(RulesCommand, BasketsMeetThresholdsThatTheyEqual) {
 }
 
 TEST_F(RulesCommand, BasketsMayBeSavedByASpreadsheet) {
-  for (const char* text : {"milk,\"a\nb\"\ntea\n", "milk;\"a\nb\"\ntea\n", "milk\tab\ntea\n"}) {
-    folder.write("b.txt", text);
+  for (const char* saved : {"milk,\"a\nb\"\ntea\n", "milk;\"a\nb\"\ntea\n", "milk\tab\ntea\n"}) {
+    folder.write("b.txt", saved);
     mine("b.txt --format transactions --keyword milk");
-    EXPECT_EQ(summary["transactions"], 2) << text;
-    EXPECT_EQ(summary["items"], 3) << text;
+    EXPECT_EQ(summary["transactions"], 2) << saved;
+    EXPECT_EQ(summary["items"], 3) << saved;
   }
 }
 

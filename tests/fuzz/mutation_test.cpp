@@ -1,6 +1,6 @@
 // The fuzzer's targets without the fuzzer: on their seeds, and on seeded changes to them.
-#include <array>
-#include <random>
+#include "tests/fuzz/mutation.hpp"
+
 #include <set>
 
 #include <gtest/gtest.h>
@@ -17,19 +17,6 @@ namespace fs = std::filesystem;
 std::set<fs::path> seeds_of(const std::string& target) {
   const fs::path folder = fs::path(BERTH_SOURCE_DIR) / "tests/fuzz/seeds" / target;
   return {fs::directory_iterator(folder), fs::directory_iterator()};
-}
-
-// Replaces a number or a few bytes with something awkward.
-std::string mutated(std::string text, std::mt19937& random) {
-  constexpr std::array kAwkward{"",           "0",        "-1",    "1e308", "9223372036854775807",
-                                "1e-300",     "\"",       "\n",    ",",     "nan",
-                                "9999999999", "\xff\xfe", "\x1b[", "{[",    "|"};
-  const std::size_t at = random() % text.size();
-  const std::size_t digit = text.find_first_of("0123456789", at);
-  const char* replacement = kAwkward[random() % kAwkward.size()];
-  if (random() % 2 == 0 || digit == std::string::npos)
-    return text.replace(at, random() % 4, replacement);
-  return text.replace(digit, text.find_first_not_of("0123456789", digit) - digit, replacement);
 }
 
 class Fuzz : public ::testing::TestWithParam<std::string> {
