@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <iterator>
+#include <sstream>
+#include <utility>
 
 #include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include "workloads/text.hpp"
@@ -79,6 +82,37 @@ class Converter {
   std::size_t text_ = 0;
 };
 
+// At a stray comma, yaml-cpp's LoadAll finds empty documents until the memory is full.
+class StallGuard final : public YAML::EventHandler {
+ public:
+  static void check(const std::string& text) {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    for (StallGuard guard; parser.HandleNextDocument(guard);) continue;
+  }
+
+ private:
+  using Anchor = YAML::anchor_t;
+  using Mark = const YAML::Mark&;
+  using Style = YAML::EmitterStyle::value;
+  using Text = const std::string&;
+
+  void OnDocumentStart(Mark mark) override {
+    if (std::exchange(position_, mark.pos) == mark.pos)
+      throw YAML::Exception(mark, "found a stray comma or other mark, expected a key or a value");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, Anchor) override {}
+  void OnAlias(Mark, Anchor) override {}
+  void OnScalar(Mark, Text, Anchor, Text) override {}
+  void OnSequenceStart(Mark, Text, Anchor, Style) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, Anchor, Style) override {}
+  void OnMapEnd() override {}
+
+  int position_ = -1;
+};
+
 // yaml-cpp reports these only by what they lead to.
 std::string_view likely_cause(std::string_view text) {
   const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
@@ -120,7 +154,9 @@ std::optional<Setting> parse_yaml(const std::string& text,
                                   Problems& problems) {
   Converter converter(source);
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(with_line_feeds(text));
+    const std::string lines = with_line_feeds(text);
+    StallGuard::check(lines);
+    std::vector<YAML::Node> documents = YAML::LoadAll(lines);
     while (!documents.empty() && documents.back().IsNull()) documents.pop_back();
     if (documents.size() > 1)
       throw YAML::Exception(documents[1].Mark(), "a second document begins; expected one");

@@ -50,6 +50,12 @@ class Limits(Scratch):
         self.write("deep.yaml", "[" * 500_000)
         self.refuses("deep.yaml:.*32 levels", "run", "deep.yaml")
 
+    def test_a_stray_comma_that_yaml_cpp_would_read_for_ever(self):
+        for text in (",", "{seed: 1},", "seed: 1\n---\n, x"):
+            self.write("comma.yaml", text)
+            self.refuses("comma.yaml:[13]: .*stray comma", "run", "comma.yaml")
+        self.refuses("--set: .*stray comma", "run", "s.yaml", "--set", "seed=[1],")
+
     def test_an_archive_bomb(self):
         megabyte = gzip.compress((b" " * 1023 + b"\n") * 1024)
         once = gzip.compress(HEADER.encode()) + megabyte * 100_000
