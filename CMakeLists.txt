@@ -12,8 +12,12 @@ include(cmake/Layer.cmake)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
-find_package(Boost 1.74 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  # fmt/core.h, which is light in Debian's version, has fmt::format only on request in later ones.
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
 find_package(Threads REQUIRED)
 
 # Bottom layer first: each includes only what stands before it here.

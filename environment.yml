@@ -13,10 +13,10 @@ dependencies:
   - coin-or-clp
   - fmt
   - libarchive
-  - libboost-headers
   - libboost-devel
   - libcurl
   - libhwy
+  - libiconv
   - nlohmann_json >=3.11
   - openssl >=3
   - tbb-devel

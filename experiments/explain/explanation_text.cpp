@@ -3,6 +3,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/explain/explain.hpp"
 #include "experiments/run/run_text.hpp"

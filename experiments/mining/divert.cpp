@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/mining/prediction.hpp"
 #include "experiments/wording.hpp"

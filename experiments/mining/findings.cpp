@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/mining/ratio.hpp"
 #include "experiments/stored_run.hpp"

@@ -4,6 +4,7 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/mining/findings.hpp"
 #include "experiments/version.hpp"

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/plan/presentation.hpp"
 #include "experiments/run/topics/topics.hpp"

@@ -1,6 +1,7 @@
 #include "experiments/run/run_tables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "workloads/combine.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/run/inflation.hpp"
 #include "experiments/run/topics/topics.hpp"

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/scenario/quantity.hpp"
 #include "sim/units.hpp"

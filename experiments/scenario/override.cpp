@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/scenario/quantity.hpp"
 #include "experiments/scenario/yaml.hpp"

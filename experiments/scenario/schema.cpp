@@ -1,6 +1,7 @@
 #include "experiments/scenario/schema.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/scenario/cure_keys.hpp"
 #include "experiments/scenario/key_builders.hpp"

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/scenario/override.hpp"
 #include "experiments/sweep/grid.hpp"

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/sweep/folder.hpp"
 #include "experiments/sweep/journal.hpp"

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/sweep/presentation.hpp"
 #include "experiments/wording.hpp"
