@@ -109,7 +109,6 @@ std::string version_line() { return fmt::format("berth {}", version()); }
 
 void add_command(CLI::App& app, const Command& command, Options& options) {
   CLI::App& sub = *app.add_subcommand(std::string(command.name), std::string(command.summary));
-  sub.footer(fmt::format("Examples:\n{}", command.examples));
   for (const auto& [operand, value] : {std::pair(command.operand, &options.operand),
                                        {command.second_operand, &options.second_operand}}) {
     if (operand.name.empty()) continue;
@@ -121,6 +120,16 @@ void add_command(CLI::App& app, const Command& command, Options& options) {
   for (const Flag flag : command.flags) add_flag(sub, flag, options);
   sub.add_flag("--quiet", options.quiet, "Print only errors, and what --json asks for");
   sub.set_version_flag("--version", version_line(), "Print the version");
+}
+
+// They are no footer, which later versions of CLI11 would reflow.
+std::string help_with_examples(const CLI::App& app, std::span<const Command> commands) {
+  std::string_view examples =
+      "  berth run\n  berth run my-fleet.yaml --out runs/first\n  berth run --help";
+  for (const Command& command : commands) {
+    if (app.got_subcommand(std::string(command.name))) examples = command.examples;
+  }
+  return fmt::format("{}\n\nExamples:\n{}\n", trimmed(app.help()), examples);
 }
 
 // CLI11 would list what it could not place, but suggest nothing.
@@ -163,15 +172,13 @@ std::optional<Invocation> parse_arguments(std::span<const char* const> arguments
   app.set_version_flag("--version", version_line(), "Print the version");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands");
-  app.footer(
-      "Examples:\n  berth run\n  berth run my-fleet.yaml --out runs/first\n  berth run --help");
   Options options;
   for (const Command& command : commands) add_command(app, command, options);
 
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::CallForHelp&) {
-    print(app.help());
+    print(help_with_examples(app, commands));
     return std::nullopt;
   } catch (const CLI::CallForVersion&) {
     print(version_line() + '\n');
