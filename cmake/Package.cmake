@@ -20,4 +20,7 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS berth-mpi)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "Lets mpirun spread a sweep over many machines.")
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "berth (= ${PROJECT_VERSION}), mpi-default-bin")
 
+# Left to itself, CPack takes a lone component for none, and ignores its settings.
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
+
 include(CPack)
