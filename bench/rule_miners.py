@@ -3,6 +3,7 @@
     micromamba create -y -p build/miners -c conda-forge python mlxtend pyfim=6.28
     build/miners/bin/python bench/rule_miners.py build/berth [--without-mlxtend] [--transactions N]
 
+conda-forge's pyfim 6.30 refuses every call with "invalid evaluation measure".
 berth's time is that of the whole command: reading the file, mining, making and pruning rules, and writing them.
 The others' is that of their FP-Growth call alone, on data already in memory. Exits with 1 if any result differs.
 """
