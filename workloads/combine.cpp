@@ -95,6 +95,10 @@ void append_part(Trace& whole, const Trace& part, const std::string& name,
     whole.usage.resize(end_job);
     std::ranges::copy(part.usage, whole.usage.begin() + first_job);
   }
+  if (!part.details.empty()) {
+    whole.details.resize(first_job);
+    whole.details.insert(whole.details.end(), part.details.begin(), part.details.end());
+  }
   append_item(whole.format, part.format);
   append_item(whole.sha256, part.sha256);
   whole.synthetic |= part.synthetic;

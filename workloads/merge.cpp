@@ -162,6 +162,7 @@ class Merger {
       }
       result.workload.add_job(std::move(job), tasks);
       if (!trace_.usage.empty()) result.usage.push_back(trace_.usage[id]);
+      if (id < trace_.details.size()) result.details.push_back(trace_.details[id]);
     }
     audit_.merged = std::ranges::count(fates_, Fate::gone);
     audit_.enlarged = std::ranges::count(fates_, Fate::enlarged);

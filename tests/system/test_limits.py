@@ -29,6 +29,10 @@ class Limits(Scratch):
     def test_the_caps_leave_room_for_a_run(self):
         self.assertIn("1 finished", self.berth("run", "s.yaml", preexec_fn=with_caps).stdout)
 
+    def test_an_excerpt_reserves_no_room_for_the_whole_log(self):
+        self.write("log.swf", "; MaxRecords: 4000000\n1 0 5 100 16 -1 -1 16 600 -1 1 1 1 1 1 1 -1 -1\n")
+        self.assertIn('"total": 1', self.berth("analyze", "log.swf", "--json", preexec_fn=with_caps).stdout)
+
     def test_a_billion_nodes(self):
         self.refuses("5,?000,?000", "run", "s.yaml", "--set", "cluster.pools.n.count=1000000000")
         pools = ", ".join(f"{{name: p{pool}, count: 5000000}}" for pool in range(200))

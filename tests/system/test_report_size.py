@@ -27,6 +27,7 @@ class ReportSize(Scratch):
                                     ["rules", "jobs.csv", "--keyword", "idle", "--min-support", 0.001]):
             self.berth(command, *arguments, "--out", command)
             self.assertLess((self.folder / command / "report.html").stat().st_size, 5_000_000, command)
+        self.assertIn("The first 7 of 2000", (self.folder / "analyze/report.html").read_text())
         with open(self.folder / "run/figures/concurrency.csv", newline="") as file:
             points = list(csv.reader(file))[1:]
         self.assertLess(len(points), JOBS / 2)

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "workloads/fleets/format.hpp"
+#include "workloads/formats/notation.hpp"
 #include "workloads/input/quantity.hpp"
 #include "workloads/input/table.hpp"
 
@@ -54,11 +55,9 @@ std::string_view unguarded(std::string_view text) {
 
 std::vector<std::string> list_in(const Cell& cell) {
   std::vector<std::string> items;
-  for (std::string_view rest = unguarded(cell.text()); !rest.empty();) {
-    const std::string_view item = rest.substr(0, rest.find('|'));
+  for_each_piece(unguarded(cell.text()), '|', [&](std::string_view item) {
     if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
-    rest.remove_prefix(std::min(rest.size(), item.size() + 1));
-  }
+  });
   return items;
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "workloads/input/layout.hpp"
+#include "workloads/input/sums.hpp"
 #include "workloads/text.hpp"
 
 namespace berth {
@@ -45,9 +46,9 @@ std::uint32_t FleetBuilder::intern(NodeType type) {
 }
 
 void FleetBuilder::add_row(Row row) {
-  // A spreadsheet's sum of the rows above it would double the fleet.
-  for (const std::string_view word : {"total", "totals", "grand total", "sum"}) {
-    if (rows_.empty() || !same_column_name(row.node.name, word)) continue;
+  // No machine is called `sum`, though a job may be.
+  if (!rows_.empty() &&
+      (names_a_row_of_sums(row.node.name) || same_column_name(row.node.name, "sum"))) {
     row.place.fail(fmt::format("found {}, expected a node's name; remove the row of totals",
                                in_quotes(row.node.name)));
   }

@@ -4,6 +4,7 @@
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/pai/rows.hpp"
+#include "workloads/input/sums.hpp"
 #include "workloads/input/table.hpp"
 
 namespace berth {
@@ -32,7 +33,7 @@ void read(const Reading& reading, TraceBuilder& trace) {
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());
   while (table.next()) {
-    if (table[model].missing() && equal_ignoring_case(table[name].text(), "total"))
+    if (table[model].missing() && names_a_row_of_sums(table[name].text()))
       table[name].fail("a job; remove the row of totals");
     const Time run_time = table[duration].time();
     Job job{.name = std::string(table[name].name()),

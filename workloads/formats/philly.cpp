@@ -1,5 +1,6 @@
 // Microsoft's Philly trace of 2017: a JSON list of jobs, each with its attempts.
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -77,7 +78,8 @@ GpuSizes gpu_sizes_in(const Input& input) {
   while (table.next()) {
     const std::string_view text = table[size].text();
     const Cell gib = table[size].part(trimmed(text.substr(0, text.find_first_of("Gg"))));
-    sizes.emplace(table[machine].name(), gib.optional_integer(0, 1'000'000).value_or(0));
+    sizes.emplace(table[machine].name(),
+                  std::lround(std::clamp(gib.optional_number().value_or(0), 0.0, 1e6)));
   }
   return sizes;
 }

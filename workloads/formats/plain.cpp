@@ -9,6 +9,8 @@
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/plain_table.hpp"
+#include "workloads/formats/totals.hpp"
+#include "workloads/input/sums.hpp"
 
 namespace berth::plain {
 namespace {
@@ -135,7 +137,7 @@ class Reader {
       if (at < gangs_.size()) return joined(gangs_[at], job);
     }
     const Cell submit = table_[Field::submit];
-    if (equal_ignoring_case(job.name, "total"))
+    if (names_a_row_of_sums(job.name))
       table_[Field::job].fail("a job's name; remove the row if it sums the others");
     if (submit.missing() && !job.preexisting && !is_service(job))
       submit.fail("a time, unless the job is marked as preexisting");
@@ -233,7 +235,8 @@ class Reader {
       trace_.leave_out(kNoDuration, place);
       return std::nullopt;
     }
-    const bool is_running = equal_ignoring_case(workload_.statuses[recorded.status], "running");
+    const bool is_running =
+        totals::state_of(workload_.statuses[recorded.status]) == AtTraceEnd::running;
     if (recorded.start && job.duration && !recorded.end && !is_running)
       recorded.end = *recorded.start + *job.duration;
     return trace_.add_batch_job(std::move(job), tasks, place,

@@ -11,6 +11,7 @@
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/sacct_request.hpp"
 #include "workloads/formats/sacct_table.hpp"
+#include "workloads/formats/totals.hpp"
 
 namespace berth::sacct {
 namespace {
@@ -145,8 +146,8 @@ class Reader {
       return AtTraceEnd::over;
     }
     if (!start && end && job.duration) start = *end - *job.duration;
-    const bool is_running =
-        status.empty() ? end_.position.has_value() : status == "RUNNING" || status == "SUSPENDED";
+    const bool is_running = status.empty() ? end_.position.has_value()
+                                           : totals::state_of(status) == AtTraceEnd::running;
     if (start && !end && is_running) {
       job.duration.reset();
       return AtTraceEnd::running;

@@ -11,6 +11,7 @@
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/totals.hpp"
+#include "workloads/usage/readers.hpp"
 
 namespace berth {
 namespace {
@@ -130,10 +131,10 @@ struct DcgmDetail {
 
 void join_dcgm(const Member& member, const JobsById& jobs, TraceBuilder& trace) {
   constexpr double kBytesInAGiB = 1 << 30;
-  Table table(member, {.columns = {"id_job", "avgsmutilization_pct", "maxgpumemoryused_bytes"}});
+  Table table(member, {.columns = {"id_job", "avgsmutilization_pct"}});
   const Column id = table.column("id_job");
   const Column busy = table.column("avgsmutilization_pct");
-  const Column peak = table.column("maxgpumemoryused_bytes");
+  const Column peak = table.optional_column("maxgpumemoryused_bytes");
   std::array<Column, DcgmDetail::kColumns.size()> further;
   std::ranges::transform(DcgmDetail::kColumns, further.begin(),
                          [&](const char* name) { return table.optional_column(name); });
@@ -180,9 +181,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
   const Column priority = table.optional_column("priority");
   const Column type = table.optional_column("job_type");
   const Column estimate = estimate_column(reading.source, table);
-  const Member* dcgm = reading.source.wants_usage() && !reading.skips_usage
-                           ? reading.input.find("dcgm.csv")
-                           : nullptr;
+  const Member* dcgm =
+      reading.source.wants_usage() && !reading.skips_usage ? find_dcgm(reading.input) : nullptr;
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());

@@ -12,6 +12,7 @@
 #include "workloads/formats/notation.hpp"
 #include "workloads/input/chunk.hpp"
 #include "workloads/input/date.hpp"
+#include "workloads/input/reserve.hpp"
 
 namespace berth {
 namespace {
@@ -184,9 +185,9 @@ void read_job(const Record& record, const Place& place, TraceBuilder& trace) {
 void read(const Reading& reading, TraceBuilder& trace) {
   const Member& member = reading.only_member();
   refuse_estimate_column(reading.source, member.name);
-  constexpr double kMostWorthReserving = 4e6;
+  const auto most = static_cast<double>(most_rows_worth_reserving());
   const double declared = parse_number(header_value(member, "MaxRecords")).value_or(0);
-  trace.reserve(static_cast<std::size_t>(std::clamp(declared, 0.0, kMostWorthReserving)));
+  trace.reserve(static_cast<std::size_t>(std::clamp(declared, 0.0, most)));
   if (const auto origin = local_origin(member)) trace.set_origin(*origin);
 
   LineReader lines(member);

@@ -3,23 +3,10 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <sys/resource.h>
+
+#include "workloads/input/reserve.hpp"
 
 namespace berth {
-namespace {
-
-// Room for a mere guess must not use up a cap on memory: the next line may be a fault to report.
-std::size_t most_worth_reserving() {
-  constexpr std::size_t kBytesForARow = 4096;  // several times what any reader takes
-  std::size_t rows = 4'000'000;
-  for (const auto kind : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit cap{}; getrlimit(kind, &cap) == 0)
-      rows = std::min(rows, cap.rlim_cur / kBytesForARow);
-  }
-  return rows;
-}
-
-}  // namespace
 
 Table::Table(const Member& member, const TableLayout& layout)
     : member_(&member),
@@ -101,7 +88,7 @@ std::size_t Table::expected_rows() const {
   const std::string& head = member_->head;
   const std::size_t line_length = head.size() / (std::ranges::count(head, '\n') + 1);
   const std::size_t rows = member_->size / std::max(line_length, style_.width + 1);
-  return std::min(rows + rows / 8, most_worth_reserving());
+  return std::min(rows + rows / 8, most_rows_worth_reserving());
 }
 
 }  // namespace berth

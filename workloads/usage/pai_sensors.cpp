@@ -11,6 +11,7 @@
 #include "workloads/formats/pai/key_index.hpp"
 #include "workloads/formats/pai/rows.hpp"
 #include "workloads/formats/pai/tables.hpp"
+#include "workloads/input/sums.hpp"
 #include "workloads/input/table.hpp"
 #include "workloads/text.hpp"
 #include "workloads/usage/lack.hpp"
@@ -148,7 +149,7 @@ class SensorReader {
     while (table.next()) {
       const std::uint32_t number = task_of(table[job].text(), table[role].text());
       const TaskFacts& task = tasks_[number];
-      if (equal_ignoring_case(table[job].text(), "total"))
+      if (names_a_row_of_sums(table[job].text()))
         table[job].fail("a job's name; remove the row if it sums the others");
       if (task.owner == kNoOwner) meet(number, table[job].text(), table[id].text());
       const UsageRow row{
