@@ -10,6 +10,7 @@
 #include "embedded/page_assets.hpp"
 #include "report/figure.hpp"
 #include "report/markup.hpp"
+#include "workloads/text.hpp"
 
 namespace berth::report {
 namespace {
@@ -24,8 +25,6 @@ std::string group(std::string_view tag, std::string_view style, std::string_view
   if (html.empty()) return {};
   return fmt::format("<{0} class=\"{1}\">\n{2}</{0}>\n", tag, style, html);
 }
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // Such as "1,200", "-3.5 h" or "<0.1%".
 bool is_number(std::string_view cell) {
@@ -104,21 +103,17 @@ class FileNames {
     constexpr std::size_t kLongest = 100;
     std::string stem(id.empty() ? "figure" : id.substr(0, kLongest));
     for (char& c : stem) {
-      if (!is_digit(c) && (lowered(c) < 'a' || lowered(c) > 'z') && c != '_') c = '-';
+      if (!is_digit(c) && (lower_case(c) < 'a' || lower_case(c) > 'z') && c != '_') c = '-';
     }
     for (int copy = 1;; ++copy) {
       std::string name = copy == 1 ? stem : fmt::format("{}-{}", stem, copy);
       std::string key = name;
-      std::ranges::transform(key, key.begin(), lowered);
+      std::ranges::transform(key, key.begin(), lower_case);
       if (taken_.insert(std::move(key)).second) return name;
     }
   }
 
  private:
-  static char lowered(char c) {
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
-
   std::set<std::string> taken_;
 };
 

@@ -216,8 +216,9 @@ double RuleSet::lift(const Rule& rule) const {
 
 std::vector<std::string_view> RuleSet::names_in(ItemsetId itemset) const {
   std::vector<std::string_view> found;
-  for (; itemset != kEmptyItemset; itemset = itemsets[itemset].rest)
-    found.emplace_back(names[itemsets[itemset].item]);
+  const std::vector<Item> items = items_of(itemsets, itemset);
+  found.reserve(items.size());
+  for (const Item item : items) found.emplace_back(names[item]);
   std::ranges::sort(found);
   return found;
 }

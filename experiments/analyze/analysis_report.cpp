@@ -51,6 +51,10 @@ void add_cdf(report::Section& section, const Workload& workload, std::span<const
     if (!counts.empty()) chart.series.push_back({groups[index].name, cdf_points(counts), index});
   }
   if (chart.series.empty()) return;
+  if (groups.size() > kMostCurves + 1) {
+    figure.caption =
+        fmt::format("The first {} of {}; summary.json has all.", kMostCurves + 1, groups.size());
+  }
   figure.chart = std::move(chart);
   section.items.emplace_back(std::move(figure));
 }

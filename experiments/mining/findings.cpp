@@ -5,16 +5,11 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "analysis/mining/ratio.hpp"
-#include "experiments/stored_run.hpp"
-#include "report/csv.hpp"
 #include "report/format.hpp"
 #include "sim/error.hpp"
-#include "workloads/formats/builder.hpp"
-#include "workloads/input/input.hpp"
-#include "workloads/input/table.hpp"
+#include "workloads/text.hpp"
 
 namespace berth::mining {
 namespace {
@@ -43,60 +38,6 @@ void mine(Findings& findings, const Transactions& transactions, Item keyword) {
     findings.warnings.push_back(fmt::format(
         "{}, but no rule reaches the thresholds; lower --min-support or --min-lift", share));
   }
-}
-
-std::string cell_of(const RuleSet& rules, ItemsetId itemset) {
-  return fmt::format("{}",
-                     fmt::join(rules.names_in(itemset), std::string_view(&kItemSeparator, 1)));
-}
-
-report::CsvWriter writer_to(OutputFile& file) {
-  return report::CsvWriter([&file](std::string_view chunk) { file.append(chunk); });
-}
-
-// A job that was still waiting when it was cancelled, or when the run ended, waited that long.
-void read_jobs(Table& table, TraceBuilder& trace) {
-  constexpr std::int64_t kMostPriority = std::numeric_limits<std::int32_t>::max();
-  const auto [name, app, role, user, state, preexisting, submit, start, end, blocked_by, attempts] =
-      std::apply([&](auto... names) { return std::array{table.column(names)...}; },
-                 std::tuple("job", "app", "role", "user", "state", "preexisting", "submit", "start",
-                            "end", "blocked_by", "attempts"));
-  const PerResource<Column> amounts{table.column("cpu_milli"), table.column("memory_mib"),
-                                    table.column("disk_mib"), table.column("gpu_milli"),
-                                    table.column("rdma_percent")};
-  const Column part = table.optional_column("workload");
-  const Column priority = table.optional_column("priority");
-  Workload& workload = trace.workload();
-  std::vector<JobId> waiting;
-  Time last = 0;
-  while (table.next()) {
-    Job job{.name = std::string(table[name].as_written()),
-            .submit = table[submit].time(),
-            .recorded = {.start = table[start].optional_time(),
-                         .status = workload.statuses.intern(table[blocked_by].text())},
-            .app = workload.apps.intern(table[app].as_written()),
-            .role = workload.roles.intern(table[role].as_written()),
-            .user = workload.users.intern(table[user].as_written()),
-            .team = workload.teams.intern(table[part].as_written()),
-            .priority = static_cast<std::int32_t>(
-                table[priority].optional_integer(-kMostPriority - 1, kMostPriority).value_or(0)),
-            .preexisting = table[preexisting].integer(0, 1) == 1};
-    const std::optional<Time> ended = table[end].optional_time();
-    last = std::max({last, job.submit, job.recorded.start.value_or(0), ended.value_or(0)});
-    const std::string_view outcome = table[state].name();
-    if (outcome == "finished") job.recorded.end = ended;
-    if (outcome == "cancelled" && !job.recorded.start) job.recorded.start = ended;
-    const bool is_waiting = outcome == "waiting" && !job.recorded.start;
-    Shape shape;
-    for (const Resource resource : kResources)
-      shape.request[resource] = std::min(table[amounts[resource]].integer(), kMaxInputAmount);
-    const Task task{workload.intern(shape)};
-    const JobId id = trace.add_job_renaming(std::move(job), {&task, 1}, table.place());
-    trace.detail(id).attempts =
-        static_cast<std::int32_t>(table[attempts].integer(0, kMostPriority));
-    if (is_waiting) waiting.push_back(id);
-  }
-  for (const JobId id : waiting) workload.edit_job(id).recorded.start = last;
 }
 
 }  // namespace
@@ -140,56 +81,6 @@ Findings mine_baskets(const fs::path& file, const Question& question) {
   }
   mine(findings, baskets, keyword);
   return findings;
-}
-
-Trace read_run(const fs::path& folder) {
-  check_run_folder(folder);
-  const Input input(folder / "jobs.csv", Hashing::off);
-  Table table(input.members().front(), {.columns = {"job", "state"}});
-  TraceBuilder builder(Purpose::analysis);
-  read_jobs(table, builder);
-  Trace trace = std::move(builder).finish(input.name());
-  trace.format = kRunFormat;
-  // In a list of workloads, the prefix of a synthetic job follows its workload's name.
-  trace.synthetic |= std::ranges::any_of(trace.workload.jobs(), [](const Job& job) {
-    return job.name.find("/synthetic_") != std::string::npos;
-  });
-  return trace;
-}
-
-void write_tables(const Findings& findings, ResultFolder& folder) {
-  const RuleSet& rules = findings.rules;
-  report::CsvWriter csv = writer_to(folder.file("rules.csv"));
-  csv.row("kind", "antecedent", "consequent", "support", "confidence", "lift");
-  for (const Rule& rule : rules.kept) {
-    csv.row(name_of(rule.kind), cell_of(rules, rule.antecedent), cell_of(rules, rule.consequent),
-            rules.support(rule), rules.confidence(rule), rules.lift(rule));
-  }
-  csv.finish();
-
-  report::CsvWriter items = writer_to(folder.file("items.csv"));
-  items.row("item", "feature", "count", "support", "dropped", "from", "to", "includes_to", "unit");
-  for (const auto& [feature, unit, facts, is_dropped] : findings.items) {
-    items.cells(facts.name, feature, facts.count,
-                static_cast<double>(facts.count) / rules.transactions(), is_dropped);
-    if (const auto& bin = facts.bin) {
-      items.row(bin->from, bin->to, bin->includes_to, unit);
-    } else {
-      items.row("", "", "", "");
-    }
-  }
-  items.finish();
-}
-
-void write_itemsets(const Findings& findings, ResultFolder& folder) {
-  const RuleSet& rules = findings.rules;
-  report::CsvWriter csv = writer_to(folder.file("itemsets.csv"));
-  csv.row("items", "count", "support");
-  for (ItemsetId id = 1; id < rules.itemsets.size(); ++id) {
-    const Count count = rules.itemsets[id].count;
-    csv.row(cell_of(rules, id), count, static_cast<double>(count) / rules.transactions());
-  }
-  csv.finish();
 }
 
 }  // namespace berth::mining

@@ -16,6 +16,10 @@
 namespace berth {
 namespace {
 
+// Plugins that are built already rely on these layouts.
+static_assert(sizeof(plugin::Amounts) == 40 && sizeof(plugin::Choice) == 16 &&
+              sizeof(plugin::Parameter) == 40);
+
 // The registry points into the texts.
 struct Loaded {
   Registry registry;

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "experiments/scenario/quantity.hpp"
+#include "experiments/scenario/values.hpp"
 #include "sim/random.hpp"
 #include "workloads/text.hpp"
 
@@ -17,11 +18,6 @@ namespace {
 using Kind = NodeChange::Kind;
 
 constexpr std::size_t kMostChanges = 50'000'000;
-
-std::optional<Time> time_of(const Setting& setting) {
-  const std::optional<double> milliseconds = quantity::milliseconds(setting.text);
-  return milliseconds ? std::optional(std::llround(*milliseconds)) : std::nullopt;
-}
 
 // When the last job would end if none waited.
 Time end_of(const Workload& workload) {
@@ -39,8 +35,8 @@ class Schedule {
 
   void add_planned(const Setting& change, const std::string& path) {
     const std::string& kind = change["kind"].text;
-    const Time at = time_of(change["at"]).value_or(0);
-    const std::optional<Time> span = time_of(change["for"]);
+    const Time at = values::time(change["at"]).value_or(0);
+    const std::optional<Time> span = values::time(change["for"]);
     for (const NodeId node : chosen_by(change, path)) {
       if (kind != "add") {
         close(node, kind == "drain" ? Kind::drain : Kind::fail, at, span);
@@ -59,9 +55,9 @@ class Schedule {
 
   // Each node or rack has its own draws, which the rest of the fleet does not change.
   void add_failures(const Setting& failure, const std::string& path, std::uint64_t cause) {
-    const auto mtbf = static_cast<double>(time_of(failure["mtbf"]).value_or(1));
-    const Time repair = time_of(failure["repair"]).value_or(0);
-    const Time until = time_of(failure["until"]).value_or(end_of(run_.workload()));
+    const auto mtbf = static_cast<double>(values::time(failure["mtbf"]).value_or(1));
+    const Time repair = values::time(failure["repair"]).value_or(0);
+    const Time until = values::time(failure["until"]).value_or(end_of(run_.workload()));
     const std::vector<NodeId> nodes = chosen_by(failure, path);
     const double expected = 2 * static_cast<double>(nodes.size()) * static_cast<double>(until) /
                             (mtbf + static_cast<double>(repair));

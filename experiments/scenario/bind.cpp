@@ -12,6 +12,7 @@
 #include "experiments/scenario/cure_keys.hpp"
 #include "experiments/scenario/quantity.hpp"
 #include "experiments/scenario/rule_keys.hpp"
+#include "experiments/scenario/values.hpp"
 #include "experiments/scenario/words.hpp"
 #include "workloads/input/quantity.hpp"
 #include "workloads/text.hpp"
@@ -19,33 +20,8 @@
 namespace berth {
 namespace {
 
-std::optional<std::int64_t> rounded(std::optional<double> value, double scale = 1) {
-  return value ? std::optional(std::llround(*value * scale)) : std::nullopt;
-}
-
-std::optional<double> number(const Setting& setting) { return quantity::number(setting.text); }
-std::int64_t whole(const Setting& setting) {
-  return quantity::whole_number(setting.text).value_or(0);
-}
-std::optional<Amount> size(const Setting& setting) { return rounded(parse_size(setting.text)); }
-std::optional<Time> time(const Setting& setting) {
-  return rounded(quantity::milliseconds(setting.text));
-}
-std::optional<std::string> text(const Setting& setting) {
-  return setting ? std::optional(setting.text) : std::nullopt;
-}
-
-std::vector<std::string> texts(const Setting& list) {
-  std::vector<std::string> all(list.children.size());
-  std::ranges::transform(list.children, all.begin(), &Setting::text);
-  return all;
-}
-
-template <class Value, std::size_t Size>
-Value meaning(const Setting& setting, const std::array<Word<Value>, Size>& words) {
-  const auto found = std::ranges::find(words, setting.text, &Word<Value>::name);
-  return found != words.end() ? found->value : Value{};
-}
+using values::meaning, values::number, values::rounded, values::size, values::text, values::texts,
+    values::time, values::whole;
 
 JobFilter bind_filter(const Setting& filter) {
   const auto bounds = [&](std::string_view key) {

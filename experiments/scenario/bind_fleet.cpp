@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "experiments/scenario/quantity.hpp"
+#include "experiments/scenario/values.hpp"
 #include "experiments/scenario/words.hpp"
 #include "workloads/input/quantity.hpp"
 #include "workloads/text.hpp"
@@ -32,8 +33,7 @@ ClusterSpec::Topology bind_topology(const Setting& topology) {
     spec.file = file.text;
     spec.origin = file.origin;
   }
-  const auto* const mix = std::ranges::find(kMixWords, topology["mix"].text, &Word<Mix>::name);
-  if (mix != kMixWords.end()) spec.mix = mix->value;
+  spec.mix = values::meaning(topology["mix"], kMixWords);
   return spec;
 }
 

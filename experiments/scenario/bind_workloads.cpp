@@ -9,6 +9,7 @@
 
 #include "experiments/scenario/cure_keys.hpp"
 #include "experiments/scenario/quantity.hpp"
+#include "experiments/scenario/values.hpp"
 #include "sim/random.hpp"
 #include "workloads/input/quantity.hpp"
 #include "workloads/text.hpp"
@@ -25,12 +26,8 @@ std::optional<MergeRule> bind_merge(const Setting& workload, const std::string& 
                  "found it off beside `inflate`, expected only one of them: merging goes by "
                  "lifetimes, and an inflated workload has no clock");
   }
-  const auto amount = [](std::optional<double> value, double scale) {
-    return value ? std::optional<Amount>(std::llround(*value * scale)) : std::nullopt;
-  };
-  return MergeRule{amount(quantity::number(keys["max_cpu"].text), kCore),
-                   amount(parse_size(keys["max_memory"].text), 1),
-                   amount(parse_size(keys["max_disk"].text), 1),
+  return MergeRule{values::rounded(values::number(keys["max_cpu"]), kCore),
+                   values::size(keys["max_memory"]), values::size(keys["max_disk"]),
                    quantity::flag(keys["add_gpus"].text).value_or(false)};
 }
 

@@ -6,6 +6,7 @@
 #include "experiments/mining/divert.hpp"
 #include "experiments/scenario/key_builders.hpp"
 #include "experiments/scenario/quantity.hpp"
+#include "experiments/scenario/values.hpp"
 #include "workloads/input/quantity.hpp"
 
 namespace berth {
@@ -21,24 +22,16 @@ std::optional<RightSizeRule> bind_right_size(const Setting& workload) {
   if (!settings || settings["to"].text == "off") return std::nullopt;
   const bool may_share = quantity::flag(workload["gpu_sharing"].text).value_or(true);
   const double step = may_share ? quantity::number(settings["step"].text).value_or(1) : 1;
-  const std::optional<double> size = parse_size(settings["gpu_memory"].text);
   const std::string& by = settings["by"].text;
-  return RightSizeRule{
-      .to = settings["to"].text == "history" ? history : measured,
-      .margin = quantity::number(settings["margin"].text).value_or(0),
-      .step = std::llround(step * kWholeGpu),
-      .gpu_memory = size ? std::optional<Amount>(std::llround(*size)) : std::nullopt,
-      .grow = quantity::flag(settings["grow"].text).value_or(false),
-      .by = by == "user"  ? user
-            : by == "app" ? app
-                          : group,
-      .runs = quantity::whole_number(settings["runs"].text).value_or(1)};
-}
-
-std::vector<std::string> texts_in(const Setting& list) {
-  std::vector<std::string> texts(list.children.size());
-  std::ranges::transform(list.children, texts.begin(), &Setting::text);
-  return texts;
+  return RightSizeRule{.to = settings["to"].text == "history" ? history : measured,
+                       .margin = quantity::number(settings["margin"].text).value_or(0),
+                       .step = std::llround(step * kWholeGpu),
+                       .gpu_memory = values::size(settings["gpu_memory"]),
+                       .grow = quantity::flag(settings["grow"].text).value_or(false),
+                       .by = by == "user"  ? user
+                             : by == "app" ? app
+                                           : group,
+                       .runs = quantity::whole_number(settings["runs"].text).value_or(1)};
 }
 
 std::shared_ptr<const DivertRule> bind_divert(const Setting& workload, const std::string& path,
@@ -59,16 +52,15 @@ std::shared_ptr<const DivertRule> bind_divert(const Setting& workload, const std
                      .prune = is_on(settings["prune"])},
       .features = {.idle_percent = number("idle_percent"),
                    .max_share = number("max_share"),
-                   .with = texts_in(settings["with"]),
-                   .without = texts_in(settings["without"])},
+                   .with = values::texts(settings["with"]),
+                   .without = values::texts(settings["without"])},
       .split = number("split"),
       .replays_all = settings["replay"].text == "all"};
   if (settings["pool"]) rule.pool = settings["pool"].text;
   if (settings["share"])
     rule.share =
         is_on(workload["gpu_sharing"]) ? std::llround(number("share") * kWholeGpu) : kWholeGpu;
-  if (const auto at = quantity::milliseconds(settings["split_at"].text))
-    rule.split_at = std::llround(*at);
+  rule.split_at = values::time(settings["split_at"]);
   if (!rule.pool && !rule.share) {
     problems.add(settings.origin, path + ".divert",
                  "found neither, expected `pool`, `share` or both, to say what becomes of a job "
@@ -142,9 +134,11 @@ void fit_cures(WorkloadSpec& workload, const ClusterSpec& cluster, Problems& pro
     if (std::ranges::count(type.accepts, workload.name) > 0) type.accepts.clear();
   }
   if (cures.divert && cures.divert->pool && cluster.pooled) {
-    problems.add(workload.origin, "workload.divert.pool",
-                 "found it with a pooled fleet, which has no pools to tell apart; expected "
-                 "`share`, or `cluster.pooled: false`");
+    problems.add(
+        workload.origin,
+        (workload.name.empty() ? "workload" : "workload." + workload.name) + ".divert.pool",
+        "found it with a pooled fleet, which has no pools to tell apart; expected "
+        "`share`, or `cluster.pooled: false`");
   }
 }
 

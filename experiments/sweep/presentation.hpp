@@ -11,7 +11,7 @@ namespace berth::sweep {
 
 Summary summarize(const Comparison& comparison);
 
-// "4 of scheduler.placement x 5 of seed"
+// "scheduler.placement (4) × seed (5)"
 std::string describe_axes(const Grid& grid);
 // "12.5 s ± 1.2 s"
 std::string format_estimate(const Estimate& estimate, const Metric& metric);

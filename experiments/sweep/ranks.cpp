@@ -83,7 +83,7 @@ std::unique_ptr<Ranks> Ranks::join() {
 }
 
 Ranks::Ranks(const mpi::Module& module, int rank, int size)
-    : module_(module), rank_(rank), size_(size), others_at_work_(size - 1) {}
+    : module_(module), rank_(rank), others_at_work_(size - 1) {}
 
 Ranks::~Ranks() {
   if (is_first()) {

@@ -22,7 +22,6 @@ class Ranks {
   ~Ranks();
 
   bool is_first() const { return rank_ == 0; }
-  int size() const { return size_; }
 
   // On rank 0: answers the other ranks from `exchange` while `own_work` runs, and until all are
   // done.
@@ -38,7 +37,6 @@ class Ranks {
 
   const mpi::Module& module_;
   int rank_;
-  int size_;
   int others_at_work_;
 };
 

@@ -1,6 +1,6 @@
 // All that a plugin needs in order to add placement policies and queue orders to berth. It links to
-// nothing. Members are only ever added at the end of a struct, so a plugin that is built against
-// this header loads in every later berth.
+// nothing. Members are only ever added at the end of Instance, Node and Job, and the other structs
+// never change, so a plugin that is built against this header loads in every later berth.
 //
 // Functions must depend on their arguments alone: results are cached, and a sweep calls them from
 // many threads. What they are given lasts for the call. What they throw ends the run as an error.
