@@ -43,7 +43,7 @@ class PowerMeter final : public NodeListener {
       pooled_ += request * holding.instances;
       return;
     }
-    if (request.gpu > kWholeGpu) request.gpu += (kWholeGpu - request.gpu % kWholeGpu) % kWholeGpu;
+    request.gpu = gpu_held_for(request.gpu);
     types_[run_.fleet.nodes[holding.placement->node].type].allocated += request * holding.instances;
   }
 

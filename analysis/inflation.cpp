@@ -29,8 +29,7 @@ class FragmentationMeter {
     Filling& node = nodes_[placement.node];
     node.cpu -= Amount{demand.cpu} * placement.count;
     for (std::size_t gpu = 0; gpu < node.gpus.size(); ++gpu) {
-      if (placement.gpus[gpu])
-        node.gpus[gpu] -= std::min(demand.gpu, kWholeDevice) * placement.count;
+      if (placement.gpus[gpu]) node.gpus[gpu] -= on_each_device(demand.gpu) * placement.count;
     }
     update(node);
   }

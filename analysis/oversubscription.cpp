@@ -50,9 +50,9 @@ class Tenancies {
     const Amount measured_gpu =
         whole.totals_only ? trace_.workload.total_request(whole).gpu : shape.request.gpu;
     const auto devices = static_cast<double>(devices_for(measured_gpu));
-    const double compute =
-        usage.gpu_percent ? *usage.gpu_percent / 100.0 / devices
-                          : static_cast<double>(std::min(shape.request.gpu, kWholeGpu)) / kWholeGpu;
+    const double compute = usage.gpu_percent
+                               ? *usage.gpu_percent / 100.0 / devices
+                               : static_cast<double>(on_each_device(shape.request.gpu)) / kWholeGpu;
     const std::optional<float> gib = usage.most_gpu_memory_gib();
     const double memory =
         gib ? double{*gib} * kGiB / devices : static_cast<double>(shape.gpu_memory);

@@ -3,6 +3,7 @@
 #include <set>
 #include <sstream>
 
+#include "analysis/mining/short_names.hpp"
 #include "cli/arguments.hpp"
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
@@ -75,7 +76,7 @@ class Completer {
     with_files_ = value_name.find("DIR") != std::string_view::npos;
     if (flag == "--format") offer_names(trace_formats());
     if (flag == "--backend") offer_all(kBackendNames);
-    if (flag == "--keyword") offer_all(std::array{"idle", "failed", "killed", "long-wait"});
+    if (flag == "--keyword") offer_all(mining::kShortKeywords);
     if (flag == "--set") complete_setting();
   }
 

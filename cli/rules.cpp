@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/mining/short_names.hpp"
 #include "cli/console.hpp"
 #include "cli/trace_operand.hpp"
 #include "experiments/inputs.hpp"
@@ -11,6 +12,7 @@
 #include "experiments/stored_run.hpp"
 #include "experiments/wording.hpp"
 #include "sim/error.hpp"
+#include "sim/pieces.hpp"
 #include "workloads/text.hpp"
 
 namespace berth::cli {
@@ -80,14 +82,12 @@ mining::FeatureOptions features_of(const OwnValues& own) {
   if (const auto days = own.number("--new-user-days", 0, 10'000))
     options.new_user_span = std::llround(*days * kDay);
   for (const std::string& pair : own.all("--family")) {
-    const std::size_t equals = pair.find('=');
-    if (equals == 0 || equals == std::string::npos || equals + 1 == pair.size()) {
+    const auto [model, family] = cut_at(pair, '=');
+    if (model.empty() || family.empty()) {
       throw InputError(fmt::format("--family: found {}, expected MODEL=FAMILY, such as llama=NLP",
                                    in_quotes(pair)));
     }
-    std::string model = pair.substr(0, equals);
-    std::ranges::transform(model, model.begin(), lower_case);
-    options.families[model] = pair.substr(equals + 1);
+    options.families[lowered(model)] = family;
   }
   return options;
 }
@@ -123,7 +123,7 @@ Findings find(const Options& options, mining::Question question, const std::stri
   if (is_run_folder(operand)) {
     refuse_overrides(options, "the folder of a run");
     spare(operand / "jobs.csv");
-    if (question.keyword.empty()) question.keyword = "long-wait";
+    if (question.keyword.empty()) question.keyword = mining::kLongWaitKeyword;
     const Trace run = mining::read_run(operand);
     return mine_trace(run, fmt::format("the run {}{}", name, run.synthetic ? " (synthetic)" : ""),
                       question);

@@ -1,13 +1,10 @@
 // The kernels. nvcc compiles them for a GPU, and the tests run the same source on an emulated grid.
 //
 // A kernel is called with its Block, which has:
-//   x(), y()              its place in the grid
-//   each_thread(step)     every thread runs step(its index), with no barrier before or after
-//   barrier()
-//   shared()              SharedKeys, not initialised
-//   atomic_max(key, with)
-// Code outside each_thread() is the same for all threads, so none can miss a barrier. The emulation
-// runs a step later, so steps capture local variables by value.
+//   x(), y()                 its place in the grid
+//   each_thread(step)        every thread runs step(its index), in no order
+//   raise_to_max(key, step)  likewise, and `key` rises atomically to the largest that they return
+// Code outside a step is the same for all threads, so none can miss the reduction's barrier.
 #pragma once
 
 #include <cstddef>
@@ -124,7 +121,6 @@ BERTH_DEVICE void update_nodes(Block& block, const NodeUpdate& update) {
 // A Best as one number: the higher score is larger, and of equal scores the lower slot. So the
 // maximum is the CPU's answer in whatever order it is taken. 0 is below every key.
 using Key = unsigned long long;  // as CUDA's atomicMax has it
-using SharedKeys = DeviceSpan<Key>;
 
 BERTH_HOST_DEVICE Key key_of(Score score, Slot slot) {
   return Key{static_cast<std::uint32_t>(score) ^ 0x8000'0000U} << 32U | ~slot;
@@ -176,28 +172,6 @@ BERTH_DEVICE Score score_node(const Policy& policy, const Request& request,
   return score;
 }
 
-// Raises `best` to the largest of the keys that the threads have just put in shared memory.
-template <class Block>
-BERTH_DEVICE void reduce_keys(Block& block, Key* best) {
-  constexpr std::uint32_t kColumns = 16;
-  block.barrier();
-  block.each_thread([&block](std::uint32_t thread) {
-    if (thread >= kColumns) return;
-    Key most = 0;
-    for (std::uint32_t index = thread; index < kThreads; index += kColumns)
-      most = larger(most, block.shared()[index]);
-    block.shared()[thread] = most;
-  });
-  block.barrier();
-  block.each_thread([&block, best](std::uint32_t thread) {
-    if (thread != 0) return;
-    Key most = 0;
-    for (std::uint32_t column = 0; column < kColumns; ++column)
-      most = larger(most, block.shared()[column]);
-    block.atomic_max(best, most);
-  });
-}
-
 template <class Block, class Policy>
 BERTH_DEVICE void score_pieces(Block& block, const Policy& policy, const ScoreLaunch& launch) {
   static_assert(std::is_trivially_copyable_v<Policy> && sizeof(Policy) <= 3072,
@@ -209,7 +183,7 @@ BERTH_DEVICE void score_pieces(Block& block, const Policy& policy, const ScoreLa
   if (first >= nodes) return;
   const std::size_t end = first + tile < nodes ? first + tile : nodes;
 
-  block.each_thread([piece, first, end, &block, &policy, &launch](std::uint32_t thread) {
+  const auto score_tile = [&](std::uint32_t thread) {
     Key most = 0;
     for (std::size_t leaf = first + thread; leaf < end; leaf += kThreads) {
       const auto slot = static_cast<Slot>(piece.first_slot + leaf);
@@ -219,9 +193,10 @@ BERTH_DEVICE void score_pieces(Block& block, const Policy& policy, const ScoreLa
       if (piece.scores.size != 0) piece.scores[leaf] = score;
       most = larger(most, key_of(score, slot));
     }
-    block.shared()[thread] = most;
-  });
-  if (launch.best.size != 0) reduce_keys(block, &launch.best[block.y()]);
+    return most;
+  };
+  if (launch.best.size == 0) return block.each_thread(score_tile);
+  block.raise_to_max(launch.best[block.y()], score_tile);
 }
 
 }  // namespace berth::cuda

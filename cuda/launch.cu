@@ -1,36 +1,41 @@
 // Binds the kernels to a real grid. No linter reads this file, so it holds no logic.
 #include <variant>
 
+#include <cub/block/block_reduce.cuh>
+
 #include "cuda/launch.hpp"
 
 namespace berth::cuda {
 namespace {
 
 struct GpuBlock {
-  Key* keys;
-
   __device__ std::uint32_t x() const { return blockIdx.x; }
   __device__ std::uint32_t y() const { return blockIdx.y; }
-  __device__ SharedKeys shared() const { return {keys, kThreads}; }
-  __device__ void barrier() const { __syncthreads(); }
-  __device__ void atomic_max(Key* key, Key with) const { atomicMax(key, with); }
 
   template <class Step>
   __device__ void each_thread(const Step& step) const {
     step(threadIdx.x);
   }
+
+  template <class Step>
+  __device__ void raise_to_max(Key& key, const Step& step) const {
+    using Reduce = cub::BlockReduce<Key, kThreads>;
+    __shared__ Reduce::TempStorage storage;
+    const Key most =
+        Reduce(storage).Reduce(step(threadIdx.x), [](Key a, Key b) { return larger(a, b); });
+    if (threadIdx.x == 0) atomicMax(&key, most);  // the others hold only part of the maximum
+  }
 };
 
 __global__ void __launch_bounds__(kThreads) update_kernel(const NodeUpdate update) {
-  GpuBlock block{nullptr};
+  GpuBlock block;
   update_nodes(block, update);
 }
 
 template <class Policy>
 __global__ void __launch_bounds__(kThreads)
     score_kernel(const Policy policy, const ScoreLaunch launch) {
-  __shared__ Key keys[kThreads];
-  GpuBlock block{keys};
+  GpuBlock block;
   score_pieces(block, policy, launch);
 }
 

@@ -7,7 +7,7 @@ set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cp
 
 berth_layer(experiments
   PUBLIC berth_analysis berth_cuda berth_policies berth_report
-  PRIVATE berth_plugin ${CMAKE_DL_LIBS} fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${yaml_cpp})
+  PRIVATE berth_plugin fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${yaml_cpp})
 
 # Clp is loaded on first use, so only its header is needed here.
 find_package(PkgConfig REQUIRED)

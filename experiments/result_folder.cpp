@@ -5,16 +5,15 @@
 #include <charconv>
 #include <csignal>
 #include <cstdio>
-#include <fstream>
-#include <set>
 #include <system_error>
-#include <utility>
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "experiments/file_lock.hpp"
+#include "experiments/manifest.hpp"
+#include "experiments/replace_in_place.hpp"
 #include "sim/error.hpp"
 #include "workloads/text.hpp"
 
@@ -22,8 +21,6 @@ namespace berth {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kMovedAside = "-earlier";
 
 // Tells a staging folder's owner from any other process, also on a shared file system.
 std::string staging_prefix() {
@@ -38,73 +35,19 @@ void remove_abandoned(const fs::path& folder) {
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
-    // An earlier result that was moved aside may be the only copy.
-    if (!name.starts_with(prefix) || name.ends_with(kMovedAside)) continue;
+    if (!name.starts_with(prefix)) continue;
     pid_t owner = 0;
     std::from_chars(name.data() + prefix.size(), name.data() + name.size(), owner);
     if (owner > 0 && kill(owner, 0) != 0 && errno == ESRCH) fs::remove_all(entry.path(), ignored);
   }
 }
 
-void swap_folders(const fs::path& staging, const fs::path& target) {
-  if (exchange_folders(staging, target)) return;
-  const fs::path earlier = staging.string() + kMovedAside;
-  fs::rename(target, earlier);
-  fs::rename(staging, target);
-  fs::rename(earlier, staging);
-}
-
-}  // namespace
-
-std::set<fs::path> listed_in(const fs::path& folder) {
-  std::set<fs::path> listed{kManifest};
-  std::ifstream manifest(folder / kManifest);
-  for (std::string line; std::getline(manifest, line);) {
-    for (fs::path part = line; part.has_relative_path(); part = part.parent_path())
-      listed.insert(part);
-  }
-  return listed;
-}
-
-std::optional<fs::path> first_foreign_file(const fs::path& folder) {
-  const std::set<fs::path> listed = listed_in(folder);
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    fs::path name = entry.path().lexically_relative(folder);
-    if (!listed.contains(name) && *name.begin() != kJournalFolder) return name;
-  }
-  return std::nullopt;
-}
-
+// In one step. False where the file system cannot, as NFS cannot.
 bool exchange_folders(const fs::path& one, const fs::path& other) {
   return renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0;
 }
 
-OutputFile::OutputFile(const fs::path& path, std::string shown_as)
-    : shown_as_(std::move(shown_as)),
-      descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) fail();
-}
-
-OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
-}
-
-void OutputFile::append(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) bytes.remove_prefix(written);
-  }
-}
-
-void OutputFile::close() {
-  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
-}
-
-void OutputFile::fail() const {
-  const int error = errno;
-  throw std::system_error(error, std::generic_category(), "cannot write " + shown_as_);
-}
+}  // namespace
 
 StagingFolder::StagingFolder(const fs::path& target) {
   std::error_code error;
@@ -172,15 +115,16 @@ void ResultFolder::add_report(const report::Page& page) {
 }
 
 void ResultFolder::commit() {
-  std::string names;
-  for (const auto& entry : files_) names += entry.first + '\n';
-  file(kManifest).append(names);
+  FileNames names;
+  for (const auto& entry : files_) names.insert(entry.first);
+  file(kManifest).append(manifest_of(names));
   for (auto& entry : files_) entry.second.close();
   check_target();  // again, since a run may take long
-  if (fs::exists(target_)) {
-    swap_folders(staging(), target_);
-  } else {
+  if (!fs::exists(target_)) {
     fs::rename(staging(), target_);
+  } else if (!exchange_folders(staging(), target_)) {
+    replace_in_place(target_, staging());
+    fs::remove_all(target_ / kJournalFolder);
   }
 }
 

@@ -4,47 +4,12 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
-#include <string_view>
 
+#include "experiments/output_file.hpp"
 #include "report/page.hpp"
 
 namespace berth {
-
-// In a result folder: the list of its files; a sweep's finished runs; and among those, the file
-// that a sweep holds a lock on.
-inline constexpr const char* kManifest = ".berth-result";
-inline constexpr const char* kJournalFolder = ".berth-runs";
-inline constexpr const char* kSweepLock = "sweep.lock";
-
-// Everything that the manifest of an earlier result in `folder` names, its own folders included.
-std::set<std::filesystem::path> listed_in(const std::filesystem::path& folder);
-
-// Something in `folder` that berth did not write, relative to it.
-std::optional<std::filesystem::path> first_foreign_file(const std::filesystem::path& folder);
-
-// In one step. False where the file system cannot, as NFS cannot.
-bool exchange_folders(const std::filesystem::path& one, const std::filesystem::path& other);
-
-// A file being written. Throws std::system_error, naming the file, if that fails.
-class OutputFile {
- public:
-  // `shown_as` is its name in messages.
-  OutputFile(const std::filesystem::path& path, std::string shown_as);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
-
-  void append(std::string_view bytes);
-  void close();
-
- private:
-  [[noreturn]] void fail() const;
-
-  std::string shown_as_;
-  int descriptor_;
-};
 
 // A new hidden folder beside a target, and so on its file system. It goes when this object does
 // or, if the process is killed, when the next one is made there.

@@ -6,6 +6,16 @@
 
 namespace berth {
 
+std::string Summary::Entry::key() const {
+  std::string dotted;
+  for (const auto& step : path) {
+    const auto* name = std::get_if<std::string>(&step);
+    if (&step != &path.front()) dotted += '.';
+    dotted += name != nullptr ? *name : std::to_string(std::get<std::size_t>(step));
+  }
+  return dotted;
+}
+
 Summary::Key Summary::Key::operator[](std::string_view name) const {
   Key inner = *this;
   inner.path_.emplace_back(std::string(name));

@@ -29,6 +29,9 @@ class Summary {
   struct Entry {
     Path path;
     Value value;
+
+    // "wait.p99"
+    std::string key() const;
   };
 
   // A place among the keys: summary["wait"]["mean"].set(1.5).

@@ -8,10 +8,16 @@
 
 #include "analysis/distribution.hpp"
 #include "experiments/scenario/scenario.hpp"
+#include "report/format.hpp"
 #include "report/page.hpp"
 #include "sim/units.hpp"
 
 namespace berth {
+
+using report::format_count;
+using report::format_number;
+using report::format_percent;
+using report::format_span;
 
 // "1 job", "2,047 jobs"
 std::string counted(std::int64_t count, std::string_view noun);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <iterator>
 
 #include <fmt/format.h>
@@ -82,6 +83,12 @@ Drawing draw_legend(std::span<const Key> keys, double left) {
   }
   legend.height = at.y + 22;
   return legend;
+}
+
+double left_of_plot(const Ruler& up) {
+  double widest = 20;
+  for (const Tick& tick : up.ticks()) widest = std::max(widest, label_width(tick));
+  return std::ceil(widest) + 32;
 }
 
 Ruler ruler_across(const Axis& axis, const Extent& extent, double left, double right, Ends ends) {

@@ -48,6 +48,11 @@ struct Key {
 // Rows of keys at the top of the figure, from `left`. Series without a name get none.
 Drawing draw_legend(std::span<const Key> keys, double left);
 
+inline Ends ends_of(const Axis& axis) { return axis.from_zero ? Ends::from_zero : Ends::on_ticks; }
+
+// Where a plot begins, to leave room for the labels and the title of its vertical axis.
+double left_of_plot(const Ruler& up);
+
 // The ruler of the horizontal axis, from `left` to as far right as its last label allows.
 Ruler ruler_across(const Axis& axis, const Extent& extent, double left, double right, Ends ends);
 

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/chart.hpp"
 #include "report/markup.hpp"
@@ -24,9 +25,7 @@ Drawing with_paragraph(Drawing drawing, std::string_view text, const svg::Letter
 }
 
 std::string joined(std::span<const std::string> parts) {
-  std::string text;
-  for (const std::string& part : parts) text += text.empty() ? part : " · " + part;
-  return text;
+  return fmt::to_string(fmt::join(parts, " · "));
 }
 
 Drawing draw_chart(const Figure& figure, std::string_view id) {

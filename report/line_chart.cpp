@@ -249,11 +249,8 @@ Plot lay_out(const LineChart& chart, const Curves& curves) {
     for (std::size_t at = 0; at < std::min(series.margins.size(), series.points.size()); ++at)
       heights.add_interval(series.points[at].y, series.margins[at]);
   }
-  Ruler y(chart.y, heights, kPlotHeight, Direction::up,
-          chart.y.from_zero ? Ends::from_zero : Ends::on_ticks);
-  double widest = 20;
-  for (const Tick& tick : y.ticks()) widest = std::max(widest, label_width(tick));
-  const double left = std::ceil(widest) + 32;
+  Ruler y(chart.y, heights, kPlotHeight, Direction::up, ends_of(chart.y));
+  const double left = left_of_plot(y);
   Ruler x = ruler_across(chart.x, curves.x_extent(), left, kFigureWidth - 10,
                          chart.curve == Curve::lines ? Ends::on_ticks : Ends::on_data);
   const double top = draw_legend(keys_of(chart, {}), left).height;

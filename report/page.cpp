@@ -103,13 +103,11 @@ class FileNames {
     constexpr std::size_t kLongest = 100;
     std::string stem(id.empty() ? "figure" : id.substr(0, kLongest));
     for (char& c : stem) {
-      if (!is_digit(c) && (lower_case(c) < 'a' || lower_case(c) > 'z') && c != '_') c = '-';
+      if (!is_letter_or_digit(c) && c != '_') c = '-';
     }
     for (int copy = 1;; ++copy) {
       std::string name = copy == 1 ? stem : fmt::format("{}-{}", stem, copy);
-      std::string key = name;
-      std::ranges::transform(key, key.begin(), lower_case);
-      if (taken_.insert(std::move(key)).second) return name;
+      if (taken_.insert(lowered(name)).second) return name;
     }
   }
 

@@ -95,14 +95,9 @@ Drawing draw(const ScatterChart& chart) {
     up.add(point.y);
   }
 
-  const auto ends = [](const Axis& axis) {
-    return axis.from_zero ? Ends::from_zero : Ends::on_ticks;
-  };
-  const Ruler y(chart.y, up, kPlotHeight, Direction::up, ends(chart.y));
-  double widest = 20;
-  for (const Tick& tick : y.ticks()) widest = std::max(widest, label_width(tick));
-  const double left = std::ceil(widest) + 32;
-  const Ruler x = ruler_across(chart.x, across, left, kFigureWidth - 10, ends(chart.x));
+  const Ruler y(chart.y, up, kPlotHeight, Direction::up, ends_of(chart.y));
+  const double left = left_of_plot(y);
+  const Ruler x = ruler_across(chart.x, across, left, kFigureWidth - 10, ends_of(chart.x));
   const Drawing legend = draw_shades(chart.shade_label, left);
   const Box box{left, legend.height, left + x.length(), legend.height + kPlotHeight};
 

@@ -16,9 +16,6 @@ bool is_modelled(const NodeState& node, Resource resource) {
   return node.free[resource] <= kMaxNodeAmount;
 }
 
-std::int32_t share_per_gpu(const TaskPlan& task) { return std::min(task.demand.gpu, kWholeDevice); }
-std::int32_t gpu_count(const TaskPlan& task) { return std::max(task.demand.gpu / kWholeDevice, 1); }
-
 NodeState empty_state(const NodeType& type) {
   const Resources capacity = type.capacity();
   NodeState state;
@@ -100,8 +97,8 @@ std::span<const std::int32_t> Cluster::rnics(Slot slot) const {
 std::int64_t Cluster::shares_on_gpu(Slot slot, std::size_t gpu, const TaskPlan& task) const {
   const DeviceRange& range = nodes_[slot].build.devices;
   const std::int32_t free = devices_[range.first + gpu];
-  if (free < share_per_gpu(task)) return 0;
-  const std::int64_t shares = free / share_per_gpu(task);
+  if (free < on_each_device(task.demand.gpu)) return 0;
+  const std::int64_t shares = free / on_each_device(task.demand.gpu);
   if (task.gpu_memory == 0 || !range.has_gpu_memory) return shares;
   return std::min<std::int64_t>(shares, devices_[range.first_memory() + gpu] / task.gpu_memory);
 }
@@ -113,7 +110,7 @@ std::int64_t Cluster::gpu_room(Slot slot, const TaskPlan& task) const {
   std::int64_t shares = 0;
   for (std::int32_t gpu = 0; gpu < nodes_[slot].build.devices.gpus; ++gpu)
     shares += shares_on_gpu(slot, gpu, task);
-  return shares / gpu_count(task);
+  return shares / gpu_count(task.demand);
 }
 
 std::int64_t Cluster::density_room(Slot slot, const TaskPlan& task) const {
@@ -190,7 +187,7 @@ Placement Cluster::choose_devices(Slot slot, const TaskPlan& task, const Choice&
   Placement placement{.node = layout_.node_at(slot), .task = task.position};
   if (task.demand.gpu >= kWholeDevice) {
     const auto free = gpus(slot);
-    for (std::int32_t gpu = 0, wanted = gpu_count(task); wanted > 0; ++gpu) {
+    for (std::int32_t gpu = 0, wanted = gpu_count(task.demand); wanted > 0; ++gpu) {
       if (free[gpu] < kWholeDevice) continue;
       placement.gpus[gpu] = true;
       --wanted;
@@ -257,7 +254,7 @@ void Cluster::change_gpus(const DeviceRange& range, NodeState& state, const Task
   std::int32_t untouched = 0;
   for (std::int32_t gpu = 0; gpu < range.gpus; ++gpu) {
     const std::int32_t here = gpus[gpu] ? instances : 0;
-    const std::int32_t free = devices_[range.first + gpu] -= share_per_gpu(task) * here;
+    const std::int32_t free = devices_[range.first + gpu] -= on_each_device(task.demand.gpu) * here;
     devices_[range.first_holder() + gpu] += task.whole_gpus() * here;
     if (range.has_gpu_memory) devices_[range.first_memory() + gpu] -= task.gpu_memory * here;
     largest_share = std::max(largest_share, free);

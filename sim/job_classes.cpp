@@ -12,11 +12,9 @@
 namespace berth {
 namespace {
 
-// On real nodes, a request above one GPU takes whole devices.
 Resources held_by(const Shape& shape, bool pooled) {
   Resources held = shape.request;
-  if (!pooled && held.gpu > kWholeGpu)
-    held.gpu = (held.gpu + kWholeGpu - 1) / kWholeGpu * kWholeGpu;
+  if (!pooled) held.gpu = gpu_held_for(held.gpu);
   return held;
 }
 

@@ -49,7 +49,7 @@ struct NodeView : NodeState {
 
   BERTH_HOST_DEVICE bool has_gpu_memory_for(const Request& request) const {
     if (request.gpu_memory == 0 || gpu_memory.empty()) return true;
-    const std::int32_t share = request.is_share() ? request.demand.gpu : kWholeDevice;
+    const std::int32_t share = on_each_device(request.demand.gpu);
     std::int32_t able = 0;
     for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu)
       able += gpus[gpu] >= share && gpu_memory[gpu] >= request.gpu_memory ? 1 : 0;

@@ -35,6 +35,11 @@ inline constexpr Score kMinScore = refusal(Reason::role);
 // What one instance takes. A GPU request above one device is rounded up to whole devices.
 using Demand = PerResource<std::int32_t>;
 
+// A share needs one GPU.
+constexpr std::int32_t gpu_count(const Demand& demand) {
+  return static_cast<std::int32_t>(devices_for(demand.gpu));
+}
+
 struct NodeState {
   // A resource that is not modelled is always INT32_MAX.
   PerResource<std::int32_t> free{};

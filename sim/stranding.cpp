@@ -6,14 +6,6 @@
 #include <utility>
 
 namespace berth {
-namespace {
-
-bool needs_no_more(const Demand& small, const Demand& large) {
-  return std::ranges::all_of(kResources,
-                             [&](Resource resource) { return small[resource] <= large[resource]; });
-}
-
-}  // namespace
 
 Stranding::Stranding(const Cluster& cluster)
     : cluster_(cluster), by_slot_(cluster.layout().size()) {
@@ -39,7 +31,7 @@ void Stranding::find_smallest_shapes() {
     examples.try_emplace(&admission, entry.second);
     for (const Zone zone : admission.zones) {
       std::vector<Demand>& smallest = zones_[zone].smallest;
-      const auto undercuts = [&](const Demand& kept) { return needs_no_more(kept, entry.first); };
+      const auto undercuts = [&](const Demand& kept) { return covers(entry.first, kept); };
       if (std::ranges::none_of(smallest, undercuts)) smallest.push_back(entry.first);
     }
   }
@@ -73,7 +65,7 @@ Stranding::Stranded Stranding::measure(Slot slot) const {
     if (closest < 0) continue;
     Stranded slivers;
     for (const std::int32_t free : cluster_.gpus(slot)) {
-      if (free < std::min<Amount>(demand.gpu, kWholeGpu)) slivers.amount += free;
+      if (free < on_each_device(demand.gpu)) slivers.amount += free;
     }
     return slivers;
   }

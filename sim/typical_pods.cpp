@@ -35,8 +35,8 @@ std::vector<std::pair<PodGroup, ShapeId>> ranked_groups(const Workload& workload
     const Demand demand = demand_of(shape);
     const PodGroup key{0,
                        demand.cpu,
-                       std::min(demand.gpu, kWholeDevice),
-                       demand.gpu > 0 ? std::max(demand.gpu / kWholeDevice, 1) : 0,
+                       on_each_device(demand.gpu),
+                       gpu_count(demand),
                        {workload.selectors[shape.gpu_models], workload.roles[shape.role],
                         workload.selectors[shape.labels]}};
     const auto [position, is_new] = positions.try_emplace(key, groups.size());

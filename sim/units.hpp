@@ -32,6 +32,16 @@ inline constexpr Amount kGiB = 1024;
 inline constexpr Amount kWholeGpu = 1000;
 inline constexpr Amount kWholeRnic = 100;
 
+// The devices that a request for GPU spans, and what it takes of each.
+constexpr Amount devices_for(Amount gpu) { return (gpu + kWholeGpu - 1) / kWholeGpu; }
+template <class Number>
+constexpr Number on_each_device(Number gpu) {
+  return gpu < kWholeGpu ? gpu : static_cast<Number>(kWholeGpu);
+}
+
+// What it holds of a real node: a share, or whole devices.
+constexpr Amount gpu_held_for(Amount gpu) { return devices_for(gpu) * on_each_device(gpu); }
+
 // No amount in an input may pass this, so that sums over a job or a fleet cannot overflow.
 inline constexpr Amount kMaxInputAmount = 100'000'000'000;
 
@@ -103,7 +113,8 @@ struct PerResource {
 
 using Resources = PerResource<Amount>;
 
-constexpr bool covers(const Resources& have, const Resources& need) {
+template <class Value>
+constexpr bool covers(const PerResource<Value>& have, const PerResource<Value>& need) {
   return have.cpu >= need.cpu && have.memory >= need.memory && have.disk >= need.disk &&
          have.gpu >= need.gpu && have.rdma >= need.rdma;
 }

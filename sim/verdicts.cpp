@@ -5,16 +5,14 @@
 #include <string_view>
 #include <tuple>
 
+#include "sim/pieces.hpp"
+
 namespace berth {
 namespace {
 
 std::vector<std::string_view> split_selector(std::string_view list) {
   std::vector<std::string_view> items;
-  while (!list.empty()) {
-    const std::string_view item = list.substr(0, list.find('|'));
-    if (!item.empty()) items.push_back(item);
-    list.remove_prefix(std::min(item.size() + 1, list.size()));
-  }
+  for_each_piece(list, '|', [&](std::string_view item) { items.push_back(item); });
   return items;
 }
 

@@ -67,7 +67,4 @@ std::optional<Time> recorded_end(const Job& job);
 bool can_split(const Patient& patient);
 void split_by_device(Patient& patient);
 
-// The devices that an instance with this GPU request touches.
-constexpr Amount devices_for(Amount gpu) { return (gpu + kWholeGpu - 1) / kWholeGpu; }
-
 }  // namespace berth

@@ -46,7 +46,7 @@ Offers draw_offers(std::span<const Amount> demands, Amount target, Draws& draws)
   for (;;) {
     const std::size_t job = draws.pick(demands.size());
     // The paper's simulator looks at one GPU of the job here, not at all of them.
-    if (asked + std::min(demands[job], kWholeGpu) > target) return {jobs, demands.size()};
+    if (asked + on_each_device(demands[job]) > target) return {jobs, demands.size()};
     if (jobs.size() >= kMostOffers) {
       throw InputError(fmt::format(
           "found a load that takes more than the limit of {} jobs; expected a lower one, or a "
@@ -78,12 +78,8 @@ Trace inflate(const Trace& trace, const Fleet& fleet, double percent, Draws& dra
   if (offers.jobs.empty())
     throw InputError("found a load that leaves no job to offer, expected a higher one");
 
-  Trace inflated{.workload = source.with_names_only(),
-                 .format = trace.format,
-                 .sha256 = trace.sha256,
-                 .synthetic = trace.synthetic,
-                 .audit = trace.audit,
-                 .warnings = trace.warnings};
+  Trace inflated = trace.without_jobs();
+  inflated.origin.reset();  // offers have no dates
   Workload& workload = inflated.workload;
   for (const Shape& shape : source.shapes()) workload.intern(shape);
   workload.reserve(offers.jobs.size());
@@ -106,7 +102,7 @@ Trace inflate(const Trace& trace, const Fleet& fleet, double percent, Draws& dra
             .totals_only = original.totals_only};
     if (offer >= offers.originals) job.name += suffix + std::to_string(offer - offers.originals);
     workload.add_job(std::move(job), source.tasks(original));
-    if (!trace.usage.empty()) inflated.usage.push_back(trace.usage[offers.jobs[offer]]);
+    inflated.copy_measurements(trace, offers.jobs[offer]);
   }
   return inflated;
 }

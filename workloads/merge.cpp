@@ -137,13 +137,7 @@ class Merger {
   }
 
   Trace finish() && {
-    Trace result{.workload = source_.with_names_only(),
-                 .format = trace_.format,
-                 .sha256 = trace_.sha256,
-                 .origin = trace_.origin,
-                 .synthetic = trace_.synthetic,
-                 .audit = trace_.audit,
-                 .warnings = trace_.warnings};
+    Trace result = trace_.without_jobs();
     std::vector<Task> tasks;
     for (JobId id = 0; id < source_.jobs().size(); ++id) {
       if (fates_[id] == Fate::gone) continue;
@@ -161,8 +155,7 @@ class Merger {
         tasks.push_back({result.workload.intern(shape), task.count, task.max_per_node});
       }
       result.workload.add_job(std::move(job), tasks);
-      if (!trace_.usage.empty()) result.usage.push_back(trace_.usage[id]);
-      if (id < trace_.details.size()) result.details.push_back(trace_.details[id]);
+      result.copy_measurements(trace_, id);
     }
     audit_.merged = std::ranges::count(fates_, Fate::gone);
     audit_.enlarged = std::ranges::count(fates_, Fate::enlarged);

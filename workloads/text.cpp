@@ -1,7 +1,6 @@
 #include "workloads/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <vector>
 
@@ -13,8 +12,7 @@ namespace {
 // Edits needed to turn one name into the other, ignoring case; swapping neighbours is one edit.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   const auto same = [&](std::size_t i, std::size_t j) {
-    return std::tolower(static_cast<unsigned char>(from[i - 1])) ==
-           std::tolower(static_cast<unsigned char>(to[j - 1]));
+    return lower_case(from[i - 1]) == lower_case(to[j - 1]);
   };
   std::vector<std::size_t> older(to.size() + 1);
   std::vector<std::size_t> previous = older;
@@ -52,6 +50,12 @@ std::size_t printable_length(std::string_view text) {
     if ((byte(at) & 0xc0U) != 0x80) return 0;
   }
   return length;
+}
+
+std::string lowered(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), lower_case);
+  return lower;
 }
 
 std::string printable(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace berth {
 
@@ -22,12 +23,17 @@ std::string list_of(std::span<const std::string_view> names, std::size_t most = 
 // The length of the printable UTF-8 character that `text` begins with, or 0 if there is none.
 std::size_t printable_length(std::string_view text);
 
-// These four know only ASCII, whatever the locale.
+// The rest know only ASCII, whatever the locale.
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 constexpr char lower_case(char byte) {
   return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
 }
+
+constexpr bool is_letter(char byte) { return lower_case(byte) >= 'a' && lower_case(byte) <= 'z'; }
+constexpr bool is_letter_or_digit(char byte) { return is_letter(byte) || is_digit(byte); }
+
+std::string lowered(std::string_view text);
 
 constexpr bool equal_ignoring_case(std::string_view one, std::string_view other) {
   if (one.size() != other.size()) return false;
@@ -44,6 +50,12 @@ constexpr std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
+}
+
+// "16 GiB" as "16" and "GiB". Either may be empty.
+constexpr std::pair<std::string_view, std::string_view> cut_unit(std::string_view text) {
+  const std::size_t digits = text.find_last_of("0123456789.") + 1;
+  return {text.substr(0, digits), trimmed(text.substr(digits))};
 }
 
 }  // namespace berth

@@ -76,6 +76,23 @@ Found detect(const Input& input, const std::filesystem::path& path) {
 
 }  // namespace
 
+Trace Trace::without_jobs() const {
+  return {.workload = workload.with_names_only(),
+          .format = format,
+          .sha256 = sha256,
+          .origin = origin,
+          .synthetic = synthetic,
+          .audit = audit,
+          .warnings = warnings};
+}
+
+void Trace::copy_measurements(const Trace& source, JobId job) {
+  if (!source.usage.empty()) usage.push_back(source.usage[job]);
+  if (job >= source.details.size()) return;
+  details.resize(workload.jobs().size());
+  details.back() = source.details[job];
+}
+
 const Member& Reading::only_member() const { return only_one_of(members, input, "trace"); }
 
 Trace read_trace(const TraceSource& source) {

@@ -103,6 +103,12 @@ struct Trace {
   std::vector<TracePart> parts{};
 
   std::vector<Detail> details{};  // by job; may end early
+
+  // The start of a transformed trace: where this one came from and its names, with no jobs.
+  Trace without_jobs() const;
+
+  // Gives the job that was added last the measurements of a job of `source`.
+  void copy_measurements(const Trace& source, JobId job);
 };
 
 // A replay leaves out the jobs whose run time is unknown. An analysis keeps them, with no duration.

@@ -191,13 +191,9 @@ class Transformer {
 
   // Each copy follows its original.
   Trace finish(double copies, bool gpu_sharing) && {
-    Trace result{.workload = source_.with_names_only(),
-                 .format = trace_.format,
-                 .sha256 = trace_.sha256,
-                 .origin = origin_,
-                 .synthetic = trace_.synthetic,
-                 .audit = std::move(audit_),
-                 .warnings = trace_.warnings};
+    Trace result = trace_.without_jobs();
+    result.origin = origin_;
+    result.audit = std::move(audit_);
     Workload& workload = result.workload;
     workload.reserve(count_with_copies(copies));
     std::string job_mark = "#";
@@ -212,8 +208,7 @@ class Transformer {
       tasks.clear();
       for (const Task& task : source_.tasks(kept.job)) {
         Shape shape = source_.shapes()[task.shape];
-        if (!gpu_sharing)
-          shape.request.gpu += (kWholeGpu - shape.request.gpu % kWholeGpu) % kWholeGpu;
+        if (!gpu_sharing) shape.request.gpu = devices_for(shape.request.gpu) * kWholeGpu;
         tasks.push_back({workload.intern(shape), task.count, task.max_per_node});
       }
       const auto count = static_cast<std::int64_t>(times_of(kept, copies));
@@ -223,11 +218,7 @@ class Transformer {
         if (number > 1 && job.app != kNoName)
           job.app = workload.apps.intern(source_.apps[job.app] + app_mark + std::to_string(number));
         workload.add_job(std::move(job), tasks);
-        if (!trace_.usage.empty()) result.usage.push_back(trace_.usage[kept.source]);
-        if (kept.source < trace_.details.size()) {
-          result.details.resize(workload.jobs().size());
-          result.details.back() = trace_.details[kept.source];
-        }
+        result.copy_measurements(trace_, kept.source);
       }
     }
     return result;

@@ -16,12 +16,6 @@ namespace {
 using Text = std::optional<std::string>;
 using Value = std::optional<double>;
 
-std::string lowered(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), lower_case);
-  return lower;
-}
-
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::ranges::any_of(names, [&](auto other) { return equal_ignoring_case(name, other); });
 }

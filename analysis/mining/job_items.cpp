@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "analysis/mining/ratio.hpp"
+#include "analysis/mining/short_names.hpp"
 #include "sim/error.hpp"
 #include "workloads/text.hpp"
 #include "workloads/usage/lack.hpp"
@@ -25,18 +26,18 @@ std::string plain(std::string_view name) {
 }
 
 struct ShortName {
-  std::string_view typed;  // plain
+  std::string_view typed;
   std::string_view feature;
   std::string_view item;  // empty for the highest bin
 };
 
-constexpr std::array kShortNames{ShortName{"idle", kGpuUse, "SM Util = 0%"},
+constexpr std::array kShortNames{ShortName{kIdleKeyword, kGpuUse, "SM Util = 0%"},
                                  ShortName{"idlegpu", kGpuUse, "SM Util = 0%"},
-                                 ShortName{"failed", kStatus, "Failed"},
+                                 ShortName{kFailedKeyword, kStatus, "Failed"},
                                  ShortName{"jobfailure", kStatus, "Failed"},
-                                 ShortName{"killed", kStatus, "Killed"},
+                                 ShortName{kKilledKeyword, kStatus, "Killed"},
                                  ShortName{"jobkilled", kStatus, "Killed"},
-                                 ShortName{"longwait", kWait, ""}};
+                                 ShortName{kLongWaitKeyword, kWait, ""}};
 
 std::string unknown_keyword(std::string_view keyword, std::span<const std::string_view> names) {
   if (keyword.empty()) return "expected --keyword, with the item to explain";
@@ -153,10 +154,11 @@ class Itemizer {
   }
 
   Keyword find_keyword(std::string_view typed) const {
-    const auto* name = std::ranges::find(kShortNames, plain(typed), &ShortName::typed);
+    const auto* name = std::ranges::find(kShortNames, plain(typed),
+                                         [](const ShortName& known) { return plain(known.typed); });
     if (name != kShortNames.end()) return find_short(*name, typed);
     std::string listing;
-    std::vector<std::string> known{"idle", "failed", "killed", "long-wait"};
+    std::vector<std::string> known(kShortKeywords.begin(), kShortKeywords.end());
     for (const Feature& feature : features_) {
       const Encoding encoding = encoded(feature);
       const std::vector<std::string_view> names = names_of(encoding);
@@ -166,9 +168,8 @@ class Itemizer {
       known.insert(known.end(), names.begin(), names.end());
     }
     const std::vector<std::string_view> names(known.begin(), known.end());
-    throw InputError(fmt::format(
-        "{}\n  The short names are idle, failed, killed and long-wait. The items are:{}",
-        unknown_keyword(typed, names), listing));
+    throw InputError(fmt::format("{}\n  The short names are {}. The items are:{}",
+                                 unknown_keyword(typed, names), list_of(kShortKeywords), listing));
   }
 
   void fill(JobItems& result) const {

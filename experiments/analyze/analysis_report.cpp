@@ -7,15 +7,9 @@
 #include "experiments/charts.hpp"
 #include "experiments/version.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_count;
-using report::format_number;
-using report::format_percent;
-using report::format_span;
 
 constexpr std::size_t kMostCurves = 6;
 

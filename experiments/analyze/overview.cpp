@@ -6,15 +6,9 @@
 #include <fmt/ranges.h>
 
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_count;
-using report::format_number;
-using report::format_percent;
-using report::format_span;
 
 class Overview {
  public:

@@ -8,14 +8,10 @@
 #include "experiments/explain/explain.hpp"
 #include "experiments/run/run_text.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 #include "workloads/text.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_number;
-using report::format_span;
 
 constexpr std::size_t kMostTasks = 8;
 constexpr std::size_t kMostEvictions = 5;

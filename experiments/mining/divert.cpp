@@ -121,8 +121,7 @@ class Diverter {
     if (share < kWholeGpu && can_split(patient)) split_by_device(patient);
     bool has_shrunk = false;
     for (Shape& shape : patient.shapes) {
-      Amount request = share * devices_for(shape.request.gpu);
-      if (request > kWholeGpu) request = devices_for(request) * kWholeGpu;
+      const Amount request = gpu_held_for(share * devices_for(shape.request.gpu));
       has_shrunk |= request < shape.request.gpu;
       shape.request.gpu = std::min(shape.request.gpu, request);
     }

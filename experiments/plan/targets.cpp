@@ -156,12 +156,9 @@ class Reader {
 
 Numbers numbers_of(const Summary& summary) {
   Numbers numbers;
-  for (const auto& [path, value] : summary.entries()) {
-    std::string key;
-    for (const auto& step : path) {
-      const auto* name = std::get_if<std::string>(&step);
-      key = join_keys(key, name != nullptr ? *name : std::to_string(std::get<std::size_t>(step)));
-    }
+  for (const Summary::Entry& entry : summary.entries()) {
+    const std::string key = entry.key();
+    const Summary::Value& value = entry.value;
     if (const auto* whole = std::get_if<std::int64_t>(&value))
       numbers[key] = static_cast<double>(*whole);
     if (const auto* number = std::get_if<double>(&value)) numbers[key] = *number;

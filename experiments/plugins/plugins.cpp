@@ -6,11 +6,11 @@
 #include <filesystem>
 #include <set>
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include "experiments/plugins/adapters.hpp"
 #include "sim/error.hpp"
+#include "workloads/input/shared_library.hpp"
 #include "workloads/text.hpp"
 
 namespace berth {
@@ -28,8 +28,7 @@ struct Loaded {
 
 void check_name(std::string_view name, bool is_taken) {
   const auto is_allowed = [](char byte) {
-    return is_digit(byte) || (lower_case(byte) >= 'a' && lower_case(byte) <= 'z') || byte == '-' ||
-           byte == '_';
+    return is_letter_or_digit(byte) || byte == '-' || byte == '_';
   };
   if (name.empty() || !std::ranges::all_of(name, is_allowed)) {
     throw InputError(
@@ -91,12 +90,16 @@ class Registrar final : public plugin::Registry {
   std::string library_;
 };
 
+template <class Function>
+Function* function_in(const std::string& path, const char* name) try {
+  return reinterpret_cast<Function*>(find_symbol(path, name, Binding::now));
+} catch (const std::runtime_error& error) {
+  throw InputError(fmt::format("cannot be loaded: {}", error.what()));
+}
+
 void load(const std::string& path, Loaded& loaded) {
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw InputError(fmt::format("cannot be loaded: {}", dlerror()));
-  const auto version =
-      reinterpret_cast<std::uint32_t (*)()>(dlsym(library, "berth_plugin_version"));
-  const auto entry = reinterpret_cast<void (*)(plugin::Registry&)>(dlsym(library, "berth_plugin"));
+  auto* const version = function_in<std::uint32_t()>(path, "berth_plugin_version");
+  auto* const entry = function_in<void(plugin::Registry&)>(path, "berth_plugin");
   if (version == nullptr || entry == nullptr)
     throw InputError("found a library without BERTH_PLUGIN, expected a plugin for berth");
   if (version() > plugin::kInterfaceVersion) {

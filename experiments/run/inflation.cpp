@@ -6,16 +6,13 @@
 #include <fmt/core.h>
 
 #include "experiments/published.hpp"
-#include "report/format.hpp"
+#include "experiments/wording.hpp"
 #include "sim/error.hpp"
 #include "workloads/inflate.hpp"
 #include "workloads/input/input.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_count;
-using report::format_number;
 
 struct LoadMeasure {
   std::string_view key;

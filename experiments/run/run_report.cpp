@@ -11,15 +11,9 @@
 #include "experiments/run/run_text.hpp"
 #include "experiments/version.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_count;
-using report::format_number;
-using report::format_percent;
-using report::format_span;
 
 constexpr std::size_t kMostRows = 20;
 

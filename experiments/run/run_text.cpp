@@ -8,15 +8,9 @@
 #include "experiments/run/inflation.hpp"
 #include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_count;
-using report::format_number;
-using report::format_percent;
-using report::format_span;
 
 std::string with_commas(const std::vector<std::string>& parts) {
   return fmt::format("{}", fmt::join(parts, ", "));

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "experiments/scenario/quantity.hpp"
+#include "sim/pieces.hpp"
 #include "sim/units.hpp"
 #include "workloads/datasets.hpp"
 #include "workloads/input/quantity.hpp"
@@ -121,8 +122,9 @@ Setting preset_of(const Key& key, const Origin& origin) {
   if (key.type != Type::list)
     return {key.type == Type::map ? Kind::map : Kind::scalar, "", text, {}, origin};
   Setting list{.kind = Kind::list, .origin = origin};
-  for (const auto item : std::views::split(text, '|'))
-    list.children.push_back({Kind::scalar, "", {item.begin(), item.end()}, {}, origin});
+  for_each_piece(text, '|', [&](std::string_view item) {
+    list.children.push_back({Kind::scalar, "", std::string(item), {}, origin});
+  });
   return list;
 }
 

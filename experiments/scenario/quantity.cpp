@@ -48,11 +48,10 @@ std::optional<std::int64_t> whole_number(std::string_view text) {
 
 std::optional<double> milliseconds(std::string_view text) {
   if (number(text) == 0) return 0;
-  const std::size_t digits = text.find_last_of("0123456789.") + 1;
-  const auto value = number(text.substr(0, digits));
+  const auto [digits, suffix] = cut_unit(text);
+  const auto value = number(digits);
   for (const Suffix& unit : kTimes) {
-    if (value && equal_ignoring_case(trimmed(text.substr(digits)), unit.name))
-      return *value * unit.factor;
+    if (value && equal_ignoring_case(suffix, unit.name)) return *value * unit.factor;
   }
   return std::nullopt;
 }

@@ -10,8 +10,8 @@
 #include <fmt/core.h>
 
 #include "embedded/scenarios.hpp"
+#include "experiments/manifest.hpp"
 #include "experiments/plugins/plugins.hpp"
-#include "experiments/result_folder.hpp"
 #include "experiments/scenario/bind.hpp"
 #include "experiments/scenario/check.hpp"
 #include "experiments/scenario/draft.hpp"

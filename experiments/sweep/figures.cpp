@@ -11,6 +11,7 @@
 #include "experiments/sweep/range.hpp"
 #include "sim/units.hpp"
 #include "workloads/input/quantity.hpp"
+#include "workloads/text.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -43,7 +44,7 @@ struct NumericAxis {
 // Where each step lies, if all are numbers, all sizes or all times.
 std::optional<NumericAxis> as_numbers(const Axis& axis) {
   if (axis.name == "cases" || axis.name == "seed") return std::nullopt;
-  const std::string unit(split_unit(axis.steps.back()[0].label).second);
+  const std::string unit(cut_unit(axis.steps.back()[0].label).second);
   const auto read = [&](std::string_view text) {
     if (unit.empty()) return quantity::number(text);
     return quantity::milliseconds("1" + unit) ? quantity::milliseconds(text) : parse_size(text);

@@ -26,19 +26,11 @@ class SweepFolder {
   // Makes the folder, and waits until no other process needs it alone. Shards share it.
   void open(FileLock::Mode mode, const std::function<void()>& before_waiting);
 
-  // Replaces the earlier result, and nothing else: in one step if it can. Otherwise each file
-  // appears whole, and the last of them only when the others are in place.
+  // Replaces the earlier result in one step, and touches nothing else.
   void commit(const std::vector<report::File>& files) const;
 
  private:
-  void check_free(const std::vector<report::File>& files) const;
-  void stage(const std::vector<report::File>& files, const std::filesystem::path& staging) const;
-  bool can_swap() const;
-  bool swap_in(const std::vector<report::File>& files) const;
-  void replace_one_by_one(const std::vector<report::File>& files) const;
-
   std::filesystem::path target_;
-  bool is_alone_ = false;
   std::optional<FileLock> lock_;
 };
 

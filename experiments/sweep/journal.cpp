@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include "experiments/manifest.hpp"
 #include "experiments/version.hpp"
 #include "workloads/input/sha256.hpp"
 #include "workloads/text.hpp"

@@ -7,7 +7,7 @@
 #include <map>
 #include <optional>
 
-#include "experiments/result_folder.hpp"
+#include "experiments/output_file.hpp"
 #include "experiments/sweep/record.hpp"
 #include "experiments/sweep/shard.hpp"
 

@@ -48,7 +48,7 @@ struct Measure {
 };
 
 std::optional<Measure> measure(std::string_view text) {
-  const auto [digits, unit] = split_unit(text);
+  const auto [digits, unit] = cut_unit(text);
   const auto number = decimal(digits);
   if (!number) return std::nullopt;
   if (unit.empty()) return Measure{*number};
@@ -92,11 +92,6 @@ void check_keys(const Setting& map, const std::string& path, Problems& problems)
 }
 
 }  // namespace
-
-std::pair<std::string_view, std::string_view> split_unit(std::string_view text) {
-  const std::size_t digits = text.find_last_of("0123456789.") + 1;
-  return {text.substr(0, digits), trimmed(text.substr(digits))};
-}
 
 std::string Range::operator[](std::size_t position) const {
   const Decimal value = from + step * static_cast<Decimal>(position);

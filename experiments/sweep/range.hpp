@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "experiments/scenario/setting.hpp"
 
@@ -27,8 +26,5 @@ bool looks_like_range(const Setting& map);
 
 // Nothing, and problems under `path`, if it is not one.
 std::optional<Range> read_range(const Setting& map, const std::string& path, Problems& problems);
-
-// "512" and "GiB"; the unit may be empty.
-std::pair<std::string_view, std::string_view> split_unit(std::string_view text);
 
 }  // namespace berth::sweep

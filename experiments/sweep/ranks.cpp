@@ -5,12 +5,12 @@
 #include <filesystem>
 #include <thread>
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include "experiments/scenario/quantity.hpp"
 #include "sim/error.hpp"
 #include "workloads/environment.hpp"
+#include "workloads/input/shared_library.hpp"
 #include "workloads/text.hpp"
 
 // To rank 0 go "next" with the last task, its keys and its record, if there was one; and "leave".
@@ -37,11 +37,14 @@ const mpi::Module& load_module(std::int64_t ranks) {
   for (const fs::path& file :
        {folder / mpi::kModuleFile, folder.parent_path() / "lib/berth" / mpi::kModuleFile}) {
     if (!fs::exists(file)) continue;
-    // Global, since MPI's own plugins look for its symbols.
-    void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
-    if (const void* found = library != nullptr ? dlsym(library, mpi::kModuleSymbol) : nullptr)
-      return *static_cast<const mpi::Module*>(found);
-    cause = fmt::format("its MPI module cannot be loaded: {}", dlerror());
+    try {
+      // Global, since MPI's own plugins look for its symbols.
+      if (const void* found = find_symbol(file, mpi::kModuleSymbol, Binding::global))
+        return *static_cast<const mpi::Module*>(found);
+      cause = fmt::format("{} is not its MPI module", file.string());
+    } catch (const std::runtime_error& error) {
+      cause = fmt::format("its MPI module cannot be loaded: {}", error.what());
+    }
   }
   throw InputError(fmt::format(
       "started as {} MPI ranks, but {}; build it with MPI installed, or use --shard K/N", ranks,

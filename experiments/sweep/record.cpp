@@ -35,16 +35,6 @@ Summary::Value decoded(const std::string& field) {
   return {};
 }
 
-std::string dotted(const Summary::Path& path) {
-  std::string key;
-  for (const auto& step : path) {
-    const auto* name = std::get_if<std::string>(&step);
-    if (&step != &path.front()) key += '.';
-    key += name != nullptr ? *name : std::to_string(std::get<std::size_t>(step));
-  }
-  return key;
-}
-
 }  // namespace
 
 // Each field ends in a tab.
@@ -83,7 +73,7 @@ void Record::set_summary(const Summary& summary) {
     if (std::holds_alternative<Summary::Group>(entry.value) ||
         std::holds_alternative<Summary::List>(entry.value))
       continue;
-    names.push_back(dotted(entry.path));
+    names.push_back(entry.key());
     cells.push_back(encoded(entry.value));
   }
   keys = shared_keys(pack(names));

@@ -6,14 +6,10 @@
 
 #include "experiments/sweep/presentation.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 #include "workloads/text.hpp"
 
 namespace berth::sweep {
 namespace {
-
-using report::format_count;
-using report::format_number;
 
 constexpr const char* kUnclear = " (unclear)";
 

@@ -8,13 +8,10 @@
 #include "experiments/version.hpp"
 #include "experiments/waste/waste.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
 
-using report::format_count;
-using report::format_number;
 using Figure = std::optional<double>;
 
 constexpr std::size_t kMostModels = 12;

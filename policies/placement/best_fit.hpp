@@ -13,10 +13,7 @@ struct BestFit : ResourceMean {
   using ResourceMean::ResourceMean;
 
   BERTH_HOST_DEVICE Score operator()(const Demand& demand, const NodeState& node) const {
-    const auto left = [](std::int32_t free, std::int32_t asked, float per_unit) {
-      return share(free - asked, per_unit);
-    };
-    return to_score(1 - weights.mean(demand, node, left));
+    return to_score(1 - weights.mean(demand, node, LeftFree()));
   }
 };
 

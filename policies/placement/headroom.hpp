@@ -69,10 +69,7 @@ struct Headroom : FormulaDefaults {
   class Tables;
 
   BERTH_HOST_DEVICE Choice operator()(const Request& request, const NodeView& node) const {
-    const auto left = [](std::int32_t free, std::int32_t asked, float per_unit) {
-      return share(free - asked, per_unit);
-    };
-    const float slack = packing * leftover.mean(request.demand, node, left);
+    const float slack = packing * leftover.mean(request.demand, node, LeftFree());
     if (node.gpus.empty()) return {kWithoutGpus - steps(cores_lost(request.demand, node) + slack)};
 
     const std::int32_t gpu = request.is_share() ? cheapest_gpu(request, node) : kUsualDevice;

@@ -11,13 +11,10 @@ namespace {
 // The bits of a float rise by this much when it doubles: a logarithm that is the same everywhere.
 constexpr std::uint64_t kOctave = 1U << 23U;
 
-// A share needs a node with one GPU.
-std::int32_t gpus_of(const Demand& demand) { return std::max(demand.gpu / kWholeDevice, 1); }
-
 // 0 for one GPU or less, then for up to 2, 4, 8 and so on.
 constexpr std::size_t kSizeClasses = std::bit_width(unsigned{kMaxDevicesPerNode});
 std::size_t size_class(const Demand& demand) {
-  return std::bit_width(static_cast<unsigned>(std::min(gpus_of(demand), kMaxDevicesPerNode) - 1));
+  return std::bit_width(static_cast<unsigned>(std::min(gpu_count(demand), kMaxDevicesPerNode) - 1));
 }
 
 // Size classes never merge, so a rare large job keeps a kind of its own.
@@ -63,7 +60,7 @@ GpuKinds describe(std::span<const Arrivals> mix, std::span<const std::size_t> ki
   for (std::size_t index = 0; const Arrivals& arrivals : mix) {
     const std::size_t kind = kind_of[index++];
     totals[kind] += arrivals.demand.as<double>() * arrivals.count;
-    kinds.gpus[kind] = std::max(kinds.gpus[kind], static_cast<float>(gpus_of(arrivals.demand)));
+    kinds.gpus[kind] = std::max(kinds.gpus[kind], static_cast<float>(gpu_count(arrivals.demand)));
   }
   for (std::size_t kind = 0; kind < GpuKinds::kMost; ++kind) {
     const PerResource<double>& total = totals[kind];

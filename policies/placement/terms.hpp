@@ -71,6 +71,13 @@ BERTH_HOST_DEVICE float share(std::int32_t amount, float per_unit) {
   return static_cast<float>(amount) * per_unit;
 }
 
+// The term for the share of a resource that stays free.
+struct LeftFree {
+  BERTH_HOST_DEVICE float operator()(std::int32_t free, std::int32_t asked, float per_unit) const {
+    return share(free - asked, per_unit);
+  }
+};
+
 // Turns a value from 0 to 1 into a score, keeping all that a float can tell apart near 1. Nodes
 // that do not fit are scored too, with values out of range, so it clamps.
 BERTH_HOST_DEVICE Score to_score(float value) {

@@ -86,7 +86,7 @@ struct Weighted : FormulaDefaults {
 
   // What is not modelled has a capacity of 0, and more than that free.
   BERTH_HOST_DEVICE static bool is_empty(const NodeView& node) {
-    return covers(node.free.as<Amount>(), node.capacity.as<Amount>());
+    return covers(node.free, node.capacity);
   }
 };
 

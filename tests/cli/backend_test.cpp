@@ -11,9 +11,7 @@ using ::testing::ContainsRegex;
 
 using BackendFlag = Program;
 
-const std::string small_run =
-    "run --no-report --set workload.synthetic.scale=0.02 --set cluster.pools.cn.count=38 --set "
-    "cluster.pools.hn.count=9";
+const std::string small_run = "run --no-report" + small_demo;
 
 TEST_F(BackendFlag, CudaSaysWhatIsMissingBeforeAnyWork) {
   for (const std::string command : {"run", "sweep"}) {

@@ -71,14 +71,15 @@ TEST_F(Cost, ANodeListHasPowersToo) {
                                      {"500W,", "a peak power beside it"},
                                      {"3kW,2kW", "at least the idle power"}}) {
     folder.write("n.csv", header + "one,16,4," + row + '\n');
-    expect_refusal("s.yaml --set cluster.nodes=n.csv", message);
+    expect_refusal("run s.yaml --set cluster.nodes=n.csv", message);
   }
 }
 
 TEST_F(Cost, ContradictionsAreRefusedAndGapsAreNamed) {
-  expect_refusal("s.yaml --set cluster.pools.cn.peak_power=50W", "at least the idle power, 100W");
-  expect_refusal("s.yaml --set cluster.pools.cn.peak_power=300", "a power with a unit");
-  expect_refusal("s.yaml --set cluster.pools.cn.peak_power=null",
+  expect_refusal("run s.yaml --set cluster.pools.cn.peak_power=50W",
+                 "at least the idle power, 100W");
+  expect_refusal("run s.yaml --set cluster.pools.cn.peak_power=300", "a power with a unit");
+  expect_refusal("run s.yaml --set cluster.pools.cn.peak_power=null",
                  "cluster.pools.cn.peak_power: missing beside idle_power");
   run("s.yaml --set cluster.pools.cn.peak_power=null --set cluster.pools.cn.idle_power=null");
   EXPECT_FALSE(has("energy"));

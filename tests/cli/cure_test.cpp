@@ -1,7 +1,5 @@
 // Right-sizing, and the figures that every cure gets.
-#include <algorithm>
 #include <map>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -27,14 +25,9 @@ class Cure : public WhatIf {
   // Of each row of placements.csv, by job.
   std::map<std::string, int> shares() const {
     std::map<std::string, int> all;
-    std::istringstream lines(read("r/placements.csv"));
-    std::string line;
-    for (std::getline(lines, line); std::getline(lines, line);) {
-      std::vector<std::string> cells;
-      std::istringstream row(line);
-      for (std::string cell; std::getline(row, cell, ',');) cells.push_back(cell);
-      all[cells[0]] = std::stoi(cells[11]);
-    }
+    const std::vector<std::string> gpus = column("r/placements.csv", "gpu_milli");
+    for (std::size_t row = 0; const std::string& job : column("r/placements.csv", "job"))
+      all[job] = std::stoi(gpus[row++]);
     return all;
   }
 
@@ -141,17 +134,8 @@ TEST_F(Cure, ASweepSharesNoTraceThatLacksUsageOrAssumesAnotherGpu) {
                "sweep:\n  workload.right_size.to: [off, measured]\n"
                "  cluster.pools.gpu.gpu_memory: [8GiB, 16GiB]\n");
   ASSERT_EQ(berth("sweep s.yaml --out w --no-report --jobs 1").status, 0);
-  std::istringstream lines(read("w/runs.csv"));
-  std::vector<std::vector<std::string>> rows;
-  for (std::string line; std::getline(lines, line);) {
-    std::istringstream row(line);
-    rows.emplace_back();
-    for (std::string cell; std::getline(row, cell, ',');) rows.back().push_back(cell);
-  }
-  const auto column = std::ranges::find(rows[0], "gpu_hours_served") - rows[0].begin();
-  std::vector<std::string> served(rows.size() - 1);
-  for (std::size_t run = 0; run < served.size(); ++run) served[run] = rows[run + 1][column];
-  EXPECT_EQ(served, (std::vector<std::string>{"1", "1", "0.5", "0.25"}));
+  EXPECT_THAT(column("w/runs.csv", "gpu_hours_served"),
+              ::testing::ElementsAre("1", "1", "0.5", "0.25"));
 }
 
 TEST_F(Cure, APlanNeedsFewerGpus) {
@@ -168,11 +152,12 @@ TEST_F(Cure, APlanNeedsFewerGpus) {
 
 TEST_F(Cure, RefusesATraceThatCannotBeCured) {
   write(four_quarters);
-  expect_refusal("s.yaml --set 'workload.right_size={to: history, by: user}'",
+  expect_refusal("run s.yaml --set 'workload.right_size={to: history, by: user}'",
                  "right_size.by: found 'user', but no job of the trace has one");
-  expect_refusal("s.yaml --set workload.inflate=130", "found it beside a cure");
+  expect_refusal("run s.yaml --set workload.inflate=130", "found it beside a cure");
   write("a,0,10,g,1,,\n");
-  expect_refusal("s.yaml", "right_size: found no GPU usage, expected values in a column gpu_util");
+  expect_refusal("run s.yaml",
+                 "right_size: found no GPU usage, expected values in a column gpu_util");
 }
 
 TEST_F(Cure, TheBundledExampleSavesGpus) {

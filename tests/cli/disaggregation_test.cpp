@@ -80,8 +80,8 @@ TEST_F(Disaggregation, StrandedCoresAreThoseThatNoShapeFits) {
 }
 
 TEST_F(Disaggregation, ContradictionsAreRefused) {
-  expect_refusal("s.yaml --set workload.inflate=100", "found it off beside `inflate`");
-  expect_refusal("s.yaml --set workload.filter.roles=CN", "has nothing to merge");
+  expect_refusal("run s.yaml --set workload.inflate=100", "found it off beside `inflate`");
+  expect_refusal("run s.yaml --set workload.filter.roles=CN", "has nothing to merge");
 }
 
 TEST_F(Disaggregation, TheExampleSweepsBothCases) {

@@ -6,7 +6,6 @@
 namespace berth::testing {
 namespace {
 
-using ::testing::AllOf;
 using ::testing::HasSubstr;
 
 class Divert : public WhatIf {
@@ -83,24 +82,16 @@ TEST_F(Divert, ASweepSeesThatThePoolHasChanged) {
   const Outcome sweep =
       berth("sweep s.yaml --out w --no-report --set 'sweep={cluster.pools.cheap.cpu: [2, 8]}'");
   ASSERT_EQ(sweep.status, 0) << sweep.err;
-  const std::string runs = read("w/runs.csv");
-  const auto cell = [&](std::size_t row, std::size_t column) {
-    std::size_t from = 0;
-    for (std::size_t at = 0; at < row; ++at) from = runs.find('\n', from) + 1;
-    for (std::size_t at = 0; at < column; ++at) from = runs.find(',', from) + 1;
-    return runs.substr(from, runs.find(',', from) - from);
-  };
-  const auto column = std::ranges::count(runs.substr(0, runs.find("cure.divert.changed")), ',');
-  EXPECT_EQ(cell(1, column), "0");
-  EXPECT_EQ(cell(2, column), "24");
+  EXPECT_THAT(column("w/runs.csv", "cure.divert.changed"), ::testing::ElementsAre("0", "24"));
 }
 
 TEST_F(Divert, RefusesForesightAndWhatCannotBeDone) {
   const std::string set = "s.yaml --set workload.divert.";
-  expect_refusal(set + "with=Runtime", "'Runtime', expected one that is known at submission");
-  expect_refusal(set + "pool=cheep", "did you mean 'cheap'");
-  expect_refusal(set + "split_at=1s", "found 0 jobs that end by the split");
-  expect_refusal("s.yaml --set cluster.pooled=true", "pooled fleet");
+  expect_refusal("run " + set + "with=Runtime",
+                 "'Runtime', expected one that is known at submission");
+  expect_refusal("run " + set + "pool=cheep", "did you mean 'cheap'");
+  expect_refusal("run " + set + "split_at=1s", "found 0 jobs that end by the split");
+  expect_refusal("run s.yaml --set cluster.pooled=true", "pooled fleet");
   run(set + "without=App");
   EXPECT_THAT(warnings, HasSubstr("no rule leads"));
   EXPECT_TRUE(at("/cure/divert/precision").is_null());

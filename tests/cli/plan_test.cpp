@@ -1,5 +1,5 @@
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include "tests/cli/program.hpp"
 
@@ -27,26 +27,24 @@ class Planning : public Program {
                  flags);
   }
 
-  // The first number under `key`, or the error.
-  static std::string value(const Outcome& outcome, const std::string& key) {
-    const std::size_t at = outcome.out.find('"' + key + "\": ");
-    if (at == std::string::npos) return outcome.err;
-    const std::string rest = outcome.out.substr(at + key.size() + 4);
-    return rest.substr(0, rest.find_first_of(",\n"));
+  // What stands at `pointer` as text, or the error.
+  static std::string value(const Outcome& outcome, const std::string& pointer) {
+    if (outcome.status != 0) return outcome.err;
+    return nlohmann::json::parse(outcome.out).at(nlohmann::json::json_pointer(pointer)).dump();
   }
   std::string nodes(const std::string& targets, const std::string& flags = "") const {
-    return value(plan(targets, flags), "nodes");
+    return value(plan(targets, flags), "/nodes");
   }
 };
 
 TEST_F(Planning, TheConfigurationLpSeesWhatTotalsMiss) {
   given("a,0,10,,5,X;b,1,10,,5,X;c,2,10,,5,X;");
   const Outcome outcome = plan("{wait.max: 0s}");
-  EXPECT_EQ(value(outcome, "count"), "3");
-  EXPECT_EQ(value(outcome, "lower_bound"), "3.0");
-  EXPECT_EQ(value(outcome, "gap"), "0.0");
-  EXPECT_EQ(value(outcome, "method"), "\"configuration-lp\"");
-  EXPECT_EQ(value(outcome, "reason"), "\"cpu\"");
+  EXPECT_EQ(value(outcome, "/pools/n/count"), "3");
+  EXPECT_EQ(value(outcome, "/lower_bound"), "3.0");
+  EXPECT_EQ(value(outcome, "/gap"), "0.0");
+  EXPECT_EQ(value(outcome, "/bound/method"), "\"configuration-lp\"");
+  EXPECT_EQ(value(outcome, "/pools/n/one_fewer/reason"), "\"cpu\"");
   EXPECT_EQ(read("out/plan.json"), outcome.out);
   EXPECT_EQ(nodes("{wait.max: 8s}"), "2");
   EXPECT_EQ(nodes("{wait.max: 18s}"), "1");
@@ -71,8 +69,8 @@ TEST_F(Planning, PreexistingJobsAndThoseOfNoLengthNeedRoomToo) {
   EXPECT_EQ(nodes("{wait.max: 10s}"), "1");
   given("a,0,,,8,X;b,5,,5,8,X;");
   const Outcome outcome = plan("{wait.max: 0s}");
-  EXPECT_EQ(value(outcome, "nodes"), "2");
-  EXPECT_EQ(value(outcome, "lower_bound"), "1.0");
+  EXPECT_EQ(value(outcome, "/nodes"), "2");
+  EXPECT_EQ(value(outcome, "/lower_bound"), "1.0");
 }
 
 TEST_F(Planning, EachWorkloadOfAListCanHaveItsOwnTargets) {
@@ -81,16 +79,16 @@ TEST_F(Planning, EachWorkloadOfAListCanHaveItsOwnTargets) {
       "--set 'workload=[{name: one, trace: t.csv}, {name: two, trace: t.csv}]'";
   EXPECT_EQ(nodes("{workloads.one.wait.max: 0s}", both), "2");
   const Outcome outcome = plan("{workloads.two.wait.max: 0s}", both);
-  EXPECT_EQ(value(outcome, "nodes"), "4");
-  EXPECT_EQ(value(outcome, "lower_bound"), "2.0");
+  EXPECT_EQ(value(outcome, "/nodes"), "4");
+  EXPECT_EQ(value(outcome, "/lower_bound"), "2.0");
 }
 
 TEST_F(Planning, PoolsAreTradedByPriceWithinTheirLimits) {
   given("a,0,9,,4,X;b,0,9,,4,X;c,0,9,,4,X;d,0,9,,4,X;",
         "{name: big, count: 9, cpu: 8, price: 5}, {name: small, count: 0, cpu: 4, price: 2}");
-  EXPECT_EQ(value(plan("{wait.max: 0s}"), "count"), "0");
+  EXPECT_EQ(value(plan("{wait.max: 0s}"), "/pools/big/count"), "0");
   const auto cost = [&](const std::string& flags) {
-    return value(plan("{wait.max: 0s}", flags), "cost");
+    return value(plan("{wait.max: 0s}", flags), "/cost");
   };
   EXPECT_EQ(cost(""), "8.0");
   EXPECT_EQ(cost("--set 'plan.vary=[big, small]' --set plan.vary.small.max=3"), "9.0");
@@ -151,8 +149,8 @@ TEST_F(Planning, ALostRackNeedsARackToSpare) {
   given("a,0,,,8,X;b,1,,,8,X;c,2,,,8,X;");
   const std::string flags = "--set cluster.topology.nodes_per_rack=2 --set plan.survive=rack";
   const Outcome outcome = plan("{wait.max: 0s}", flags);
-  EXPECT_EQ(value(outcome, "nodes"), "5");
-  EXPECT_EQ(value(outcome, "rack_losses_survived"), "3");
+  EXPECT_EQ(value(outcome, "/nodes"), "5");
+  EXPECT_EQ(value(outcome, "/rack_losses_survived"), "3");
   EXPECT_THAT(outcome.out, HasSubstr("if rack 1 is lost at 2 s"));
   // Half of the jobs may be missed, but none that was evicted.
   EXPECT_EQ(nodes("{wait.p50: 0s}", flags), "4");
@@ -183,8 +181,8 @@ TEST_F(Planning, TheRealTraceIsWithinOnePercentOfItsBound) {
   const Outcome outcome = berth(
       "plan dlrm --set scheduler.placement=headroom --set plan.targets.wait.max=0s --json "
       "--no-report");
-  EXPECT_EQ(value(outcome, "lower_bound"), "2503.0");
-  EXPECT_LT(std::stod(value(outcome, "gap")), 0.01);
+  EXPECT_EQ(value(outcome, "/lower_bound"), "2503.0");
+  EXPECT_LT(std::stod(value(outcome, "/gap")), 0.01);
 }
 
 }  // namespace

@@ -27,11 +27,8 @@ cluster:
 )");
   }
 
-  std::string error_with(const std::string& setting) const {
-    const Outcome outcome = berth("run s.yaml --out r --set '" + setting + "'");
-    EXPECT_EQ(outcome.status, 2) << setting;
-    EXPECT_FALSE(std::filesystem::exists(folder.path() / "r"));
-    return outcome.err;
+  void expect_error(const std::string& setting, const std::string& message) const {
+    expect_refusal("run s.yaml --set '" + setting + "'", message);
   }
 };
 
@@ -70,9 +67,9 @@ TEST_F(Plugins, MayChooseTheDevice) {
 }
 
 TEST_F(Plugins, InvalidChoicesAreErrors) {
-  EXPECT_THAT(error_with("scheduler.placement={name: fixed, gpu: 0}"),
-              HasSubstr("the policy 'fixed' of the plugin 'hostile.so' made an invalid choice on a "
-                        "node of pool 'lean': found GPU 0 with 400 free, expected one with 600"));
+  expect_error("scheduler.placement={name: fixed, gpu: 0}",
+               "the policy 'fixed' of the plugin 'hostile.so' made an invalid choice on a "
+               "node of pool 'lean': found GPU 0 with 400 free, expected one with 600");
   for (const auto& [setting, message] :
        {std::pair("scheduler.placement={name: fixed, gpu: 2}", "found GPU 2, expected 0 to 1"),
         {"scheduler.placement={name: fixed, gpu: -2}", "found GPU -2, expected 0 to 1"},
@@ -80,7 +77,7 @@ TEST_F(Plugins, InvalidChoicesAreErrors) {
         {"scheduler.placement=nan", "expected a finite number"},
         {"scheduler.placement=throwing", "threw an exception: out of ideas"},
         {"scheduler.queue=nan", "gave job 'long' an invalid rank"}}) {
-    EXPECT_THAT(error_with(setting), HasSubstr(message));
+    expect_error(setting, message);
   }
 }
 
@@ -88,11 +85,12 @@ TEST_F(Plugins, BadLibrariesAndNamesAreErrors) {
   for (const auto& [setting, message] :
        {std::pair("plugins=exampel.so", "did you mean 'example.so'?"),
         {"plugins=trace.csv", "trace.csv: cannot be loaded"},
+        {"plugins=trace.csv", "trace.csv: file too short"},
         {"plugins=[example.so, example.so]", "found the name 'keep-ratio', which is already taken"},
         {"scheduler.placement=keep-ration", "did you mean 'keep-ratio'?"},
         {"scheduler.placement={name: keep-ratio, cores_per_gpu: -1}",
          "expected a number from 0"}}) {
-    EXPECT_THAT(error_with(setting), HasSubstr(message));
+    expect_error(setting, message);
   }
 }
 

@@ -88,9 +88,7 @@ TEST_F(RuleKeys, ContradictionsAndUnknownNamesAreErrors) {
         {"'cluster.changes={kind: add, at: 1h, pool: n, rack: 0}'", "expected exactly one"},
         {"'cluster.failures={mtbf: 1s, repair: 0, until: 1000d}'", "more than the limit"},
         {"scheduler.preemption=true --set workload.inflate=100", "contradicts workload.inflate"}}) {
-    const Outcome outcome = berth(std::string("run s.yaml --out r --set ") + flags);
-    EXPECT_EQ(outcome.status, 2) << flags;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
+    expect_refusal(std::string("run s.yaml --set ") + flags, message);
   }
 }
 

@@ -3,9 +3,8 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
-#include "tests/cli/program.hpp"
+#include "tests/cli/summary_program.hpp"
 
 namespace berth::testing {
 namespace {
@@ -14,24 +13,12 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-class RulesCommand : public Program {
+class RulesCommand : public SummaryProgram {
  protected:
-  // Into the folder r.
   void mine(const std::string& arguments) {
-    const Outcome outcome = berth("rules --out r " + arguments);
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    text = outcome.out;
-    warnings = outcome.err;
+    ASSERT_NO_FATAL_FAILURE(summarize("rules " + arguments));
     rules = read("r/rules.csv");
     items = read("r/items.csv");
-    summary = nlohmann::json::parse(read("r/summary.json"));
-  }
-
-  void expect_refusal(const std::string& arguments, const std::string& message) const {
-    const Outcome outcome = berth("rules --out refused " + arguments);
-    EXPECT_EQ(outcome.status, 2) << arguments;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
-    EXPECT_FALSE(std::filesystem::exists(folder.path() / "refused"));
   }
 
   void write_baskets() const {
@@ -81,11 +68,8 @@ class RulesCommand : public Program {
     folder.write("pai/pai_sensor_table.csv", sensors);
   }
 
-  std::string text;
-  std::string warnings;
   std::string rules;
   std::string items;
-  nlohmann::json summary = nlohmann::json::object();
 };
 
 TEST_F(RulesCommand, BasketsMeetThresholdsThatTheyEqual) {
@@ -117,13 +101,13 @@ TEST_F(RulesCommand, BasketsMayBeSavedByASpreadsheet) {
 
 TEST_F(RulesCommand, BadQuestionsAreRefusedWithAdvice) {
   write_baskets();
-  const std::string baskets = "b.txt --format transactions ";
+  const std::string baskets = "rules b.txt --format transactions ";
   expect_refusal(baskets + "--keyword mikl",
                  "did you mean 'milk'?\n  The items are: 'tea', 'milk'");
   expect_refusal(baskets + "--keyword milk --bins 3", "--bins does not apply to baskets");
   expect_refusal(baskets + "--keyword milk --limit 3",
                  "more than 3 frequent itemsets; raise --min-support");
-  expect_refusal("missing.txt --format transactions --keyword milk", "missing.txt");
+  expect_refusal("rules missing.txt --format transactions --keyword milk", "missing.txt");
 }
 
 TEST_F(RulesCommand, RecoversTheIdleJobsPlantedInPaiTables) {
@@ -159,12 +143,12 @@ TEST_F(RulesCommand, RecoversTheFailuresPlantedInPaiTables) {
 
 TEST_F(RulesCommand, SaysWhyAKeywordCannotBeExplained) {
   write_pai();
-  expect_refusal("pai --keyword Faild", "did you mean");
-  expect_refusal("pai", "'Runtime = Bin1', 'Runtime = Bin2'");
-  expect_refusal("pai --keyword Completed", "raise --max-share");
-  expect_refusal("pai --keyword killed", "no job has 'Killed'");
+  expect_refusal("rules pai --keyword Faild", "did you mean");
+  expect_refusal("rules pai", "'Runtime = Bin1', 'Runtime = Bin2'");
+  expect_refusal("rules pai --keyword Completed", "raise --max-share");
+  expect_refusal("rules pai --keyword killed", "no job has 'Killed'");
   std::filesystem::remove(folder.path() / "pai/pai_sensor_table.csv");
-  expect_refusal("pai --keyword idle", "pai_sensor_table");
+  expect_refusal("rules pai --keyword idle", "pai_sensor_table");
 }
 
 TEST_F(RulesCommand, SuperCloudHasPowerBandwidthAndNewUsers) {

@@ -2,24 +2,17 @@
 #include <gtest/gtest.h>
 
 #include "tests/cli/program.hpp"
+#include "tests/support/dlrm_text.hpp"
 
 namespace berth::testing {
 namespace {
 
 using ::testing::HasSubstr;
 
-const std::string header =
-    "instance_sn,role,app_name,cpu_request,gpu_request,rdma_request,memory_request,disk_request,"
-    "max_instance_per_node,creation_time,scheduled_time,deletion_time\n";
-
-const std::string small_demo =
-    " --set workload.synthetic.scale=0.02 --set cluster.pools.cn.count=38 --set "
-    "cluster.pools.hn.count=9";
-
 class Command : public Program {
  protected:
   Command() {
-    folder.write("in/trace.csv", header +
+    folder.write("in/trace.csv", dlrm_header +
                                      "old,CN,a,6,0,51,8,1,-1,,,100\n"
                                      "late,CN,a,6,0,51,8,1,-1,10,12,\n"
                                      "gpu,HN,b,2,1,25,0.5,1,2,20,50,80.5\n"
@@ -95,7 +88,7 @@ TEST_F(Command, TheDemoIsLabelledAndRepeatsToTheByte) {
 TEST_F(Command, AStoredScenarioNoticesAChangedTrace) {
   berth("run in/s.yaml --out r");
   EXPECT_THAT(berth("run r/scenario.yaml").err, ::testing::Not(HasSubstr("hash")));
-  folder.write("in/trace.csv", header + "only,CN,a,1,0,1,1,1,-1,0,0,1\n");
+  folder.write("in/trace.csv", dlrm_header + "only,CN,a,1,0,1,1,1,-1,0,0,1\n");
   EXPECT_THAT(berth("run r/scenario.yaml").err, HasSubstr("its hash differs"));
 }
 
@@ -143,9 +136,9 @@ TEST_F(Command, AFailedWriteLeavesTheEarlierResultWhole) {
 }
 
 TEST_F(Command, BadInputIsStatusTwoAndLeavesNothing) {
-  folder.write("in/short.csv", header + "a,CN,a,1,0,1,1,1,-1,0,0,1\nb,CN,a,1,0\n");
-  folder.write("in/text.csv", header + "a,CN,a,many,0,1,1,1,-1,0,0,1\n");
-  folder.write("in/negative.csv", header + "a,CN,a,1,0,1,-8,1,-1,0,0,1\n");
+  folder.write("in/short.csv", dlrm_header + "a,CN,a,1,0,1,1,1,-1,0,0,1\nb,CN,a,1,0\n");
+  folder.write("in/text.csv", dlrm_header + "a,CN,a,many,0,1,1,1,-1,0,0,1\n");
+  folder.write("in/negative.csv", dlrm_header + "a,CN,a,1,0,1,-8,1,-1,0,0,1\n");
   const auto before = files_in(".");
   const std::vector<std::pair<const char*, const char*>> cases{
       {"run absent.yaml", "absent.yaml: there is no such file"},

@@ -30,10 +30,12 @@ sweep:
     return outcome.out;
   }
 
-  // All but the journal.
+  // All but the journal, and the folder in which files were replaced.
   std::map<std::string, std::string> results_in(const std::string& name) const {
     auto files = files_in(name);
-    std::erase_if(files, [](const auto& file) { return file.first.starts_with(".berth-runs"); });
+    std::erase_if(files, [](const auto& file) {
+      return file.first.starts_with(".berth-runs") || file.first.starts_with(".berth-change");
+    });
     return files;
   }
 

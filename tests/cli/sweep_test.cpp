@@ -170,6 +170,23 @@ TEST_F(Sweep, RemovesNothingThatBerthDidNotWrite) {
   EXPECT_FALSE(fs::exists(folder.path() / "plain/runs.csv"));
 }
 
+TEST_F(Sweep, WritesThroughNoLinkAndBelievesNoManifest) {
+  sweep("--out r --no-report");
+  folder.write("mine/wait.svg", "mine");
+  folder.write("r/.berth-result", read("r/.berth-result") + "../mine/wait.svg\nfigures/wait.svg\n");
+  fs::create_directory_symlink("../mine", folder.path() / "r/figures");
+  const auto mine = files_in("mine");
+  EXPECT_THAT(berth("sweep in/s.yaml --out r").err, HasSubstr("'figures', which berth did not"));
+  sweep("--out r --no-report");
+  EXPECT_EQ(files_in("mine"), mine);
+}
+
+TEST_F(Sweep, MayWriteToTheCurrentFolder) {
+  sweep("--out r --seed 1");
+  ASSERT_EQ(berth("sweep ../in/s.yaml --out .", "cd r &&").status, 0);
+  expect_plain_results("r");
+}
+
 TEST_F(Sweep, TwoProcessesOnOneFolderTakeTurns) {
   const std::string twice = "sh -c '\"$0\" \"$@\" & \"$0\" \"$@\" && wait $!'";
   const std::string out = sweep("--out r", twice);

@@ -1,5 +1,3 @@
-#include <sstream>
-
 #include "tests/cli/what_if_program.hpp"
 
 namespace berth::testing {
@@ -33,12 +31,9 @@ scheduler: {placement: first-fit}
   // "rack.pod" for each node.
   std::string places() const {
     std::string all;
-    std::istringstream rows(read("r/nodes.csv"));
-    std::string row;
-    for (std::getline(rows, row); std::getline(rows, row);) {
-      const std::string rest = row.substr(row.find("N,") + 2);
-      all += std::string(all.empty() ? "" : " ") + rest[0] + '.' + rest[2];
-    }
+    const std::vector<std::string> pods = column("r/nodes.csv", "pod");
+    for (std::size_t node = 0; const std::string& rack : column("r/nodes.csv", "rack"))
+      all += (all.empty() ? "" : " ") + rack + '.' + pods[node++];
     return all;
   }
 };
@@ -90,12 +85,12 @@ TEST_F(Topology, LossesAreReportedWithRacksOrAntiAffinityAlone) {
 }
 
 TEST_F(Topology, ContradictionsAreRefused) {
-  expect_refusal("s.yaml --set cluster.topology.file=topo.csv",
+  expect_refusal("run s.yaml --set cluster.topology.file=topo.csv",
                  "cluster.topology.racks_per_pod: found it beside `file`");
-  expect_refusal("s.yaml --set 'cluster.topology={file: topo.csv, nodes_per_rack: 2}'",
+  expect_refusal("run s.yaml --set 'cluster.topology={file: topo.csv, nodes_per_rack: 2}'",
                  "more than one of nodes_per_rack and file");
   expect_refusal(
-      "s.yaml --set 'cluster.topology={file: topo.csv}' --set cluster.pools.cn.count=6",
+      "run s.yaml --set 'cluster.topology={file: topo.csv}' --set cluster.pools.cn.count=6",
       "found 9 hosts with a rack in 'topo.csv', expected one for each of the fleet's 10");
 }
 

@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
-#include "tests/cli/what_if_program.hpp"
+#include "tests/cli/summary_program.hpp"
+#include "tests/support/dlrm_text.hpp"
 
 namespace berth::testing {
 namespace {
@@ -35,20 +35,12 @@ const std::string sensors = sensor("a", "worker", "0.0", "2") + sensor("b", "wor
                             sensor("c", "worker", "30", "10") + sensor("d", "worker", "10", "10") +
                             sensor("lost", "worker", "70", "10", "m9");
 
-class Waste : public Program {
+class Waste : public SummaryProgram {
  protected:
-  void measure(const std::string& arguments) {
-    const Outcome outcome = berth("waste --json " + arguments);
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    warnings = outcome.err;
-    summary = nlohmann::json::parse(outcome.out);
-  }
+  void measure(const std::string& arguments) { summarize("waste " + arguments); }
 
-  const nlohmann::json& at(const std::string& pointer) const {
-    return summary.at(nlohmann::json::json_pointer(pointer));
-  }
   void expect(const std::string& pointer, double value) const {
-    EXPECT_NEAR(at(pointer).get<double>(), value, 1e-9) << pointer;
+    EXPECT_NEAR(number(pointer), value, 1e-9) << pointer;
   }
   std::vector<int> bucket_counts() const {
     std::vector<int> counts(at("/buckets").size());
@@ -57,19 +49,10 @@ class Waste : public Program {
     return counts;
   }
 
-  void expect_refusal(const std::string& arguments, const std::string& message) const {
-    const Outcome outcome = berth("waste " + arguments);
-    EXPECT_EQ(outcome.status, 2) << arguments;
-    EXPECT_THAT(outcome.err, HasSubstr(message));
-  }
-
   void write_pai() const {
     folder.write("pai/pai_task_table.csv", tasks);
     folder.write("pai/pai_sensor_table.csv", sensors);
   }
-
-  nlohmann::json summary = nlohmann::json::object();
-  std::string warnings;
 };
 
 TEST_F(Waste, RecoversTheFiguresPlantedInPaiTables) {
@@ -115,16 +98,16 @@ TEST_F(Waste, RanksUsersAndGroupsWithOrWithoutTheJobTable) {
   folder.write(
       "pai/pai_job_table.csv",
       "a,id_a,<c>,Terminated,1.0,2.0\nb,id_b,<c>,Terminated,1.0,2.0\nc,id_c,dee,Running,1.0,\n");
-  measure("pai --top 1 --out one --jobs 1");
+  measure("pai --top 1 --jobs 1");
   EXPECT_EQ(at("/users").size(), 1);
   expect("/users/0/idle_cost", 3 * (1.44999 + 2.4));
-  EXPECT_THAT(read("one/report.html"), HasSubstr("&lt;c&gt;"));
-  EXPECT_THAT(read("one/figures/utilisation.csv"), HasSubstr("80%+,,20"));
+  EXPECT_THAT(read("r/report.html"), HasSubstr("&lt;c&gt;"));
+  EXPECT_THAT(read("r/figures/utilisation.csv"), HasSubstr("80%+,,20"));
 
-  const Outcome text = berth("waste pai --top 1 --out two");
-  EXPECT_THAT(text.out, HasSubstr("mean 50.0%, median 20.0%"));
-  EXPECT_THAT(text.out, HasSubstr("user (1 of 2)"));
-  EXPECT_EQ(files_in("two"), files_in("one"));
+  const Outcome again = berth("waste pai --top 1 --out two");
+  EXPECT_THAT(again.out, HasSubstr("mean 50.0%, median 20.0%"));
+  EXPECT_THAT(again.out, HasSubstr("user (1 of 2)"));
+  EXPECT_EQ(files_in("two"), files_in("r"));
 }
 
 TEST_F(Waste, ReadsTheTablesHoweverTheyAreGiven) {
@@ -191,7 +174,7 @@ TEST_F(Waste, TakesEachRowOfDcgm) {
   EXPECT_EQ(at("/users/0/name"), "42");
   EXPECT_EQ(at("/memory/basis"), "peak");
   expect("/audit/rows_read", 4);
-  expect_refusal("mit/slurm-log.csv", "dcgm.csv");
+  expect_refusal("waste mit/slurm-log.csv", "dcgm.csv");
 }
 
 TEST_F(Waste, AveragesAPhillyJobOverItsGpus) {
@@ -199,7 +182,7 @@ TEST_F(Waste, AveragesAPhillyJobOverItsGpus) {
     "user": "u1", "submitted_time": "2017-10-07 08:00:00", "attempts": [{"start_time":
     "2017-10-07 08:00:00", "end_time": "2017-10-07 09:00:00", "detail": [{"ip": "m1", "gpus":
     ["gpu0", "gpu1"]}]}]}])");
-  expect_refusal("philly", "cluster_gpu_util");
+  expect_refusal("waste philly", "cluster_gpu_util");
   folder.write("philly/cluster_gpu_util",
                "time,machineId,gpu0_util,gpu1_util,gpu2_util\n"
                "2017-10-07 01:10:00 PDT,m1,10,30,99,\n2017-10-07 01:11:00 PDT,m1,20,40,99,\n");
@@ -212,14 +195,14 @@ TEST_F(Waste, AveragesAPhillyJobOverItsGpus) {
 
 TEST_F(Waste, NamesWhatIsMissingOrWrong) {
   folder.write("pai/pai_task_table.csv", tasks);
-  expect_refusal("pai", "pai_sensor_table");
+  expect_refusal("waste pai", "pai_sensor_table");
   folder.write("pai/pai_sensor_table.csv", sensor("a", "worker", "-1", "2"));
-  expect_refusal("pai", "pai_sensor_table.csv:1: column 'gpu_wrk_util': found '-1'");
+  expect_refusal("waste pai", "pai_sensor_table.csv:1: column 'gpu_wrk_util': found '-1'");
   folder.write("jobs.csv", "submit,duration,gpu\n0,10,1\n");
-  expect_refusal("jobs.csv", "column gpu_util");
+  expect_refusal("waste jobs.csv", "column gpu_util");
   folder.write("dlrm.csv", dlrm_header + "i,HN,app,1,1,0,1,1,-1,0,0,9\n");
-  expect_refusal("dlrm.csv", "the format 'dlrm' has no column for it");
-  expect_refusal("jobs.csv --price cheap", "--price: found 'cheap'");
+  expect_refusal("waste dlrm.csv", "the format 'dlrm' has no column for it");
+  expect_refusal("waste jobs.csv --price cheap", "--price: found 'cheap'");
 }
 
 }  // namespace

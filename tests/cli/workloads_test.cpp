@@ -50,7 +50,7 @@ TEST_F(Workloads, RulesTakePlainNamesUnlessTheyAreAmbiguous) {
   run("s.yaml --set 'scheduler.quotas={gpus: {u: 1}}'"
       " --set 'scheduler.anti_affinity={apps: [web, batch/a]}'");
   EXPECT_EQ(number("/workloads/batch/jobs/unschedulable"), 2);
-  expect_refusal("s.yaml --set 'scheduler.anti_affinity={app: a}'",
+  expect_refusal("run s.yaml --set 'scheduler.anti_affinity={app: a}'",
                  "found 'a', which several workloads have; expected one of 'serving/a'");
 }
 
@@ -81,14 +81,15 @@ TEST_F(Workloads, TwoOfOneSyntheticKindDiffer) {
 }
 
 TEST_F(Workloads, MistakesAreNamed) {
-  expect_refusal("s.yaml --set workload.batch.name=serving", "found the name 'serving' again");
-  expect_refusal("s.yaml --set workload.batch.name=a/b", "expected a name without");
-  expect_refusal("s.yaml --set workload.batch.name=null", "workload.1.name: missing");
-  expect_refusal("s.yaml --set workload.batch.inflate=100", "workload.batch.inflate: found it in");
-  expect_refusal("s.yaml --set workload.limit=1", "the name of an item (serving, batch)");
-  expect_refusal("s.yaml --set workload.batch.filter.apps=b", "workload.batch: filter.apps");
-  expect_refusal("demo --set workload.priority=1", "expected it only in a list");
-  expect_refusal("s.yaml --set workload.batch.trace=s.csv", "shares the role 'CN'");
+  expect_refusal("run s.yaml --set workload.batch.name=serving", "found the name 'serving' again");
+  expect_refusal("run s.yaml --set workload.batch.name=a/b", "expected a name without");
+  expect_refusal("run s.yaml --set workload.batch.name=null", "workload.1.name: missing");
+  expect_refusal("run s.yaml --set workload.batch.inflate=100",
+                 "workload.batch.inflate: found it in");
+  expect_refusal("run s.yaml --set workload.limit=1", "the name of an item (serving, batch)");
+  expect_refusal("run s.yaml --set workload.batch.filter.apps=b", "workload.batch: filter.apps");
+  expect_refusal("run demo --set workload.priority=1", "expected it only in a list");
+  expect_refusal("run s.yaml --set workload.batch.trace=s.csv", "shares the role 'CN'");
   run("s.yaml --set cluster.pools.hn.accepts=HN --set scheduler.queue=fifo");
   EXPECT_THAT(warnings, HasSubstr("no pool accepts the workload 'batch'"));
   EXPECT_THAT(warnings, HasSubstr("priorities have no effect"));

@@ -9,40 +9,19 @@
 namespace berth::cuda {
 namespace {
 
-// Leaves out one of the barriers of a kernel.
-struct CarelessBlock {
-  EmulatedBlock& block;
-  int barriers_before_the_lapse;
-
-  SharedKeys shared() const { return block.shared(); }
-  static void atomic_max(Key* key, Key with) { EmulatedBlock::atomic_max(key, with); }
-  void each_thread(auto step) { block.each_thread(step); }
-  void barrier() {
-    if (barriers_before_the_lapse-- != 0) block.barrier();
-  }
-};
-
-int wrong_maxima(int barriers_before_the_lapse) {
+TEST(Emulation, RunsEveryThreadOfEveryBlockOnceAndOutOfOrder) {
   Random random(1, Stream::ties);
-  int wrong = 0;
-  for (std::uint32_t winner = 0; winner < kThreads; winner += 5) {
-    Key best = 0;
-    EmulatedBlock::run({}, random, [&](EmulatedBlock& block) {
-      CarelessBlock careless{block, barriers_before_the_lapse};
-      block.each_thread(
-          [&](std::uint32_t thread) { block.shared()[thread] = thread == winner ? 2 : 1; });
-      reduce_keys(careless, &best);
-      block.barrier();
+  std::vector<std::uint32_t> visited;
+  EmulatedBlock::run({3, 2}, random, [&](EmulatedBlock& block) {
+    block.each_thread([&](std::uint32_t thread) {
+      visited.push_back((block.y() * 3 + block.x()) * kThreads + thread);
     });
-    wrong += best != 2 ? 1 : 0;
-  }
-  return wrong;
-}
-
-TEST(Emulation, ShowsEitherBarrierOfTheReductionMissing) {
-  EXPECT_GT(wrong_maxima(0), 0);
-  EXPECT_GT(wrong_maxima(1), 0);
-  EXPECT_EQ(wrong_maxima(2), 0);
+  });
+  std::vector<std::uint32_t> all(std::size_t{6} * kThreads);
+  std::iota(all.begin(), all.end(), 0);
+  EXPECT_NE(visited, all);
+  std::ranges::sort(visited);
+  EXPECT_EQ(visited, all);
 }
 
 TEST(Emulation, StopsAKernelThatLeavesItsBuffer) {

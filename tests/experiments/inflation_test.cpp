@@ -60,6 +60,22 @@ TEST_F(Inflation, CopiesFollowTheShuffledOriginals) {
   EXPECT_EQ(names_in(run({"workload.inflate=50"})).size(), 8);
 }
 
+TEST_F(Inflation, EachOfferKeepsWhatWasMeasuredOfItsOriginal) {
+  Scenario scenario = load_scenario((folder.path() / "s.yaml").string(), {});
+  Trace trace = load_trace(scenario.workload);
+  for (int job = 0; job < 10; ++job) trace.details.push_back({.attempts = job + 1});
+  const berth::Run done =
+      run_scenario(std::move(scenario), std::make_shared<const Trace>(std::move(trace)),
+                   Backend::simd, [](const std::string&) {});
+  const std::vector<std::string> names = names_in(done);
+  std::vector<Detail> details = done.trace->details;
+  details.resize(names.size());
+  for (std::size_t offer = 0; offer < names.size(); ++offer) {
+    const int original = std::stoi(names[offer].substr(1));
+    EXPECT_EQ(details[offer].attempts, original < 10 ? original + 1 : 0) << names[offer];
+  }
+}
+
 TEST_F(Inflation, CurvesAreThoseWorkedOutByHand) {
   const berth::Run done = run();
   const InflationCurve curve = done.inflation.value_or(InflationCurve{});

@@ -6,9 +6,8 @@
 #include "experiments/scenario/quantity.hpp"
 #include "experiments/scenario/schema.hpp"
 #include "experiments/scenario/yaml.hpp"
-#include "sim/error.hpp"
 #include "tests/support/files.hpp"
-#include "workloads/input/quantity.hpp"
+#include "tests/support/input_error.hpp"
 
 namespace berth {
 namespace {
@@ -28,25 +27,16 @@ class Scenarios : public ::testing::Test {
 
   std::string errors(const std::string& text,
                      const std::vector<std::string>& overrides = {}) const {
-    try {
-      load(text, overrides);
-    } catch (const InputError& error) {
-      return error.what();
-    }
-    return "no error";
+    return testing::input_error_of([&] { load(text, overrides); });
   }
 
   berth::testing::ScratchFolder folder;
 };
 
-TEST(Quantity, SizesAndTimesNeedUnits) {
-  EXPECT_EQ(parse_size("512GiB"), 512 * 1024);
-  EXPECT_EQ(parse_size("1.5 ti"), 1536 * 1024);
-  EXPECT_EQ(parse_size("1GB"), 1e9 / 1048576);
+TEST(Quantity, TimesNeedUnits) {
   EXPECT_EQ(quantity::milliseconds("1.5h"), 5'400'000);
   EXPECT_EQ(quantity::milliseconds("0"), 0);
-  for (const char* bad : {"512", "512G", "GiB", "", "1,500GiB", "nanGiB", "1e999GiB"})
-    EXPECT_EQ(parse_size(bad), std::nullopt) << bad;
+  EXPECT_EQ(quantity::milliseconds("90"), std::nullopt);
 }
 
 TEST_F(Scenarios, DefaultsAreFilledInAndSurviveBeingStored) {

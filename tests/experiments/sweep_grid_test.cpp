@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "experiments/sweep/tasks.hpp"
-#include "sim/error.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/input_error.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -46,16 +46,11 @@ sweep:
 
   // Without the folder of the file.
   std::string error_of(const std::string& sweep, const Texts& overrides = {}) const {
-    try {
-      runs_of(sweep, overrides);
-    } catch (const InputError& error) {
-      std::string text = error.what();
-      const std::string prefix = folder.path() / "";
-      for (std::size_t at = 0; (at = text.find(prefix)) != std::string::npos;)
-        text.erase(at, prefix.size());
-      return text;
-    }
-    return "no error";
+    std::string text = testing::input_error_of([&] { runs_of(sweep, overrides); });
+    const std::string prefix = folder.path() / "";
+    for (std::size_t at = 0; (at = text.find(prefix)) != std::string::npos;)
+      text.erase(at, prefix.size());
+    return text;
   }
 
   berth::testing::ScratchFolder folder;

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "experiments/manifest.hpp"
 #include "experiments/sweep/dispatch.hpp"
 #include "experiments/sweep/journal.hpp"
 #include "experiments/sweep/presentation.hpp"

@@ -15,8 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 
 std::set<fs::path> seeds_of(const std::string& target) {
-  const fs::path folder = fs::path(BERTH_SOURCE_DIR) / "tests/fuzz/seeds" / target;
-  return {fs::directory_iterator(folder), fs::directory_iterator()};
+  const fs::path seeds = fs::path(BERTH_SOURCE_DIR) / "tests/fuzz/seeds" / target;
+  if (!fs::is_directory(seeds)) return {seeds};
+  return {fs::directory_iterator(seeds), fs::directory_iterator()};
 }
 
 class Fuzz : public ::testing::TestWithParam<std::string> {

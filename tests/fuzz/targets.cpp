@@ -56,22 +56,25 @@ fs::path unpack(std::string_view input, const ScratchFolder& folder) {
   return folder.path();
 }
 
-FuzzTarget on_files(bool (*read)(const fs::path&)) {
-  return [read](std::string_view input) {
+FuzzTarget on_files(std::function<bool(const fs::path&)> read) {
+  return [read = std::move(read)](std::string_view input) {
     const ScratchFolder folder;
     return read(unpack(input, folder));
   };
 }
 
-bool trace(const fs::path& path) {
-  accepts([&] { read_trace({.path = path}); });
+bool trace(TraceSource source) {
+  accepts([&] { read_trace(source); });
+  source.purpose = Purpose::analysis;
   return accepts([&] {
-    const Trace read = read_trace({.path = path, .purpose = Purpose::analysis});
+    const Trace read = read_trace(source);
     const TraceAnalysis analysis{"", read, profile_of(read)};
     summarize(analysis).to_json();
     terminal_summary(analysis);
   });
 }
+
+bool any_trace(const fs::path& path) { return trace({.path = path}); }
 
 bool usage(const fs::path& path) {
   return accepts([&] {
@@ -174,12 +177,24 @@ bool replay(std::string_view input) {
 }  // namespace
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
-  static const std::map<std::string, FuzzTarget> targets{
-      {"trace", on_files(trace)}, {"usage", on_files(usage)},
-      {"nodes", on_files(nodes)}, {"baskets", on_files(baskets)},
-      {"values", values},         {"stored-run", on_files(stored_run)},
-      {"journal", journal},       {"scenario", scenario},
-      {"replay", replay}};
+  static const auto targets = [] {
+    std::map<std::string, FuzzTarget> all{{"trace", on_files(any_trace)},
+                                          {"usage", on_files(usage)},
+                                          {"nodes", on_files(nodes)},
+                                          {"baskets", on_files(baskets)},
+                                          {"values", values},
+                                          {"stored-run", on_files(stored_run)},
+                                          {"journal", journal},
+                                          {"scenario", scenario},
+                                          {"replay", replay}};
+    // With its format given, a reader also meets what detection would keep from it.
+    for (const FormatInfo& info : trace_formats()) {
+      const std::string format(info.name);
+      all["trace/" + format] =
+          on_files([format](const fs::path& path) { return trace({path, format}); });
+    }
+    return all;
+  }();
   return targets;
 }
 

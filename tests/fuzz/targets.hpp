@@ -1,4 +1,4 @@
-// What the fuzzer feeds: every parser of ours. Each has its seeds in a folder of its name.
+// What the fuzzer feeds: every parser of ours. Its name is the path of its seeds.
 #pragma once
 
 #include <functional>

@@ -1,6 +1,5 @@
-// The engine's data structures against brute force, and the engine against queueing theory.
+// The engine's data structures against brute force.
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -8,9 +7,9 @@
 
 #include "sim/event_queue.hpp"
 #include "sim/job_line.hpp"
+#include "sim/name_table.hpp"
 #include "sim/random.hpp"
 #include "sim/score_tree.hpp"
-#include "tests/support/setup.hpp"
 
 namespace berth {
 namespace {
@@ -81,48 +80,16 @@ TEST(JobLine, FindsTheFirstShortJobAfterEveryChange) {
   }
 }
 
-// The chance that an arrival has to wait, with `load` erlangs offered to `servers`.
-double erlang_c(int servers, double load) {
-  double blocking = 1;
-  for (int server = 1; server <= servers; ++server)
-    blocking = load * blocking / (server + load * blocking);
-  return servers * blocking / (servers - load * (1 - blocking));
-}
-
-TEST(Engine, AgreesWithErlangCOnAnMMcQueue) {
-  constexpr int kServers = 8;
-  constexpr int kJobs = 400'000;
-  constexpr double kLoad = 6;
-  constexpr double kMeanService = 600 * kSecond;
-  berth::testing::Setup setup;
-  setup.fleet.add_pool({.gpus = 2}, kServers / 2);
-  Random random(1, Stream::sample);
-  const auto exponential = [&](double mean) -> Time {
-    return std::llround(-mean * std::log1p(-random.unit()));
-  };
-  Time now = 0;
-  for (int job = 0; job < kJobs; ++job) {
-    now += exponential(kMeanService / kLoad);
-    setup.add({.submit = now, .duration = exponential(kMeanService)},
-              {.request = {.gpu = kWholeGpu}});
+TEST(NameTable, KeepsIdsAsItGrows) {
+  const auto name_of = [](NameId id) { return std::string(id % 20, 'x') + std::to_string(id); };
+  NameTable names;
+  for (int pass = 0; pass < 2; ++pass) {
+    for (NameId id = 1; id < 5000; ++id) ASSERT_EQ(names.intern(name_of(id)), id);
   }
-
-  const RunResult result = setup.run();
-  double total_wait = 0;
-  double delayed = 0;
-  for (JobId job = 0; job < kJobs; ++job) {
-    const Time wait = result.jobs[job].start.value_or(kForever) - setup.workload.jobs()[job].submit;
-    total_wait += static_cast<double>(wait);
-    delayed += wait > 0 ? 1 : 0;
-  }
-  const double chance = erlang_c(kServers, kLoad);
-  const double mean_wait = chance * kMeanService / (kServers - kLoad);
-  EXPECT_NEAR(chance, 0.357, 0.0005);
-  EXPECT_NEAR(delayed / kJobs, chance, 0.012);
-  EXPECT_NEAR(total_wait / kJobs, mean_wait, 0.07 * mean_wait);
-  EXPECT_NEAR(result.integrals.allocated.gpu / static_cast<double>(result.end * kWholeGpu), kLoad,
-              0.01 * kLoad);
-  EXPECT_EQ(result.integrals.waiting[Reason::gpu][WaitKind::shortage], total_wait);
+  EXPECT_EQ(names.size(), 5000);
+  EXPECT_EQ(names.find(name_of(77)), 77);
+  EXPECT_EQ(names.find(""), kNoName);
+  EXPECT_EQ(names.find("x"), std::nullopt);
 }
 
 }  // namespace

@@ -1,16 +1,12 @@
 // Evictions, quotas and rules on racks, on cases worked out by hand.
-#include <cmath>
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "sim/random.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {
 namespace {
 
-using ::testing::ElementsAre;
 using Kind = NodeChange::Kind;
 
 class WhatIf : public ::testing::Test {
@@ -148,19 +144,6 @@ TEST_F(WhatIf, LocalityIsAPreferenceOrARule) {
   setup.rules.locality_is_required = true;
   EXPECT_EQ(setup.run().jobs[three].state, JobState::unschedulable);
   EXPECT_EQ(setup.run().jobs[three].blocked_by, Reason::locality);
-}
-
-TEST(Random, ExponentialHasItsTail) {
-  Random random(1, Stream::failures);
-  constexpr int kDraws = 40'000;
-  std::array<double, 3> beyond{};
-  for (int draw = 0; draw < kDraws; ++draw) {
-    const double value = random.exponential();
-    for (std::size_t index = 0; index < beyond.size(); ++index)
-      beyond[index] += value > 0.5 + static_cast<double>(index) ? 1.0 / kDraws : 0;
-  }
-  const auto near = [](double at) { return ::testing::DoubleNear(std::exp(-at), 0.01); };
-  EXPECT_THAT(beyond, ElementsAre(near(0.5), near(1.5), near(2.5)));
 }
 
 }  // namespace

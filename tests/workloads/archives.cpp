@@ -6,8 +6,6 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "sim/error.hpp"
-
 namespace berth::testing {
 namespace {
 
@@ -46,15 +44,6 @@ std::string archived(const char* format, const NamedFiles& files) {
 
 std::string compressed(const char* filter, const std::string& content) {
   return packed("raw", filter, {{"data", content}});
-}
-
-std::string input_error_of(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "no error";
 }
 
 }  // namespace berth::testing

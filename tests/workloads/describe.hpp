@@ -6,16 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "tests/support/files.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth::testing {
 
-inline Trace trace_of(const std::string& text, TraceSource source = {}) {
-  const ScratchFolder folder;
-  source.path = folder.write("t.txt", text);
-  return read_trace(source);
-}
+inline constexpr Time kNewYear2024 = 1'704'067'200 * kSecond;
 
 // "NAME at SUBMIT for DURATION", in seconds; "from before" if preexisting, "until" for a service.
 inline std::vector<std::string> lives_of(const Trace& trace) {
@@ -41,6 +36,32 @@ inline std::string tasks_of(const Trace& trace, JobId id = 0) {
                         static_cast<double>(request.gpu) / kWholeGpu);
   }
   return line;
+}
+
+inline std::string seconds(std::optional<Time> time) {
+  return time ? fmt::format("{:g}", to_seconds(*time)) : "-";
+}
+
+// A line for each job: "name status submit start..end duration user/group/app role@model", and
+// for each task "| count role milli-cores MiB milli-GPUs models".
+inline std::vector<std::string> lines_of(const Trace& trace) {
+  const Workload& all = trace.workload;
+  std::vector<std::string> lines;
+  for (const Job& job : all.jobs()) {
+    std::string& line = lines.emplace_back(
+        fmt::format("{} {} {} {}..{} {} {}/{}/{} {}@{}", job.name,
+                    all.statuses[job.recorded.status], job.preexisting ? "-" : seconds(job.submit),
+                    seconds(job.recorded.start), seconds(job.recorded.end), seconds(job.duration),
+                    all.users[job.user], all.groups[job.group], all.apps[job.app],
+                    all.roles[job.role], all.selectors[job.recorded.gpu_model]));
+    for (const Task& task : all.tasks(job)) {
+      const Shape& shape = all.shapes()[task.shape];
+      line +=
+          fmt::format(" | {} {} {} {} {}{}", task.count, all.roles[shape.role], shape.request.cpu,
+                      shape.request.memory, shape.request.gpu, all.selectors[shape.gpu_models]);
+    }
+  }
+  return lines;
 }
 
 }  // namespace berth::testing

@@ -8,6 +8,7 @@
 #include "sim/error.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/http_server.hpp"
+#include "tests/support/input_error.hpp"
 #include "tests/support/scoped_variable.hpp"
 #include "tests/workloads/archives.hpp"
 #include "workloads/input/sha256.hpp"

@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/files.hpp"
-#include "tests/workloads/archives.hpp"
+#include "tests/support/input_error.hpp"
 #include "workloads/input/input.hpp"
 
 namespace berth {

@@ -7,6 +7,7 @@
 
 #include "tests/support/files.hpp"
 #include "tests/workloads/archives.hpp"
+#include "tests/workloads/reading.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {
@@ -67,13 +68,6 @@ Lines described(const Trace& trace) {
   for (const auto& [cause, rows] : trace.audit.left_out)
     lines.push_back(fmt::format("left out {} {}", rows, cause));
   return lines;
-}
-
-Trace read_files(const NamedFiles& files, TraceSource source = {}) {
-  const ScratchFolder folder;
-  for (const auto& [name, content] : files) folder.write(name, content);
-  source.path = source.path.empty() ? folder.path() : folder.path() / source.path;
-  return read_trace(source);
 }
 
 Lines read_text(const std::string& text, const TraceSource& source = {}) {
@@ -187,7 +181,7 @@ std::string helios(const std::string& id) {
 }
 
 TEST(Helios, APathIntoTheZipPicksACluster) {
-  const NamedFiles zip{
+  const Files zip{
       {"data.zip", archived("zip", {{"data/Earth/cluster_log.csv", helios("1")},
                                     {"data/Venus/cluster_gpu_number.csv", "date,vc1,total\n"},
                                     {"data/Venus/cluster_log.csv", helios("2")}})}};
@@ -271,7 +265,7 @@ TEST(SuperCloud, RequestsComeFromTheBestColumn) {
 }
 
 TEST(SuperCloud, OffsetsStayAndDcgmGoesToTheCompletedRun) {
-  const NamedFiles files{
+  const Files files{
       {"scheduler_data.csv", slurm_log(",1,0,7,,10,11,12,1002=2,,9\n,1,0,3,,20,21,22,1002=2,,9\n"
                                        ",1,0,4,,20,-1,22,,,8\n")},
       {"dcgm.csv",

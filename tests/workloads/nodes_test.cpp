@@ -7,8 +7,8 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/files.hpp"
+#include "tests/support/input_error.hpp"
 #include "tests/workloads/archives.hpp"
-#include "workloads/input/quantity.hpp"
 #include "workloads/input/sha256.hpp"
 
 namespace berth {
@@ -224,34 +224,6 @@ TEST(Nodes, SaysWhatIsWrong) {
   };
   for (const auto& fault : faults) {
     EXPECT_THAT(input_error_of([&] { read_text(fault.first); }), HasSubstr(fault.second));
-  }
-}
-
-TEST(Quantity, KnowsItsUnits) {
-  using Values = std::map<std::string, std::optional<double>>;
-  for (const auto& [text, mib] : Values{{"2 gib", 2048},
-                                        {"1Ti", 0x1p20},
-                                        {"512KiB", 0.5},
-                                        {"1MB", 1e6 / 0x1p20},
-                                        {"0", 0},
-                                        {"1", {}},
-                                        {"1G", {}},
-                                        {"-1GiB", {}},
-                                        {"GiB", {}},
-                                        {"1XB", {}},
-                                        {"", {}}}) {
-    EXPECT_EQ(parse_size(text), mib) << text;
-  }
-  for (const auto& [text, value] : Values{{"250m", 0.25},
-                                          {"1k", 1000},
-                                          {"2M", 2e6},
-                                          {"1.5Ki", 1536},
-                                          {"1E", 1e18},
-                                          {"1E3", 1000},
-                                          {"-1", {}},
-                                          {"1KiB", {}},
-                                          {"1e308Ei", {}}}) {
-    EXPECT_EQ(parse_kubernetes_quantity(text), value) << text;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "tests/workloads/archives.hpp"
 #include "tests/workloads/describe.hpp"
+#include "tests/workloads/reading.hpp"
 #include "workloads/formats/plain_columns.hpp"
 #include "workloads/formats/plain_fields.hpp"
 

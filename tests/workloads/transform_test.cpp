@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/workloads/archives.hpp"
 #include "tests/workloads/describe.hpp"
+#include "tests/workloads/reading.hpp"
 
 namespace berth {
 namespace {

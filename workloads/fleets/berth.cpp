@@ -101,7 +101,7 @@ struct Spellings {
 };
 
 Spellings size_columns(Table& table, const std::string& name) {
-  return {table.optional_column(name + "_mib"), kInNodeMiB, table.optional_column(name), size_in};
+  return {table.optional_column(name + "_mib"), kInMiB, table.optional_column(name), size_in};
 }
 
 // A power, with its unit or as a number of watts.
@@ -163,7 +163,7 @@ void read(const Member& member, FleetBuilder& fleet) {
   const Column node = table.column("node");
   const Column count = table.optional_column("count");
   const Column pool = table.optional_column("pool");
-  const Spellings cpu{table.optional_column("cpu_milli"), kInNodeMillicores,
+  const Spellings cpu{table.optional_column("cpu_milli"), kInMilliCores,
                       table.optional_column("cpu"), cores_in};
   const Spellings memory = size_columns(table, "memory");
   const Spellings disk = size_columns(table, "disk");

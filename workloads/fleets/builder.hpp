@@ -15,8 +15,6 @@
 
 namespace berth {
 
-inline constexpr Unit kInNodeMillicores{"milli-cores", 1};
-inline constexpr Unit kInNodeMiB{"MiB", 1};
 inline constexpr std::int64_t kMaxListedDevices = kMaxInputAmount / kWholeGpu;
 
 // A count of GPUs or RNICs.

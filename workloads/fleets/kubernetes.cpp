@@ -128,7 +128,7 @@ void read_node(const Json& node, FleetBuilder& fleet) {
       .gpus = gpus_of(name, resources, labels, fleet),
       .gpu_model = first_label(labels, {"nvidia.com/gpu.product", "amd.com/gpu.product-name",
                                         "cloud.google.com/gke-accelerator"}),
-      .gpu_memory = labels.cell("nvidia.com/gpu.memory").optional_amount(kInNodeMiB),
+      .gpu_memory = labels.cell("nvidia.com/gpu.memory").optional_amount(kInMiB),
       .rnics = rnics_of(name, resources, fleet)};
   for (const Json& label : labels.children()) {
     type.labels.push_back(fmt::format("{}={}", label.key(), label.cell().as_written()));

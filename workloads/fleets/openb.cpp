@@ -16,8 +16,8 @@ void read(const Member& member, FleetBuilder& fleet) {
   const Column model = table.column("model");
   while (table.next()) {
     fleet.add(table[name].name(),
-              {.cpu = table[cpu].amount(kInNodeMillicores),
-               .memory = table[memory].amount(kInNodeMiB),
+              {.cpu = table[cpu].amount(kInMilliCores),
+               .memory = table[memory].amount(kInMiB),
                .gpus = devices_in(table[gpus]),
                .gpu_model = std::string(table[model].text())},
               table.place());

@@ -1,5 +1,6 @@
 // The machines of Alibaba's PAI v2020 trace, published without a header.
 #include "workloads/fleets/format.hpp"
+#include "workloads/formats/pai/tables.hpp"
 #include "workloads/input/table.hpp"
 
 namespace berth {
@@ -8,7 +9,7 @@ namespace {
 constexpr std::size_t kColumns = 5;
 
 TableLayout layout() {
-  const std::vector<std::string> columns{"machine", "gpu_type", "cap_cpu", "cap_mem", "cap_gpu"};
+  const std::vector<std::string> columns = pai::columns_of(pai::Kind::machine);
   return {.columns = columns, .headerless = columns};
 }
 
@@ -23,7 +24,7 @@ bool is_machine(const Row& row) {
 
 // By its published name, or by its first full row.
 bool recognises(const Member& member) {
-  if (member.stem() == "pai_machine_spec") return true;
+  if (member.stem() == pai::schema_of(pai::Kind::machine).name) return true;
   const Dialect dialect = find_header(member, layout()).dialect;
   LineReader lines(stream_of(member.head), member.name);
   Row row;

@@ -1,5 +1,6 @@
 // Microsoft's list of Philly's machines, and Qinghao Hu's recount of it, which has no GPU memory.
 #include "workloads/fleets/format.hpp"
+#include "workloads/formats/philly_machines.hpp"
 #include "workloads/input/table.hpp"
 
 namespace berth {
@@ -7,23 +8,14 @@ namespace {
 
 TableLayout layout() { return {.columns = {"machineId", "number of GPUs"}}; }
 
-// A GPU that is sold as 12GB has 12 GiB.
-std::optional<Amount> gpu_memory_in(const Cell& cell) {
-  const std::string_view text = cell.text();
-  if (text.empty()) return std::nullopt;
-  if (text.size() < 3 || !equal_ignoring_case(text.substr(text.size() - 2), "GB"))
-    cell.fail("a size such as 12GB");
-  return cell.part(trimmed(text.substr(0, text.size() - 2))).amount(kInGiB);
-}
-
 void read(const Member& member, FleetBuilder& fleet) {
   Table table(member, layout());
   const Column name = table.column("machineId");
   const Column gpus = table.column("number of GPUs");
-  const Column gpu_memory = table.optional_column("single GPU mem");
+  const Column gpu_memory = table.optional_column(kPhillyGpuMemory);
   while (table.next()) {
     fleet.add(table[name].name(),
-              {.gpus = devices_in(table[gpus]), .gpu_memory = gpu_memory_in(table[gpu_memory])},
+              {.gpus = devices_in(table[gpus]), .gpu_memory = philly_gpu_memory(table[gpu_memory])},
               table.place());
   }
   if (gpu_memory.position) {

@@ -6,17 +6,8 @@
 #include <optional>
 
 #include "sim/workload.hpp"
-#include "workloads/input/cell.hpp"
 
 namespace berth {
-
-// A measured value, or nothing if the cell is missing.
-inline std::optional<double> optional_measurement(const Cell& cell) {
-  constexpr double kLargest = 1e18;
-  const std::optional<double> value = cell.optional_number();
-  if (value && (*value < 0 || *value > kLargest)) cell.fail("a measurement from 0 to 1e18");
-  return value;
-}
 
 // All results are absent until there is a measurement.
 class DeviceMean {

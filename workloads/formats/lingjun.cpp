@@ -13,8 +13,6 @@
 namespace berth {
 namespace {
 
-constexpr Unit kInMinutes{"minutes", kMinute};
-
 constexpr Cause kRestarted{"restarted_worker",
                            "the worker's name stands again in its job, so it counts once"};
 constexpr Cause kEmptyRequest{"worker_without_request", "the worker's RES is empty"};

@@ -18,11 +18,6 @@ std::pair<std::string_view, std::string_view> cut_days(std::string_view text) {
 
 }  // namespace
 
-std::pair<std::string_view, std::string_view> cut_unit(std::string_view text) {
-  const std::size_t end = text.find_last_of("0123456789") + 1;
-  return {text.substr(0, end), trimmed(text.substr(end))};
-}
-
 Time clock_span(const Cell& cell) {
   const std::string_view text = cell.as_written();
   if (text.find(':') == std::string_view::npos) return cell.time();

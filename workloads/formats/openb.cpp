@@ -10,9 +10,6 @@
 namespace berth {
 namespace {
 
-constexpr Unit kInMilliCores{"milli-cores", 1};
-constexpr Unit kInMebibytes{"MiB", 1};
-
 constexpr Cause kNeverScheduled{
     "never_scheduled",
     "the pod was never scheduled, so it is a service that lives from its creation to its deletion"};
@@ -71,7 +68,7 @@ void read(const Reading& reading, TraceBuilder& trace) {
                          .status = workload.statuses.intern(table[phase].text())},
             .role = workload.roles.intern(table[qos].text())};
     const Resources request{.cpu = table[cpu].amount(kInMilliCores),
-                            .memory = table[memory].amount(kInMebibytes),
+                            .memory = table[memory].amount(kInMiB),
                             .gpu = gpu_request(table[gpus], table[share], trace, table.place())};
     const Task task{
         .shape = workload.intern(

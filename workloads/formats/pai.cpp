@@ -30,13 +30,6 @@ auto periods_of(Table& table) {
   };
 }
 
-std::optional<double> measure_of(const Cell& cell) {
-  constexpr double kLargest = 1e12;
-  const std::optional<double> value = cell.optional_number();
-  if (value && (*value < 0 || *value > kLargest)) cell.fail("a number from 0 to 1e12");
-  return value;
-}
-
 void read_jobs(Table& table, Join& join, const TraceSource& source) {
   const Column job = table.column("job_name");
   const Column id = table.column("inst_id");
@@ -105,8 +98,9 @@ void read_sensors(Table& table, Join& join) {
                          [&](std::string_view name) { return table.column(name); });
   while (table.next()) {
     SensorRow row{table[job].name()};
-    std::ranges::transform(measures, row.measures.begin(),
-                           [&](const Column& column) { return measure_of(table[column]); });
+    std::ranges::transform(measures, row.measures.begin(), [&](const Column& column) {
+      return table[column].optional_measurement();
+    });
     join.add(row, table.place());
   }
 }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "workloads/formats/estimates.hpp"
+#include "workloads/formats/philly_machines.hpp"
 #include "workloads/formats/philly_usage.hpp"
 #include "workloads/formats/totals.hpp"
 #include "workloads/input/json.hpp"
@@ -67,19 +68,17 @@ std::size_t gpu_number(const Cell& cell) {
 
 using GpuSizes = std::map<std::string, std::int32_t, std::less<>>;  // GiB, by machine
 
-// From the machine list, if it lies beside the log. Its sizes read like "12GB".
+// From the machine list, if it lies beside the log.
 GpuSizes gpu_sizes_in(const Input& input) {
   GpuSizes sizes;
   const Member* list = input.find("cluster_machine_list");
   if (list == nullptr || list->head.find("machineId") == std::string::npos) return sizes;
   Table table(*list, {.columns = {"machineId"}});
   const Column machine = table.column("machineId");
-  const Column size = table.optional_column("single GPU mem");
+  const Column size = table.optional_column(kPhillyGpuMemory);
   while (table.next()) {
-    const std::string_view text = table[size].text();
-    const Cell gib = table[size].part(trimmed(text.substr(0, text.find_first_of("Gg"))));
     sizes.emplace(table[machine].name(),
-                  std::lround(std::clamp(gib.optional_number().value_or(0), 0.0, 1e6)));
+                  (philly_gpu_memory(table[size]).value_or(0) + kGiB / 2) / kGiB);
   }
   return sizes;
 }

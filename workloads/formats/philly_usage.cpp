@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "workloads/formats/device_mean.hpp"
+#include "workloads/input/cell.hpp"
 #include "workloads/input/layout.hpp"
 
 namespace berth::philly {
@@ -51,7 +52,7 @@ class Rows {
 
   std::span<const Holder> holders() const { return holders_; }
   std::optional<double> reading(std::size_t at, std::string_view column) const {
-    return optional_measurement(cell(kKeyCells + at, column));
+    return cell(kKeyCells + at, column).optional_measurement();
   }
   bool has_more_readings_than(std::size_t count) const {
     return !row_.empty_from(kKeyCells + count);

@@ -186,7 +186,7 @@ TableLayout layout_of(const Member& member, std::span<const ColumnMapping> mappi
 
 std::pair<Cell, Unit> number_and_unit(const Cell& cell, Field field, Unit bare) {
   const auto [number, suffix] = cut_unit(cell.as_written());
-  if (number.empty() || suffix.empty() || suffix == ".") return {cell, bare};
+  if (number.empty() || suffix.empty()) return {cell, bare};
   const auto at = static_cast<std::size_t>(field);
   if (const auto unit = unit_named(suffix, kKnown[at].units)) return {cell.part(number), *unit};
   cell.fail(fmt::format("a number, alone or with one of the units {}",

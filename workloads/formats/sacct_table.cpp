@@ -45,10 +45,6 @@ std::vector<std::string> split(std::string_view line, std::string_view delimiter
   return cells;
 }
 
-bool in_word(char byte) {
-  return is_digit(byte) || (lower_case(byte) >= 'a' && lower_case(byte) <= 'z');
-}
-
 // The first lines of output as sacct itself prints it.
 struct Printed {
   std::string delimiter;
@@ -59,12 +55,14 @@ struct Printed {
 
 // Column names are letters alone, so whatever follows the first is the delimiter.
 std::optional<Printed> as_header(std::string_view line, std::int64_t number) {
-  const auto begin = std::ranges::find_if_not(line, in_word);
-  const std::string delimiter(begin, std::find_if(begin, line.end(), in_word));
+  const auto begin = std::ranges::find_if_not(line, is_letter_or_digit);
+  const std::string delimiter(begin, std::find_if(begin, line.end(), is_letter_or_digit));
   if (delimiter.empty()) return std::nullopt;
   const bool is_padded = delimiter.find_first_not_of(' ') == kNowhere;
   std::vector<std::string> names = split(line, is_padded ? " " : delimiter);
-  const auto is_word = [](const std::string& name) { return std::ranges::all_of(name, in_word); };
+  const auto is_word = [](const std::string& name) {
+    return std::ranges::all_of(name, is_letter_or_digit);
+  };
   const auto is_id = [](const std::string& name) { return is_among(name, kIds); };
   if (!std::ranges::all_of(names, is_word) || std::ranges::none_of(names, is_id))
     return std::nullopt;

@@ -4,20 +4,18 @@
 #include <charconv>
 #include <limits>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
+#include "workloads/formats/dcgm_table.hpp"
 #include "workloads/formats/device_mean.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/totals.hpp"
-#include "workloads/usage/readers.hpp"
 
 namespace berth {
 namespace {
 
 constexpr Unit kInMegabytes{"MB", 1};  // Slurm's MB are MiB
-constexpr Unit kInMinutes{"minutes", kMinute};
 
 constexpr Cause kRoundedMemory{
     "memory_unknown", "the memory request was rounded beyond recovery, so the job asks for none"};
@@ -51,13 +49,11 @@ struct Tres {
 
 Tres tres_of(const Cell& cell) {
   Tres tres;
-  for (std::string_view rest = cell.text(); !rest.empty();) {
-    const std::string_view item = rest.substr(0, rest.find(','));
-    rest.remove_prefix(std::min(rest.size(), item.size() + 1));
-    const std::size_t equals = item.find('=');
-    if (equals == std::string_view::npos) cell.fail("a list such as 1=20,2=170000,4=1");
-    const std::string_view key = trimmed(item.substr(0, equals));
-    const Cell value = cell.part(trimmed(item.substr(equals + 1)));
+  for_each_piece(cell.text(), ',', [&](std::string_view item) {
+    const auto [id, amount] = cut_at(item, '=');
+    if (id == item) cell.fail("a list such as 1=20,2=170000,4=1");
+    const std::string_view key = trimmed(id);
+    const Cell value = cell.part(trimmed(amount));
     if (key == "1") {
       tres.cpu = value.amount(kInCores);
     } else if (key == "2") {
@@ -69,7 +65,7 @@ Tres tres_of(const Cell& cell) {
       if (gpus > 0) tres.gpu_model = key == "1001" ? "Tesla" : "Volta";
       tres.gpu = std::min(tres.gpu + gpus, kMaxInputAmount);
     }
-  }
+  });
   return tres;
 }
 
@@ -109,8 +105,6 @@ std::optional<Time> limit_of(const Cell& cell) {
 // Ids are numbers, which some copies write as 16051200000000.0.
 std::string id_of(const Cell& cell) { return std::to_string(cell.integer()); }
 
-using JobsById = std::unordered_map<std::int64_t, JobId>;
-
 // The further columns of dcgm.csv, any of which it may lack.
 struct DcgmDetail {
   static constexpr std::array kColumns{"smutilization_pct_min",     "smutilization_pct_max",
@@ -129,12 +123,8 @@ struct DcgmDetail {
   }
 };
 
-void join_dcgm(const Member& member, const JobsById& jobs, TraceBuilder& trace) {
-  constexpr double kBytesInAGiB = 1 << 30;
-  Table table(member, {.columns = {"id_job", "avgsmutilization_pct"}});
-  const Column id = table.column("id_job");
-  const Column busy = table.column("avgsmutilization_pct");
-  const Column peak = table.optional_column("maxgpumemoryused_bytes");
+void join_dcgm(const Member& member, TraceBuilder& trace) {
+  DcgmTable table(member, trace.workload());
   std::array<Column, DcgmDetail::kColumns.size()> further;
   std::ranges::transform(DcgmDetail::kColumns, further.begin(),
                          [&](const char* name) { return table.optional_column(name); });
@@ -145,17 +135,16 @@ void join_dcgm(const Member& member, const JobsById& jobs, TraceBuilder& trace) 
   };
   std::map<JobId, Means> means;
   while (table.next()) {
-    const auto job = jobs.find(table[id].integer());
-    if (job == jobs.end()) {
+    const std::optional<JobId> job = table.job();
+    if (!job) {
       trace.leave_out(kUsageWithoutJob, table.place());
       continue;
     }
-    Means& of_job = means[job->second];
-    of_job.busy.add(optional_measurement(table[busy]));
-    if (const auto bytes = optional_measurement(table[peak]))
-      of_job.peak.add(*bytes / kBytesInAGiB);
+    Means& of_job = means[*job];
+    of_job.busy.add(table.gpu_percent());
+    of_job.peak.add(table.peak_memory_gib());
     for (std::size_t at = 0; at < further.size(); ++at)
-      of_job.further.readings[at].add(optional_measurement(table[further[at]]));
+      of_job.further.readings[at].add(table[further[at]].optional_measurement());
   }
   trace.count_rows(table.rows_read());
   for (const auto& [job, of_job] : means) {
@@ -186,7 +175,6 @@ void read(const Reading& reading, TraceBuilder& trace) {
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());
-  JobsById measured;
   Time earliest = kMaxInputTime;
   while (table.next()) {
     const bool was_given = !table[allocated].missing();
@@ -214,18 +202,13 @@ void read(const Reading& reading, TraceBuilder& trace) {
     // Slurm gives a job that is cancelled in the queue a start equal to its end.
     if (!was_given && job.recorded.start == job.recorded.end) job.recorded.start.reset();
 
-    const std::optional<JobId> added = totals::add_job(
-        trace, std::move(job), {.cpu = cpu, .memory = mebibytes.value_or(0), .gpu = tres.gpu},
-        table.place(), totals::state_of(status));
+    totals::add_job(trace, std::move(job),
+                    {.cpu = cpu, .memory = mebibytes.value_or(0), .gpu = tres.gpu}, table.place(),
+                    totals::state_of(status));
     earliest = std::min(earliest, submitted);
-
-    // A requeued job has a row for each run, and its measurements go to the one that completed.
-    if (!added || dcgm == nullptr) continue;
-    JobId& owner = measured.emplace(table[id].integer(), *added).first->second;
-    if (status == "COMPLETED") owner = *added;
   }
   trace.count_rows(table.rows_read());
-  if (dcgm != nullptr) join_dcgm(*dcgm, measured, trace);
+  if (dcgm != nullptr) join_dcgm(*dcgm, trace);
 
   if (earliest >= kEarliestUnixTime) trace.start_at_first_submission();
 }

@@ -20,9 +20,13 @@ struct Unit {
 };
 
 inline constexpr Unit kInCores{"cores", kCore};
+inline constexpr Unit kInMilliCores{"milli-cores", 1};
 inline constexpr Unit kInGpus{"GPUs", kWholeGpu};
+inline constexpr Unit kInBytes{"bytes", 0x1p-20};
+inline constexpr Unit kInMiB{"MiB", 1};
 inline constexpr Unit kInGiB{"GiB", kGiB};
 inline constexpr Unit kInSeconds{"seconds", kSecond};
+inline constexpr Unit kInMinutes{"minutes", kMinute};
 
 // A view, valid as long as its row. Every accessor throws an InputError that names the place, the
 // column, the value and what was expected. A missing value is an error, except for `text` and the
@@ -87,6 +91,13 @@ class Cell {
   }
   std::optional<Time> optional_date() const {
     return missing() ? std::nullopt : std::optional(date());
+  }
+  // Of usage, so never negative.
+  std::optional<double> optional_measurement() const {
+    constexpr double kLargest = 1e18;
+    const std::optional<double> value = optional_number();
+    if (value && (*value < 0 || *value > kLargest)) fail("a measurement from 0 to 1e18");
+    return value;
   }
 
   // A piece of a compound value, such as the 8 of "gpu=8", with the same place and column.

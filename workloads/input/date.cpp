@@ -32,8 +32,6 @@ constexpr std::array<std::pair<std::string_view, int>, 13> kZoneHours{{{"z", 0},
                                                                        {"jst", 9},
                                                                        {"hkt", 8}}};
 
-bool is_letter(char byte) { return lower_case(byte) >= 'a' && lower_case(byte) <= 'z'; }
-
 // The position, from 1, of the name that `word` spells or abbreviates; 0 if there is none.
 int position_of(std::string_view word, std::span<const std::string_view> names) {
   const auto found = std::ranges::find_if(names, [&](std::string_view name) {

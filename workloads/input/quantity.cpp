@@ -12,9 +12,9 @@ constexpr std::string_view kPrefixes = "kmgtpe";
 
 // The number that `text` begins with, and what follows it.
 std::pair<std::optional<double>, std::string_view> cut(std::string_view text, NumberStyle style) {
-  const std::size_t digits = text.find_last_of("0123456789.") + 1;
-  const std::optional<double> number = parse_number(text.substr(0, digits), style);
-  return {number >= 0 ? number : std::nullopt, trimmed(text.substr(digits))};
+  const auto [digits, unit] = cut_unit(text);
+  const std::optional<double> number = parse_number(digits, style);
+  return {number >= 0 ? number : std::nullopt, unit};
 }
 
 // `number` times `base` for k, times its square for M, and so on.

@@ -1,12 +1,10 @@
-// SuperCloud's dcgm.csv, row by row: one GPU of one job each.
+// SuperCloud's usage, GPU by GPU.
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
-#include "workloads/formats/device_mean.hpp"
+#include "workloads/formats/dcgm_table.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/input/detect.hpp"
-#include "workloads/input/table.hpp"
 #include "workloads/usage/readers.hpp"
 
 namespace berth {
@@ -19,8 +17,6 @@ constexpr Cause kNoJob{"usage_without_job",
 constexpr Cause kNoUtil{"empty_avgsmutilization_pct",
                         "the row counts as an instance, and in no figure of use or waste"};
 constexpr Cause kNoMemory{"empty_maxgpumemoryused_bytes", "the row is in no figure about memory"};
-
-TableLayout layout() { return {.columns = {"id_job", "avgsmutilization_pct"}}; }
 
 // The Slurm log's jobs without their usage; none if the input has no log.
 Trace jobs_in(const Input& input) {
@@ -36,33 +32,11 @@ Trace jobs_in(const Input& input) {
   return std::move(builder).finish(input.name());
 }
 
-// A requeued job has a row for each run, named ID#2 and so on, and the one that completed counts.
-std::unordered_map<std::string_view, JobId> by_id(const Workload& workload) {
-  std::unordered_map<std::string_view, JobId> jobs;
-  for (JobId id = 0; const Job& job : workload.jobs()) {
-    JobId& known =
-        jobs.emplace(std::string_view(job.name).substr(0, job.name.find('#')), id).first->second;
-    if (workload.statuses[job.recorded.status] == "COMPLETED") known = id;
-    ++id;
-  }
-  return jobs;
-}
-
 }  // namespace
 
-const Member* find_dcgm(const Input& input) {
-  if (const Member* named = input.find("dcgm.csv")) return named;
-  const auto found = std::ranges::find_if(input.members(), [](const Member& member) {
-    return find_header(member, layout()).lacking.empty();
-  });
-  return found != input.members().end() ? &*found : nullptr;
-}
-
 UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink& sink) {
-  constexpr double kBytesInAGiB = 1 << 30;
   const Trace log = jobs_in(input);
   const Workload& workload = log.workload;
-  const auto jobs = by_id(workload);
   UsageSource source{.format = std::string(kFormat),
                      .audit = log.audit,
                      .warnings = log.warnings,
@@ -72,25 +46,20 @@ UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink&
                      .users = workload.users};
   for (NameId user = 0; user < workload.users.size(); ++user) source.owners.push_back({user});
 
-  Table table(dcgm, layout());
-  const Column id = table.column("id_job");
-  const Column percent = table.column("avgsmutilization_pct");
-  const Column bytes = table.optional_column("maxgpumemoryused_bytes");
+  DcgmTable table(dcgm, workload);
   const Column seconds = table.optional_column("totalexecutiontime_sec");
   TraceBuilder audit;
   bool has_usage = false;
   while (table.next()) {
-    UsageRow row{.percent = optional_measurement(table[percent]),
-                 .memory_gib = optional_measurement(table[bytes]),
-                 .requested = 100};
-    if (row.memory_gib) *row.memory_gib /= kBytesInAGiB;
-    double length = optional_measurement(table[seconds]).value_or(0);
-    if (const auto found = jobs.find(std::to_string(table[id].integer())); found != jobs.end()) {
-      const Job& job = workload.jobs()[found->second];
+    UsageRow row{
+        .percent = table.gpu_percent(), .memory_gib = table.peak_memory_gib(), .requested = 100};
+    double length = table[seconds].optional_measurement().value_or(0);
+    if (const std::optional<JobId> id = table.job()) {
+      const Job& job = workload.jobs()[*id];
       if (job.duration) length = to_seconds(*job.duration);
       row.model = job.recorded.gpu_model;
       row.owner = job.user;
-    } else if (!jobs.empty()) {
+    } else if (!workload.jobs().empty()) {
       audit.repair(kNoJob, table.place());
     }
     if (length > 0) row.seconds = length;
@@ -101,7 +70,7 @@ UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink&
   }
   if (!has_usage) fail_for_lack_of_usage(dcgm.name, kFormat);
   audit.count_rows(table.rows_read());
-  if (jobs.empty()) {
+  if (workload.jobs().empty()) {
     audit.warn(input.name() +
                ": found no Slurm log, so users and GPU models are not known; give the folder that "
                "holds both");

@@ -7,7 +7,6 @@
 
 #include "sim/error.hpp"
 #include "workloads/fleets/builder.hpp"
-#include "workloads/formats/device_mean.hpp"
 #include "workloads/formats/pai/key_index.hpp"
 #include "workloads/formats/pai/rows.hpp"
 #include "workloads/formats/pai/tables.hpp"
@@ -129,7 +128,7 @@ class SensorReader {
         audit_.leave_out(kRepeatedTask, table.place());
         continue;
       }
-      tasks_.push_back({.requested = optional_measurement(table[gpu]).value_or(kNone),
+      tasks_.push_back({.requested = table[gpu].optional_measurement().value_or(kNone),
                         .seconds = seconds_between(table[start], table[end]),
                         .model = source_.models.intern(gpu_model_of(table[model].text()))});
     }
@@ -153,8 +152,8 @@ class SensorReader {
         table[job].fail("a job's name; remove the row if it sums the others");
       if (task.owner == kNoOwner) meet(number, table[job].text(), table[id].text());
       const UsageRow row{
-          .percent = optional_measurement(table[percent]),
-          .memory_gib = optional_measurement(table[memory]),
+          .percent = table[percent].optional_measurement(),
+          .memory_gib = table[memory].optional_measurement(),
           .requested = known(task.requested),
           .seconds = known(task.seconds),
           .model = task.model != kNoName ? task.model : model_on(table[machine].text()),

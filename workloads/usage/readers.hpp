@@ -9,8 +9,6 @@ namespace berth {
 
 UsageSource stream_pai_sensors(const Input& input, bool in_parallel, const UsageSink& sink);
 
-// Null if there is none.
-const Member* find_dcgm(const Input& input);
 UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink& sink);
 
 // Adds what a builder without jobs has counted, and its warnings.

@@ -10,6 +10,7 @@
 #include "sim/error.hpp"
 #include "workloads/combine.hpp"
 #include "workloads/cure.hpp"
+#include "workloads/formats/dcgm_table.hpp"
 #include "workloads/formats/pai/tables.hpp"
 #include "workloads/input/detect.hpp"
 #include "workloads/text.hpp"

@@ -17,8 +17,8 @@ Size size_of(const Resources& amounts, Amount large_gpus, Amount large_rnics) {
 }
 
 Size instance_size(Resources request) {
-  const Amount devices = (request.gpu + kWholeGpu - 1) / kWholeGpu;
-  if (devices > 1) request.gpu = devices * kWholeGpu;
+  const Amount devices = devices_for(request.gpu);
+  request.gpu = gpu_held_for(request.gpu);
   return size_of(request, request.gpu * 2 > kWholeGpu ? devices : 0,
                  request.rdma * 2 > kWholeRnic ? 1 : 0);
 }

@@ -6,12 +6,9 @@
 #include "experiments/charts.hpp"
 #include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_number;
 
 std::optional<double> per_gpu_hour(const Run& run, double total) {
   const double served = run.figures.all.gpu_hours;

@@ -10,15 +10,10 @@
 #include "experiments/charts.hpp"
 #include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
 
-using report::format_count;
-using report::format_number;
-using report::format_percent;
-using report::format_span;
 using Outcome = CureFigures::Outcome;
 
 constexpr std::array kWaitFigures{

@@ -6,13 +6,9 @@
 #include "experiments/charts.hpp"
 #include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_count;
-using report::format_number;
 
 EvictionFigures figures(const Run& run) { return eviction_figures(run.workload(), run.result); }
 

@@ -7,13 +7,9 @@
 
 #include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_count;
-using report::format_percent;
 
 struct Scope {
   std::string_view name;

@@ -6,12 +6,9 @@
 #include "analysis/quota_use.hpp"
 #include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_number;
 
 std::vector<QuotaUse> uses(const Run& run) {
   return quota_uses(run.placed_workload(), run.fleet, run.result,

@@ -5,13 +5,10 @@
 #include "experiments/run/run_summary.hpp"
 #include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
 #include "workloads/combine.hpp"
 
 namespace berth {
 namespace {
-
-using report::format_count;
 
 void add_summary(const Run& run, Summary& summary) {
   for (std::size_t at = 0; const TracePart& part : run.trace->parts) {

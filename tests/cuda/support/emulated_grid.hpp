@@ -1,7 +1,6 @@
 // Runs a kernel of cuda/kernels.hpp on the CPU, in orders that a careless kernel does not survive.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <numeric>
 #include <stdexcept>
@@ -24,40 +23,29 @@ class EmulatedBlock {
     for (const std::uint32_t index : order) {
       EmulatedBlock block(index % grid.x, index / grid.x, random);
       kernel(block);
-      block.barrier();
     }
   }
 
   std::uint32_t x() const { return x_; }
   std::uint32_t y() const { return y_; }
-  SharedKeys shared() { return {keys_.data(), keys_.size()}; }
-  static void atomic_max(Key* key, Key with) { *key = larger(*key, with); }
 
-  void each_thread(std::function<void(std::uint32_t)> step) { steps_.push_back(std::move(step)); }
-
-  // Each thread runs all its steps since the last barrier before the next thread runs any.
-  void barrier() {
-    if (steps_.empty()) return;
-    // An odd stride visits every thread once.
+  // An odd stride visits every thread once.
+  void each_thread(const auto& step) {
     const auto stride = static_cast<std::uint32_t>(random_.next()) | 1U;
     auto thread = static_cast<std::uint32_t>(random_.next());
-    for (std::uint32_t left = kThreads; left > 0; --left, thread += stride) {
-      for (const auto& step : steps_) step(thread % kThreads);
-    }
-    steps_.clear();
+    for (std::uint32_t left = kThreads; left > 0; --left, thread += stride) step(thread % kThreads);
+  }
+
+  void raise_to_max(Key& key, const auto& step) {
+    each_thread([&](std::uint32_t thread) { key = larger(key, step(thread)); });
   }
 
  private:
-  // A key that is read before it is written beats all others.
-  EmulatedBlock(std::uint32_t x, std::uint32_t y, Random& random) : x_(x), y_(y), random_(random) {
-    keys_.fill(~Key{0});
-  }
+  EmulatedBlock(std::uint32_t x, std::uint32_t y, Random& random) : x_(x), y_(y), random_(random) {}
 
   std::uint32_t x_;
   std::uint32_t y_;
   Random& random_;
-  std::array<Key, kThreads> keys_;
-  std::vector<std::function<void(std::uint32_t)>> steps_;
 };
 
 }  // namespace berth::cuda

@@ -23,7 +23,7 @@ std::vector<std::string> cells_of(std::string_view text) {
 }
 
 bool is_header_of(Kind kind, std::span<const std::string> cells) {
-  return std::ranges::all_of(cells_of(schema_of(kind).header), [&](const std::string& column) {
+  return std::ranges::all_of(columns_of(kind), [&](const std::string& column) {
     return std::ranges::any_of(
         cells, [&](const std::string& cell) { return same_column_name(cell, column); });
   });
@@ -32,7 +32,7 @@ bool is_header_of(Kind kind, std::span<const std::string> cells) {
 // Goes by the number of cells, the lengths of the ids and the place of the status.
 bool is_row_of(Kind kind, std::span<const std::string> cells) {
   constexpr std::array kStatuses{kTerminated, kFailed, kRunning, kWaiting, kInterrupted, kReady};
-  const std::vector<std::string> columns = cells_of(schema_of(kind).header);
+  const std::vector<std::string> columns = columns_of(kind);
   return std::ranges::equal(columns, cells, [&](std::string_view column, std::string_view cell) {
     if (column == "job_name") return cell.size() == kJobNameLength;
     if (column == "inst_id") return cell.size() == kJobIdLength;
@@ -76,6 +76,8 @@ const Member& either(const Member& one, const Member& other) {
 }
 
 }  // namespace
+
+std::vector<std::string> columns_of(Kind kind) { return cells_of(schema_of(kind).header); }
 
 bool is_part_of_trace(const Member& member) {
   const auto names_it = [&](const Schema& schema) { return member.stem() == schema.name; };

@@ -37,6 +37,9 @@ inline constexpr std::array kSchemas{
 
 constexpr const Schema& schema_of(Kind kind) { return kSchemas[static_cast<std::size_t>(kind)]; }
 
+// As published.
+std::vector<std::string> columns_of(Kind kind);
+
 // Also true for the files that hold no jobs, so that their reader can say what is missing.
 bool is_part_of_trace(const Member& member);
 

@@ -1,10 +1,10 @@
-// The logs of batch schedulers: SWF, sacct and Torque.
 #include <algorithm>
 
 #include <gmock/gmock.h>
 
 #include "tests/workloads/archives.hpp"
 #include "tests/workloads/describe.hpp"
+#include "tests/workloads/reading.hpp"
 
 namespace berth {
 namespace {
@@ -12,67 +12,6 @@ namespace {
 using namespace testing;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using Causes = Audit::ByCause;
-
-constexpr Time kNewYear2024 = 1'704'067'200 * kSecond;
-
-std::string swf(const std::string& first_14) { return first_14 + " -1 -1 -1 -1\n"; }
-
-TEST(Swf, FieldsBecomeAJobOfTotals) {
-  const Trace trace = trace_of("; UnixStartTime: 1704067200\n; TimeZone: -3600\n" +
-                               swf("  7\t100 20 50 4 25 1024 8 60 2048 1 3 5 9") + "; more\n\n" +
-                               swf("8 130 -1 0 -1 -1.00 -1 2 -1 -1 5 -1 -1 -1"));
-  const Workload& workload = trace.workload;
-  const Job& job = workload.jobs()[0];
-  EXPECT_EQ(trace.format, "swf");
-  EXPECT_EQ(trace.origin, kNewYear2024 - kHour);
-  EXPECT_THAT(lives_of(trace), ElementsAre("7 at 100 for 50", "8 at 130 for 0"));
-  EXPECT_EQ(tasks_of(trace, 0), "all 4/8/0");
-  EXPECT_EQ(tasks_of(trace, 1), "all 2/0/0");
-  EXPECT_EQ(job.time_limit, 60'000);
-  EXPECT_EQ(job.recorded.start, 120'000);
-  EXPECT_EQ(job.recorded.end, 170'000);
-  EXPECT_EQ(workload.users[job.user] + workload.teams[job.team] + workload.groups[job.group],
-            "359");
-  EXPECT_EQ(workload.statuses[workload.jobs()[1].recorded.status], "cancelled");
-  EXPECT_EQ(trace.usage[0].cores, 2);
-  EXPECT_EQ(trace.usage[0].memory_gib, 4.0F / 1024);
-}
-
-TEST(Swf, LinesOfAnyLengthAreCutAlike) {
-  for (std::size_t padding = 1; padding < 140; ++padding) {
-    const std::string line = "12" + std::string(padding, ' ') + swf("345 0 67 1 0 0 1 1 1 1 1 1 1");
-    EXPECT_THAT(lives_of(trace_of(line)), ElementsAre("12 at 345 for 67")) << padding;
-  }
-}
-
-TEST(Swf, UnusableLinesAreAudited) {
-  const Trace trace = trace_of(
-      swf("1 0 0 9 1 -1 -1 1 -1 -1 1 1 1 -1") + swf("1 0 0 4 1 -1 -1 1 -1 -1 2 1 1 -1") +
-      swf("2 0 5 -1 -1 -1 -1 1 -1 -1 5 1 1 -1") + swf("3 0 0 9 -1 -1 -1 -1 -1 -1 1 1 1 -1") +
-      swf("4 -1 0 9 1 -1 -1 1 -1 -1 1 1 1 -1") + swf("5 3 0 4 1 -1 -1 1 -1 -1 2 1 1 -1"));
-  EXPECT_THAT(lives_of(trace), ElementsAre("1 at 0 for 9", "5 at 3 for 4"));
-  EXPECT_EQ(
-      trace.audit.left_out,
-      (Causes{
-          {"never_started", 1}, {"no_processors", 1}, {"no_submit_time", 1}, {"partial_run", 1}}));
-}
-
-TEST(Swf, RealLog) {
-  SKIP_WITHOUT_REAL_DATA();
-  const Trace trace = read_trace({real_data("swf/RICC-2010-2.swf.gz")});
-  const auto count = [&](auto wanted) {
-    return std::ranges::count_if(trace.workload.jobs(), wanted);
-  };
-  const auto cancelled = trace.workload.statuses.find("cancelled");
-  EXPECT_EQ(trace.workload.jobs().size(), 447'794);
-  EXPECT_THAT(trace.warnings, ElementsAre());
-  EXPECT_EQ(trace.origin, 1'272'639'895 * kSecond + 9 * kHour);
-  EXPECT_EQ(count([&](const Job& job) { return job.recorded.status == cancelled; }), 16'245);
-  EXPECT_EQ(count([](const Job& job) { return job.duration == 0; }), 10);
-  EXPECT_EQ(count([](const Job& job) { return job.time_limit && job.duration > job.time_limit; }),
-            7'092);
-}
 
 // A time on the first day of 2024.
 std::string at(int minute) { return fmt::format("2024-01-01T00:{:02}:00", minute); }
@@ -148,8 +87,8 @@ TEST(Sacct, Lifetimes) {
   const Trace trace = trace_of(text);
   EXPECT_THAT(lives_of(trace),
               ElementsAre("1 at 0 for 60", "1#2 at 0 for 120", "4 at 0 for 240", "5 at 0 for 180"));
-  EXPECT_EQ(trace.audit.left_out, (Causes{{"listed_again", 1}, {"never_started", 3}}));
-  EXPECT_EQ(trace.audit.repaired, (Causes{{"repeated_job_name", 1}, {"still_running", 1}}));
+  EXPECT_EQ(trace.audit.left_out, (Audit::ByCause{{"listed_again", 1}, {"never_started", 3}}));
+  EXPECT_EQ(trace.audit.repaired, (Audit::ByCause{{"repeated_job_name", 1}, {"still_running", 1}}));
   EXPECT_EQ(trace_of(text, {.purpose = Purpose::analysis}).workload.jobs().size(), 7);
 }
 
@@ -187,11 +126,11 @@ TEST(Sacct, RealOutput) {
                 [&](const Job& job) { return xdmod.workload.total_request(job).gpu > 0; }),
             2);
   EXPECT_EQ(read("xdmod_phillips.log", Purpose::replay).audit.left_out,
-            (Causes{{"never_started", 239}}));
+            (Audit::ByCause{{"never_started", 239}}));
 
   const Trace steps = read("gcm_sample-sacct-output-invalid-utf8.txt", Purpose::replay);
   EXPECT_EQ(steps.audit.rows_read, 11);
-  EXPECT_EQ(steps.audit.left_out, (Causes{{"job_step", 9}}));
+  EXPECT_EQ(steps.audit.left_out, (Audit::ByCause{{"job_step", 9}}));
   EXPECT_EQ(tasks_of(steps), "1 x 1/65536/8");
 
   const Trace bare = read("gcm_sample-sacct-output-midnight-edge-case.txt", Purpose::analysis);
@@ -199,80 +138,9 @@ TEST(Sacct, RealOutput) {
   EXPECT_EQ(bare.workload.jobs().size(), 306);
 }
 
-// Queued at the start of 2024 in UTC, five hours ahead of the stamp, and run for a minute.
-std::string ended(const std::string& job, const std::string& pairs) {
-  return fmt::format(
-      "12/31/2023 19:01:10;E;{};qtime=1704067200 start=1704067210 end=1704067270 {}\n", job, pairs);
-}
-
-TEST(Torque, Requests) {
-  const NamedFiles cases{
-      {"@nodes=2:ppn=16:xk+3:ppn=32:xe", "2 x 16/0/1 + 3 x 32/0/0"},
-      {"@nodes=2:ppn=16 @feature=xk", "2 x 16/0/1"},
-      {"@nodes=xk7:ppn=2", "1 x 2/0/0"},
-      {"@nodes=2:ppn=4:gpus=2:shared @mem=3gb", "2 x 4/1536/2"},
-      {"@nodect=1:ppn=4:gpu=3:gpu", "1 x 4/0/3"},
-      {"@nodes=2 @gpu=3 @pmem=100mb", "1 x 1/100/2 + 1 x 1/100/1"},
-      {"@select=2:ncpus=8:ngpus=4:mem=1gb @ngpus=8 @ncpus=16 @mem=2gb", "2 x 8/1024/4"},
-      {"@procs=12 @ngpus=2 @pmem=1mb", "all 12/12/2"},
-      {"exec_host=a/0-3,8+b/0*13+c/7", "all 19/0/0"}};
-  for (auto [pairs, tasks] : cases) {
-    while (pairs.find('@') != std::string::npos)
-      pairs.replace(pairs.find('@'), 1, "Resource_List.");
-    EXPECT_EQ(tasks_of(trace_of(ended("1", pairs))), tasks) << pairs;
-  }
-}
-
-TEST(Torque, DailyFilesAreOneTrace) {
-  const std::string nodes = "Resource_List.nodes=2:ppn=4";
-  const NamedFiles days{
-      {"20231231",
-       "12/31/2023 19:00:00;Q;1.bw;queue=low\n" +
-           ended("1.bw", nodes + " user=ann jobname=a;b c account=lab Exit_status=-3 "
-                                 "Resource_List.walltime=48:00:00 resources_used.cput=240 "
-                                 "resources_used.mem=2097152kb")},
-      {"20240101", ""},
-      {"20240102", ended("2[].bw", nodes) + ended("2[0].bw", nodes) + ended("3.bw", "") +
-                       "01/02/2024 00:00:00;E;4.bw;ctime=1704067200 start=0 " + nodes}};
-  const ScratchFolder folder;
-  for (const auto& [name, text] : days) folder.write("days/" + name, text);
-  folder.write("year.tar.gz", compressed("gzip", archived("pax", days)));
-  for (const char* name : {"days", "year.tar.gz"}) {
-    const Trace trace = read_trace({folder.path() / name});
-    const Workload& workload = trace.workload;
-    const Job& job = workload.jobs()[0];
-    EXPECT_THAT(lives_of(trace), ElementsAre("1.bw at 0 for 60", "2[0].bw at 0 for 60"));
-    EXPECT_EQ(trace.audit.left_out, (Causes{{"array_summary", 1},
-                                            {"never_started", 1},
-                                            {"no_resources", 1},
-                                            {"not_an_end_record", 1}}));
-    EXPECT_EQ(trace.origin, kNewYear2024 - 5 * kHour);
-    EXPECT_EQ(job.time_limit, 2 * kDay);
-    EXPECT_EQ(workload.users[job.user] + workload.teams[job.team] +
-                  workload.statuses[job.recorded.status],
-              "annlabfailed");
-    EXPECT_EQ(trace.usage[0].cores, 2);
-    EXPECT_EQ(trace.usage[0].peak_memory_gib, 1);
-  }
-}
-
-TEST(Torque, RealRecords) {
-  SKIP_WITHOUT_REAL_DATA();
-  EXPECT_EQ(tasks_of(read_trace({real_data("bluewaters/doc-examples")})), "4 x 32/0/0");
-  const Trace trace = read_trace({real_data("bluewaters/other-site")});
-  std::vector<Amount> gpus;
-  for (const Job& job : trace.workload.jobs())
-    gpus.push_back(trace.workload.total_request(job).gpu / kWholeGpu);
-  EXPECT_THAT(gpus, ElementsAre(0, 0, 0, 0, 0, 1, 4, 2, 4));
-}
-
-TEST(Accounting, BadInputIsExplained) {
-  const std::string job = swf("1 0 0 9 1 -1 -1 1 -1 -1 1 1 1 -1");
+TEST(Sacct, BadInputIsExplained) {
   const std::string sacct = "JobID|Submit|Elapsed|AllocTRES|Comment|User|WorkDir\n1|" + at(0) + "|";
   const NamedFiles cases{
-      {job + "2 0 0\n", ":2: found too few fields in '2 0 0', expected 18"},
-      {job + swf("2 0 0 9 1 -1 -1 1 -1 -1 1 1 1 -1 4 4"), ":2: found too many fields"},
-      {job + swf("2 0 0 -7 1 -1 -1 1 -1 -1 1 1 1 -1"), ":2: column '4, run time': found '-7'"},
       {"JobID           JobName \n------------ ---------- \n1                  bash \n",
        ":1: found sacct's fixed-width output, which cuts long values short; add -P"},
       {"   JobName JobID        \n---------- ------------ \n      bash 1\n", "add -P"},
@@ -284,15 +152,9 @@ TEST(Accounting, BadInputIsExplained) {
       {sacct + "00:05|mem=4X||u|/\n", "column 'AllocTRES': found '4X', expected a size"},
       {sacct + "00:05|cpu=1,gres/g+||u|/\n", "expected a list such as cpu=8"},
       {sacct + "00:05|cpu=1|a|b|u|/\n", ":2: found 8 cells, expected 7; if a cell holds '|'"},
-      {sacct + "00:05\n", ":2: found 3 cells"},
-      {ended("1", "Resource_List.nodes=1:ppn=x"), "column 'Resource_List.nodes': found 'x'"},
-      {ended("1", "Resource_List.nodes=1") + "junk\n", ":2: found 'junk', expected a record"}};
+      {sacct + "00:05\n", ":2: found 3 cells"}};
   for (const auto& bad : cases)
     EXPECT_THAT(input_error_of([&] { trace_of(bad.first); }), HasSubstr(bad.second));
-  for (const std::string& text : {job, ended("1", "")}) {
-    EXPECT_THAT(input_error_of([&] { trace_of(text, {.estimate_column = "guess"}); }),
-                HasSubstr("cannot take estimates from column 'guess'"));
-  }
 }
 
 }  // namespace

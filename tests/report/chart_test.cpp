@@ -1,9 +1,9 @@
+#include "report/chart.hpp"
+
 #include <cmath>
 #include <stdexcept>
 
 #include <gmock/gmock.h>
-
-#include "report/chart.hpp"
 
 namespace berth::report {
 namespace {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace berth {
+
+// A file being written. Throws std::system_error, naming the file, if that fails.
+class OutputFile {
+ public:
+  // `shown_as` is its name in messages.
+  OutputFile(const std::filesystem::path& path, std::string shown_as);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void append(std::string_view bytes);
+  void close();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string shown_as_;
+  int descriptor_;
+};
+
+// A whole file, and the folders that it needs.
+void write_file(const std::filesystem::path& path, std::string shown_as, std::string_view content);
+
+}  // namespace berth
