@@ -1,6 +1,7 @@
 """Kills berth, or fills its disk, at each system call that changes a file, and looks at what is left."""
 import itertools
 import shutil
+import signal
 import subprocess
 
 from harness import BERTH, Scratch
@@ -35,6 +36,7 @@ class Crashes(Scratch):
         shutil.copytree(self.folder / "out", self.folder / "kept")
         faults = [(call, "signal=KILL:when={}") for call in WRITING + REMOVING]
         faults += [(call, "error=ENOSPC:when={}+") for call in WRITING]
+        statuses = set()
         for call, fault in faults:
             for count in itertools.count(1) if call not in file_system else []:
                 shutil.rmtree(self.folder / "out")
@@ -42,7 +44,9 @@ class Crashes(Scratch):
                 status = self.traced({**file_system, call: fault.format(count)}, command).returncode
                 if status == 0 and "ENOSPC" not in (self.folder / "calls").read_text():
                     break
+                statuses.add(status)
                 yield f"{call} {fault.format(count)}", status
+        self.assertIn(-signal.SIGKILL, statuses)
 
     def prepare(self, command, before, after, own_file=None):
         """Leaves the earlier result in out. Returns it, the later result, and the command that makes that."""
