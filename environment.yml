@@ -1,4 +1,4 @@
-# The tools and libraries that build and test berth, for a Linux machine without root. See docs/install.md.
+# The tools and libraries that build berth, for a Linux machine without root. See docs/install.md.
 name: berth
 channels:
   - conda-forge
