@@ -3,6 +3,7 @@ project(berth VERSION 0.1.0 DESCRIPTION "A simulator of GPU-cluster scheduling" 
 
 option(BERTH_TESTS "Build the tests and the benchmarks" OFF)
 option(BERTH_MPI "Build the module that `mpirun berth sweep` loads, if MPI is found" ON)
+option(BERTH_UNITY "Compile the files of each folder as one" ON)
 set(BERTH_SANITIZE OFF CACHE STRING "ON for ASan and UBSan, `fuzzer` for these and libFuzzer, or `thread` for TSan")
 
 include(cmake/Compiler.cmake)
@@ -18,17 +19,22 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 11)
   # fmt/core.h, which is light in Debian's version, has fmt::format only on request in later ones.
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
+find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
 # Bottom layer first: each includes only what stands before it here.
 add_subdirectory(include)
+add_subdirectory(base)
+add_subdirectory(io)
 add_subdirectory(sim)
 add_subdirectory(policies)
 add_subdirectory(cuda)
 add_subdirectory(workloads)
 add_subdirectory(analysis)
-add_subdirectory(report)
+add_subdirectory(scenario)
+add_subdirectory(run)
 add_subdirectory(experiments)
+add_subdirectory(report)
 add_subdirectory(cli)
 add_subdirectory(mpi)
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/workload.hpp"
+#include "sim/model/workload.hpp"
 
 namespace berth {
 

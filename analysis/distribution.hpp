@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/step_curve.hpp"
-#include "sim/units.hpp"
+#include "base/units.hpp"
 
 namespace berth {
 

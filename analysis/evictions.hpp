@@ -6,8 +6,8 @@
 
 #include "analysis/distribution.hpp"
 #include "analysis/step_curve.hpp"
-#include "sim/node_change.hpp"
-#include "sim/result.hpp"
+#include "sim/model/node_change.hpp"
+#include "sim/model/result.hpp"
 
 namespace berth {
 

@@ -5,9 +5,9 @@
 #include <tuple>
 #include <utility>
 
-#include "sim/cluster.hpp"
-#include "sim/locality.hpp"
-#include "sim/quotas.hpp"
+#include "sim/cluster/cluster.hpp"
+#include "sim/cluster/locality.hpp"
+#include "sim/queue/quotas.hpp"
 
 namespace berth {
 namespace {
@@ -74,7 +74,7 @@ void rank_candidates(const Cluster& cluster, const PlacementPolicy& policy, cons
   for (std::size_t rank = 0; rank < scored.size(); ++rank) {
     const auto [score, slot] = scored[rank];
     const NodeId node = cluster.layout().node_at(slot);
-    if (rank >= Explainer::kMostListed && node != chosen) continue;
+    if (rank >= Explainer::kMaxListed && node != chosen) continue;
     explanation.candidates.push_back({node, static_cast<std::int64_t>(rank + 1),
                                       policy.value_of(score), cluster.free_on(slot),
                                       node == chosen});
@@ -130,7 +130,7 @@ class Explainer::Tracker {
     std::ranges::sort(task.nearest_misses, {}, [](const NearMiss& miss) {
       return std::tuple(miss.distance, miss.time, miss.node);
     });
-    task.nearest_misses.resize(std::min(task.nearest_misses.size(), kMostListed));
+    task.nearest_misses.resize(std::min(task.nearest_misses.size(), kMaxListed));
   }
 
  private:
@@ -171,7 +171,7 @@ class Explainer::Tracker {
   std::int64_t most_room_ = 0;
 };
 
-Explainer::Explainer(JobId job, const Rules& rules)
+Explainer::Explainer(JobId job, const SchedulerSettings& rules)
     : Observer(job), locality_is_required_(rules.locality_is_required) {}
 Explainer::~Explainer() = default;
 

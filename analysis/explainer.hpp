@@ -4,15 +4,15 @@
 #include <vector>
 
 #include "analysis/explanation.hpp"
-#include "sim/observer.hpp"
+#include "sim/engine/observer.hpp"
 
 namespace berth {
 
 class Explainer final : public Observer {
  public:
-  static constexpr std::size_t kMostListed = 5;
+  static constexpr std::size_t kMaxListed = 5;
 
-  Explainer(JobId job, const Rules& rules);
+  Explainer(JobId job, const SchedulerSettings& rules);
   ~Explainer();
 
   // After the run, with the time at which the job or the run ended.

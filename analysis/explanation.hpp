@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/result.hpp"
+#include "sim/model/result.hpp"
 
 namespace berth {
 

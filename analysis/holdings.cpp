@@ -11,12 +11,12 @@ std::vector<Holding> holdings_of(const Workload& workload, const RunResult& resu
   all.reserve(2 * jobs.size());
   for (const JobId job : jobs) {
     const auto tasks = workload.tasks(workload.jobs()[job]);
-    result.for_each_stay(job, [&](const Stay& stay) {
-      if (stay.end == stay.start) return;
-      for (const Placement& placement : stay.placements) {
+    result.for_each_attempt(job, [&](const Attempt& attempt) {
+      if (attempt.end == attempt.start) return;
+      for (const Placement& placement : attempt.placements) {
         const ShapeId shape = tasks[placement.task].shape;
-        all.push_back({stay.start, &placement, shape, placement.count});
-        if (stay.end) all.push_back({*stay.end, &placement, shape, -placement.count});
+        all.push_back({attempt.start, &placement, shape, placement.count});
+        if (attempt.end) all.push_back({*attempt.end, &placement, shape, -placement.count});
       }
     });
   }

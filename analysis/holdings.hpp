@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/result.hpp"
+#include "sim/model/result.hpp"
 
 namespace berth {
 

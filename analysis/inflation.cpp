@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/job_classes.hpp"
+#include "sim/cluster/job_classes.hpp"
 
 namespace berth {
 namespace {

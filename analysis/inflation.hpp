@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "sim/result.hpp"
-#include "sim/typical_pods.hpp"
+#include "policies/placement/typical_pods.hpp"
+#include "sim/model/result.hpp"
 
 namespace berth {
 

@@ -4,8 +4,8 @@
 #include <iterator>
 #include <utility>
 
-#include "sim/error.hpp"
-#include "sim/random.hpp"
+#include "base/error.hpp"
+#include "base/random.hpp"
 
 namespace berth {
 

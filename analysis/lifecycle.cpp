@@ -45,9 +45,9 @@ StepCurve Lifecycles::concurrency(std::span<const JobId> jobs) const {
     std::vector<Time> starts;
     std::vector<Time> ends;
     for (const JobId job : jobs) {
-      result_->for_each_stay(job, [&](const Stay& stay) {
-        starts.push_back(stay.start);
-        if (stay.end) ends.push_back(*stay.end);
+      result_->for_each_attempt(job, [&](const Attempt& attempt) {
+        starts.push_back(attempt.start);
+        if (attempt.end) ends.push_back(*attempt.end);
       });
     }
     return count_over_time(std::move(starts), std::move(ends));

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/step_curve.hpp"
-#include "sim/result.hpp"
+#include "sim/model/result.hpp"
 
 namespace berth {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/fleet.hpp"
-#include "sim/reason.hpp"
+#include "sim/model/fleet.hpp"
+#include "sim/model/reason.hpp"
 
 namespace berth {
 

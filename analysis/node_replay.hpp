@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/holdings.hpp"
-#include "sim/node_change.hpp"
+#include "sim/model/node_change.hpp"
 
 namespace berth {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "sim/fleet.hpp"
-#include "sim/workload.hpp"
+#include "sim/model/fleet.hpp"
+#include "sim/model/workload.hpp"
 
 namespace berth {
 

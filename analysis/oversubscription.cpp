@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/holdings.hpp"
-#include "workloads/cure.hpp"
+#include "workloads/transforms/rewrite.hpp"
 
 namespace berth {
 namespace {
@@ -146,11 +146,11 @@ Oversubscription oversubscription_of(const Trace& trace, const Workload& placed,
                                      const RunResult& result, std::optional<Amount> gpu_memory) {
   Tenancies tenancies(trace, placed, fleet, gpu_memory);
   for (JobId job = 0; job < result.jobs.size(); ++job) {
-    result.for_each_stay(job, [&](const Stay& stay) {
-      const Time end = stay.end.value_or(horizon_of(result));
-      if (end <= stay.start) return;
-      for (const Placement& placement : stay.placements)
-        tenancies.add(job, placement, stay.start, end);
+    result.for_each_attempt(job, [&](const Attempt& attempt) {
+      const Time end = attempt.end.value_or(horizon_of(result));
+      if (end <= attempt.start) return;
+      for (const Placement& placement : attempt.placements)
+        tenancies.add(job, placement, attempt.start, end);
     });
   }
   std::ranges::sort(tenancies.all, {}, &Tenancy::device);

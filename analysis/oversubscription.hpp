@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "sim/result.hpp"
+#include "sim/model/result.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {

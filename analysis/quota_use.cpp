@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "analysis/lifecycle.hpp"
-#include "sim/job_classes.hpp"
+#include "sim/cluster/job_classes.hpp"
 
 namespace berth {
 
 std::vector<QuotaUse> quota_uses(const Workload& workload, const Fleet& fleet,
-                                 const RunResult& result, const QuotaRules& rules) {
-  const bool by_user = rules.by == QuotaRules::Holder::user;
+                                 const RunResult& result, const QuotaSettings& rules) {
+  const bool by_user = rules.by == QuotaSettings::Holder::user;
   const NameTable& names = by_user ? workload.users : workload.teams;
   std::vector<std::vector<JobId>> jobs_of(names.size());
   for (JobId id = 0; const Job& job : workload.jobs())
@@ -28,9 +28,9 @@ std::vector<QuotaUse> quota_uses(const Workload& workload, const Fleet& fleet,
     for (const JobId job : jobs_of[holder]) {
       use.never_started += result.jobs[job].start ? 0 : 1;
       const Amount held = gpus_held(workload, workload.jobs()[job], fleet.pooled);
-      result.for_each_stay(job, [&](const Stay& stay) {
-        changes[stay.start] += held;
-        if (stay.end) changes[*stay.end] -= held;
+      result.for_each_attempt(job, [&](const Attempt& attempt) {
+        changes[attempt.start] += held;
+        if (attempt.end) changes[*attempt.end] -= held;
       });
     }
     Amount held = 0;

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "analysis/distribution.hpp"
-#include "sim/result.hpp"
-#include "sim/rules.hpp"
+#include "sim/model/result.hpp"
+#include "sim/model/settings.hpp"
 
 namespace berth {
 
@@ -22,6 +22,6 @@ struct QuotaUse {
 
 // Of those that have a quota and any job, by name.
 std::vector<QuotaUse> quota_uses(const Workload& workload, const Fleet& fleet,
-                                 const RunResult& result, const QuotaRules& rules);
+                                 const RunResult& result, const QuotaSettings& rules);
 
 }  // namespace berth

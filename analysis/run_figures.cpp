@@ -21,9 +21,9 @@ JobFigures figures_of(const RunRecords& run, const JobGroup& group) {
     ++figures.in_state[record.state];
     if (record.start) {
       const Amount gpu = run.workload.total_request(run.workload.jobs()[job]).gpu;
-      run.result.for_each_stay(job, [&](const Stay& stay) {
+      run.result.for_each_attempt(job, [&](const Attempt& attempt) {
         served += static_cast<double>(gpu) *
-                  static_cast<double>(stay.end.value_or(run.result.end) - stay.start);
+                  static_cast<double>(attempt.end.value_or(run.result.end) - attempt.start);
       });
     } else {
       ++figures.never_started;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/latency.hpp"
-#include "sim/result.hpp"
+#include "sim/model/result.hpp"
 
 namespace berth {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "sim/verdicts.hpp"
+#include "sim/model/feasibility.hpp"
 
 namespace berth {
 namespace {
@@ -21,13 +21,13 @@ std::vector<Requests> requests_by_type(const Workload& workload, const Fleet& fl
   std::iota(shapes.begin(), shapes.end(), 0);
   std::ranges::sort(shapes, {}, [&](ShapeId shape) { return workload.shapes()[shape].request; });
 
-  const VerdictTable verdicts(fleet, workload);
+  const FeasibilityTable feasibility(fleet, workload);
   std::vector<Requests> all(fleet.types.size());
   for (const ShapeId shape : shapes) {
     const Resources& request = workload.shapes()[shape].request;
     const auto undercuts = [&](const Resources& kept) { return covers(request, kept); };
     for (std::size_t type = 0; type < all.size() && request.cpu > 0; ++type) {
-      if (const std::optional<Reason> refusal = verdicts[shape][type]) {
+      if (const std::optional<Reason> refusal = feasibility[shape][type]) {
         all[type].otherwise = std::max(all[type].otherwise, *refusal);
       } else if (std::ranges::none_of(all[type].smallest, undercuts)) {
         all[type].smallest.push_back(request);

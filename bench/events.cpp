@@ -5,8 +5,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include "sim/event_queue.hpp"
-#include "sim/random.hpp"
+#include "base/random.hpp"
+#include "sim/engine/event_queue.hpp"
 
 namespace berth {
 namespace {

@@ -2,7 +2,7 @@
 // have eight times the jobs of the short ones.
 #include <benchmark/benchmark.h>
 
-#include "sim/random.hpp"
+#include "base/random.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {

@@ -9,10 +9,10 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include "sim/random.hpp"
+#include "base/random.hpp"
+#include "io/files/input.hpp"
+#include "io/tables/table.hpp"
 #include "tests/support/files.hpp"
-#include "workloads/input/input.hpp"
-#include "workloads/input/table.hpp"
 #include "workloads/synth/synth.hpp"
 
 namespace berth {

@@ -5,10 +5,10 @@
 
 #include <benchmark/benchmark.h>
 
-#include "experiments/inputs.hpp"
+#include "run/inputs.hpp"
 #include "tests/naive/naive.hpp"
 #include "tests/support/setup.hpp"
-#include "workloads/datasets.hpp"
+#include "workloads/datasets/datasets.hpp"
 
 namespace berth {
 namespace {

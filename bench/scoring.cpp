@@ -6,8 +6,8 @@
 
 #include <benchmark/benchmark.h>
 
-#include "sim/cluster.hpp"
-#include "sim/cpu_scorer.hpp"
+#include "sim/cluster/cluster.hpp"
+#include "sim/scoring/cpu_scorer.hpp"
 #include "tests/support/setup.hpp"
 #include "workloads/synth/synth.hpp"
 
@@ -47,7 +47,7 @@ void score(benchmark::State& state, std::string_view name, Backend backend) {
   state.counters["items"] = static_cast<double>(items.size() * kNodes);
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool are_scorers_registered = [] {
   for (const PlacementInfo& policy : placement_policies()) {
     for (const auto& [suffix, backend] :
          {std::pair("scalar", Backend::scalar), {"simd", Backend::simd}}) {

@@ -1,8 +1,8 @@
 #include "cli/console.hpp"
 #include "cli/trace_operand.hpp"
 #include "experiments/analyze/analysis.hpp"
-#include "experiments/inputs.hpp"
 #include "experiments/wording.hpp"
+#include "run/inputs.hpp"
 
 namespace berth::cli {
 namespace {

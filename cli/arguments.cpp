@@ -3,10 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/version.hpp"
 #include "cli/console.hpp"
-#include "experiments/version.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
 
 namespace berth::cli {
 namespace {

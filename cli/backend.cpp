@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "cuda/backend.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
 
 namespace berth::cli {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
-#include "workloads/input/number.hpp"
-#include "workloads/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/values/number.hpp"
 
 namespace berth::cli {
 
@@ -44,9 +44,9 @@ std::optional<std::int64_t> OwnValues::whole_number(std::string_view flag, std::
                                                     std::int64_t most) const {
   const std::optional<std::string> given = text(flag);
   if (!given) return std::nullopt;
-  constexpr double kMostExact = 0x1p53;
+  constexpr double kMaxExact = 0x1p53;
   const std::optional<double> value = parse_number(*given);
-  if (value && *value == std::floor(*value) && std::abs(*value) <= kMostExact) {
+  if (value && *value == std::floor(*value) && std::abs(*value) <= kMaxExact) {
     const auto whole = static_cast<std::int64_t>(*value);
     if (whole >= least && whole <= most) return whole;
   }

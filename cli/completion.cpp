@@ -9,8 +9,8 @@
 #include "cli/console.hpp"
 #include "embedded/shell_scripts.hpp"
 #include "experiments/editor_schema.hpp"
-#include "experiments/scenario/scenario.hpp"
-#include "workloads/datasets.hpp"
+#include "scenario/scenario.hpp"
+#include "workloads/datasets/datasets.hpp"
 
 namespace berth::cli {
 namespace {

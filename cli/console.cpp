@@ -7,8 +7,8 @@
 
 #include <unistd.h>
 
+#include "base/text.hpp"
 #include "experiments/wording.hpp"
-#include "workloads/text.hpp"
 
 namespace berth::cli {
 namespace {

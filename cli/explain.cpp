@@ -1,4 +1,4 @@
-#include "experiments/explain/explain.hpp"
+#include "run/explain/explain.hpp"
 
 #include "cli/backend.hpp"
 #include "cli/console.hpp"

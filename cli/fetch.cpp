@@ -1,12 +1,12 @@
-#include "workloads/fetch/fetch.hpp"
+#include "workloads/datasets/fetch.hpp"
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
-#include "experiments/summary.hpp"
 #include "experiments/wording.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "run/summary.hpp"
 
 namespace berth::cli {
 namespace {

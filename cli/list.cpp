@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
-#include "experiments/scenario/scenario.hpp"
-#include "experiments/summary.hpp"
 #include "policies/registry.hpp"
-#include "workloads/datasets.hpp"
+#include "run/summary.hpp"
+#include "scenario/scenario.hpp"
+#include "workloads/datasets/datasets.hpp"
 #include "workloads/fleets/nodes.hpp"
 
 namespace berth::cli {

@@ -1,10 +1,10 @@
 #include <exception>
 #include <new>
 
+#include "base/error.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "experiments/plan/no_fleet.hpp"
-#include "sim/error.hpp"
 
 int main(int argc, char** argv) {
   using namespace berth::cli;

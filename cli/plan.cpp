@@ -6,9 +6,9 @@
 #include "cli/console.hpp"
 #include "cli/memory.hpp"
 #include "experiments/plan/presentation.hpp"
-#include "experiments/result_folder.hpp"
-#include "experiments/run/run_folder.hpp"
-#include "experiments/run/run_summary.hpp"
+#include "io/results/result_folder.hpp"
+#include "run/run_folder.hpp"
+#include "run/run_summary.hpp"
 
 namespace berth::cli {
 namespace {

@@ -5,15 +5,15 @@
 #include <fmt/core.h>
 
 #include "analysis/mining/short_names.hpp"
+#include "base/error.hpp"
+#include "base/pieces.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/trace_operand.hpp"
-#include "experiments/inputs.hpp"
 #include "experiments/mining/findings.hpp"
-#include "experiments/stored_run.hpp"
 #include "experiments/wording.hpp"
-#include "sim/error.hpp"
-#include "sim/pieces.hpp"
-#include "workloads/text.hpp"
+#include "run/inputs.hpp"
+#include "run/stored_run.hpp"
 
 namespace berth::cli {
 namespace {

@@ -1,13 +1,13 @@
-#include "experiments/run/run.hpp"
+#include "run/run.hpp"
 
 #include <utility>
 
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
-#include "experiments/inputs.hpp"
-#include "experiments/run/run_folder.hpp"
-#include "experiments/run/run_summary.hpp"
-#include "experiments/run/run_text.hpp"
+#include "run/inputs.hpp"
+#include "run/run_folder.hpp"
+#include "run/run_summary.hpp"
+#include "run/run_text.hpp"
 
 namespace berth::cli {
 namespace {

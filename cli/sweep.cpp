@@ -8,12 +8,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "base/error.hpp"
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "cli/memory.hpp"
-#include "experiments/scenario/draft.hpp"
-#include "report/format.hpp"
-#include "sim/error.hpp"
+#include "report/charts/format.hpp"
+#include "scenario/draft.hpp"
 
 namespace berth::cli {
 namespace {

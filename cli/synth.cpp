@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
-#include "experiments/scenario/scenario.hpp"
-#include "experiments/summary.hpp"
 #include "experiments/synthetic_files.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "run/summary.hpp"
+#include "scenario/scenario.hpp"
 
 namespace berth::cli {
 namespace {
@@ -14,7 +14,7 @@ void synth(const Options& options) {
   const WorkloadSpec workload =
       load_workload("workload.synthetic.like", options.operand, options.overrides);
   if (!workload.synthetic) throw InputError("--set workload.trace: berth synth reads no trace");
-  if (!is_identity(workload.transforms) || workload.cures.any())
+  if (!is_identity(workload.transforms) || workload.rewrites.any())
     throw InputError(
         "--set: berth synth writes the whole trace; a window, filter, sample, load or cure applies "
         "when "

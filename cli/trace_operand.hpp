@@ -6,8 +6,8 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "experiments/result_folder.hpp"
-#include "experiments/scenario/scenario.hpp"
+#include "io/results/result_folder.hpp"
+#include "scenario/scenario.hpp"
 
 namespace berth::cli {
 

@@ -2,18 +2,18 @@
 
 #include "cli/console.hpp"
 #include "cli/trace_operand.hpp"
-#include "sim/fleet.hpp"
+#include "sim/model/fleet.hpp"
 
 namespace berth::cli {
 namespace {
 
 WasteOptions waste_options(const Options& options) {
   constexpr double kHighestPrice = 1e9;
-  constexpr std::int64_t kMostListed = 10'000;
+  constexpr std::int64_t kMaxListed = 10'000;
   WasteOptions chosen{.price = options.own.number("--price", 0, kHighestPrice),
                       .gpus = options.own.whole_number("--gpus", 1, kMaxNodes * kMaxDevicesPerNode),
                       .in_parallel = options.jobs != 1};
-  if (const auto top = options.own.whole_number("--top", 0, kMostListed)) chosen.top = *top;
+  if (const auto top = options.own.whole_number("--top", 0, kMaxListed)) chosen.top = *top;
   return chosen;
 }
 

@@ -15,6 +15,9 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 
+# GCC takes the sources of a unity build for headers, in which such types would be a fault.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+
 # A fused multiply-add rounds differently, and results must have the same bits on every machine.
 add_compile_options(-ffp-contract=off)
 

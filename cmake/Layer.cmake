@@ -1,3 +1,17 @@
+# berth_unity(TARGET)
+# Compiles the target's sources one folder at a time. Most of a small file's cost is the headers and
+# templates that its neighbours use too, so this is several times faster than file by file.
+function(berth_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${BERTH_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # berth_layer(NAME [PUBLIC libs...] [PRIVATE libs...])
 # Makes the library berth_NAME from every source file in the calling folder and below it.
 function(berth_layer name)
@@ -5,4 +19,11 @@ function(berth_layer name)
   add_library(berth_${name} STATIC ${sources})
   target_include_directories(berth_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(berth_${name} ${ARGN})
+  berth_unity(berth_${name})
+endfunction()
+
+# berth_cold(TARGET)
+# For code that no run spends its time in, which compiles twice as fast when it is optimised less.
+function(berth_cold target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()

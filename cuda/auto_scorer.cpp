@@ -2,12 +2,13 @@
 
 #include <utility>
 
-#include "sim/cpu_scorer.hpp"
+#include "sim/scoring/cpu_scorer.hpp"
 
 namespace berth::cuda {
 
 Thresholds assumed_thresholds(const PlacementPolicy& policy) {
-  if (policy.looks_inside()) return {.run = std::size_t{1} << 24U, .batch = std::size_t{1} << 16U};
+  if (policy.scores_devices())
+    return {.run = std::size_t{1} << 24U, .batch = std::size_t{1} << 16U};
   return {.run = std::size_t{1} << 28U, .batch = std::size_t{1} << 20U};
 }
 

@@ -24,7 +24,7 @@ void DeviceScorer::score(std::span<const Slot> changed, std::span<const BatchIte
   if (nodes_) {
     nodes_->update(changed, limits_.deltas);
   } else {
-    nodes_.emplace(*device_, uploader_, source_, policy_.looks_inside());
+    nodes_.emplace(*device_, uploader_, source_, policy_.scores_devices());
   }
   // A single chunk follows the deltas on their own stream, and need not wait for them here.
   if (first_chunk(work_).size() < work_.size()) device_->wait(0);

@@ -163,7 +163,7 @@ BERTH_DEVICE Score score_node(const Policy& policy, const Request& request,
                               const DeviceNodes& nodes, Slot slot) {
   const Score score =
       score_lane(policy, request.demand, nodes.blocks[slot / kLanes], slot % kLanes);
-  if constexpr (LooksInside<Policy>) {
+  if constexpr (ScoresDevices<Policy>) {
     if (score >= 0) {
       const NodeView node = nodes.view(slot);
       return node.has_gpu_memory_for(request) ? policy(request, node).score : 0;

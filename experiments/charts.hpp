@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/lifecycle.hpp"
-#include "report/page.hpp"
+#include "report/charts/page.hpp"
 
 namespace berth {
 

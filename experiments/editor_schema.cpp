@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/plan/keys.hpp"
-#include "experiments/scenario/quantity.hpp"
-#include "experiments/scenario/setting.hpp"
 #include "policies/registry.hpp"
+#include "scenario/quantity.hpp"
+#include "scenario/setting.hpp"
 
 namespace berth {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/scenario/schema.hpp"
+#include "scenario/schema.hpp"
 
 namespace berth {
 

@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "experiments/result_folder.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/results/result_folder.hpp"
 
 namespace berth {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "report/format.hpp"
-#include "workloads/text.hpp"
+#include "base/text.hpp"
+#include "report/charts/format.hpp"
 
 namespace berth {
 

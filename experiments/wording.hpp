@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "analysis/distribution.hpp"
-#include "experiments/scenario/scenario.hpp"
-#include "report/format.hpp"
-#include "report/page.hpp"
-#include "sim/units.hpp"
+#include "base/units.hpp"
+#include "report/charts/format.hpp"
+#include "report/charts/page.hpp"
+#include "scenario/scenario.hpp"
 
 namespace berth {
 

@@ -23,14 +23,14 @@ using Formula = std::variant<Headroom, FirstFit, BestFit, Spread, DotProduct, Ra
 
 // A formula takes either a node's totals, and is vectorised, or the whole view of it.
 template <class Policy>
-concept LooksInside = std::invocable<const Policy&, const Request&, const NodeView&>;
+concept ScoresDevices = std::invocable<const Policy&, const Request&, const NodeView&>;
 
 // The one function of totals, which every back end loops over.
 template <class Policy>
 BERTH_HOST_DEVICE Score score_lane(const Policy& policy, const Demand& demand,
                                    const NodeBlock& nodes, std::size_t lane) {
   const NodeState node = nodes.load(lane);
-  if constexpr (LooksInside<Policy>) {
+  if constexpr (ScoresDevices<Policy>) {
     return if_it_fits(demand, node, 0);
   } else {
     return if_it_fits(demand, node, policy(demand, node));

@@ -45,10 +45,10 @@ class FormulaPolicy final : public BuiltInPolicy {
 
   const Formula& formula() const override { return formula_; }
 
-  bool looks_inside() const override { return LooksInside<Policy>; }
+  bool scores_devices() const override { return ScoresDevices<Policy>; }
 
   Choice choose(const Request& request, const NodeView& node) const override {
-    if constexpr (LooksInside<Policy>) {
+    if constexpr (ScoresDevices<Policy>) {
       return policy()(request, node);
     } else {
       return {policy()(request.demand, node)};

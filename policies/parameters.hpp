@@ -1,4 +1,4 @@
-// What a placement policy is made from.
+// What a placement policy or a scheduler is made from.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/fleet.hpp"
-#include "sim/workload.hpp"
+#include "sim/model/fleet.hpp"
+#include "sim/model/workload.hpp"
 
 namespace berth {
 
@@ -19,6 +19,7 @@ struct Parameter {
     whole_number,
     time,   // in milliseconds
     names,  // a list; a policy has at most one
+    times,  // likewise; they must rise, and each is within the limits
   };
 
   std::string_view name;
@@ -28,12 +29,16 @@ struct Parameter {
   std::string_view help;
   Kind kind = Kind::number;
   std::span<const std::string_view> preset_names{};
+  std::span<const Time> preset_times{};
 };
 
 struct ParameterValues {
   std::vector<double> numbers{};  // one for each parameter
   std::vector<std::string> names{};
+  std::vector<Time> times{};
 };
+
+ParameterValues presets_of(std::span<const Parameter> parameters);
 
 // The references need last only while the policy is made, but for `workload` and `fleet`.
 struct PolicyInputs {

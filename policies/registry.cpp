@@ -32,12 +32,14 @@ const Info& find(std::span<const Info> all, std::string_view name) {
 
 }  // namespace
 
-ParameterValues PlacementInfo::presets() const {
+ParameterValues presets_of(std::span<const Parameter> parameters) {
   ParameterValues values;
   for (const Parameter& parameter : parameters) {
     values.numbers.push_back(parameter.preset);
     values.names.insert(values.names.end(), parameter.preset_names.begin(),
                         parameter.preset_names.end());
+    values.times.insert(values.times.end(), parameter.preset_times.begin(),
+                        parameter.preset_times.end());
   }
   return values;
 }
@@ -47,6 +49,16 @@ std::span<const PlacementInfo> placement_policies() {
   return all;
 }
 
+std::span<const SchedulerInfo> schedulers() {
+  static const std::array all{SchedulerInfo{.name = kQueueKind,
+                                            .summary = "tries waiting jobs in the order of a queue",
+                                            .uses_restart_cost = false}};
+  return all;
+}
+
+const SchedulerInfo& Registry::kind(std::string_view name) const {
+  return find(std::span(kinds), name);
+}
 const PlacementInfo& Registry::placement(std::string_view name) const {
   return find(std::span(placements), name);
 }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "policies/parameters.hpp"
-#include "sim/policy.hpp"
+#include "sim/scoring/policy.hpp"
 
 namespace berth {
 
@@ -21,8 +21,6 @@ struct PlacementInfo {
   std::string_view summary{};
   std::vector<Parameter> parameters{};
   std::function<std::unique_ptr<PlacementPolicy>(const PolicyInputs&, Backend)> make{};
-
-  ParameterValues presets() const;
 };
 
 struct QueueInfo {
@@ -39,6 +37,19 @@ struct EstimatorInfo {
   std::unique_ptr<Estimator> (*make)(const Workload& workload);
 };
 
+// The kind of scheduler that `queue`, `blocking`, `quotas` and `preemption` belong to.
+inline constexpr std::string_view kQueueKind = "queue";
+
+struct SchedulerInfo {
+  std::string_view name{};
+  std::string_view summary{};
+  std::vector<Parameter> parameters{};      // a scenario sets them beside `kind`
+  std::string_view placement = "headroom";  // unless the scenario names another
+  bool uses_estimator = true;
+  bool uses_restart_cost = true;
+};
+
+std::span<const SchedulerInfo> schedulers();
 std::span<const PlacementInfo> placement_policies();
 std::span<const QueueInfo> queue_orders();
 std::span<const EstimatorInfo> estimators();
@@ -47,8 +58,10 @@ std::span<const EstimatorInfo> estimators();
 struct Registry {
   std::vector<PlacementInfo> placements{placement_policies().begin(), placement_policies().end()};
   std::vector<QueueInfo> queues{queue_orders().begin(), queue_orders().end()};
+  std::vector<SchedulerInfo> kinds{schedulers().begin(), schedulers().end()};
 
-  // Both throw std::out_of_range for a name that is not listed.
+  // All throw std::out_of_range for a name that is not listed.
+  const SchedulerInfo& kind(std::string_view name) const;
   const PlacementInfo& placement(std::string_view name) const;
   const QueueInfo& queue(std::string_view name) const;
 };

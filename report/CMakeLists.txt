@@ -1,2 +1,3 @@
-berth_layer(report PRIVATE berth_workloads fmt::fmt)
-berth_embed(berth_report NAME page_assets FILES page.css page.js)
+berth_layer(report PRIVATE berth_io fmt::fmt)
+berth_cold(berth_report)
+berth_embed(berth_report NAME page_assets FILES charts/page.css charts/page.js)

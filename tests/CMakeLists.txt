@@ -8,12 +8,14 @@ target_include_directories(berth_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(berth_test_support PUBLIC berth_sim GTest::gmock GTest::gtest fmt::fmt)
 # Test code compiles twice as fast unoptimised; what it tests stays optimised.
 target_compile_options(berth_test_support PUBLIC -O0)
+berth_unity(berth_test_support)
 
 # berth_tests(FOLDER libs...) makes FOLDER_tests from the files in tests/FOLDER.
 function(berth_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE berth_test_support GTest::gtest_main ${ARGN})
+  berth_unity(${folder}_tests)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
@@ -21,6 +23,7 @@ endfunction()
 file(GLOB naive_sources CONFIGURE_DEPENDS naive/*.cpp)
 add_library(berth_naive STATIC ${naive_sources})
 target_link_libraries(berth_naive PUBLIC berth_sim)
+berth_unity(berth_naive)
 
 include(cuda/Support.cmake)
 berth_tests(cuda berth_cuda_support)

@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/tables/detect.hpp"
 #include "workloads/fleets/nodes.hpp"
 #include "workloads/formats/format.hpp"
-#include "workloads/input/detect.hpp"
-#include "workloads/text.hpp"
 
 namespace berth {
 namespace {

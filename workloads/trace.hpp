@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/workload.hpp"
+#include "sim/model/workload.hpp"
 
 namespace berth {
 
@@ -43,7 +43,7 @@ struct Usage {
   }
 };
 
-struct Cure;  // see cure.hpp
+struct RewriteLog;  // see cure.hpp
 
 // What merging CPU instances into GPU instances did to a trace's demand; see merge.hpp.
 struct MergeAudit {
@@ -95,7 +95,8 @@ struct Trace {
   Audit audit{};
   std::vector<std::string> warnings{};
   std::optional<MergeAudit> merging{};
-  std::shared_ptr<const Cure> cure{};  // null unless requests were changed to cure waste
+  std::shared_ptr<const RewriteLog>
+      rewrite_log{};  // null unless requests were changed to cure waste
 
   // For a list of workloads: the traces as they were read, and nothing else; or, once they are
   // transformed and combined, which jobs came from which.

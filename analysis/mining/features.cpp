@@ -7,8 +7,8 @@
 
 #include "analysis/lifecycle.hpp"
 #include "analysis/mining/transactions.hpp"
-#include "workloads/cure.hpp"
-#include "workloads/text.hpp"
+#include "base/text.hpp"
+#include "workloads/transforms/rewrite.hpp"
 
 namespace berth::mining {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "analysis/mining/ratio.hpp"
 #include "analysis/mining/short_names.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "workloads/usage/lack.hpp"
 
 namespace berth::mining {
@@ -213,7 +213,7 @@ JobItems items_of_jobs(const Trace& trace, std::vector<JobId> sample, std::strin
 }
 
 Item find_item(const Transactions& transactions, std::string_view keyword) {
-  constexpr std::size_t kMostListed = 200;
+  constexpr std::size_t kMaxListed = 200;
   std::vector<std::string_view> names(transactions.names().begin(), transactions.names().end());
   if (const auto place = place_of(keyword, names); place && !keyword.empty())
     return static_cast<Item>(*place);
@@ -223,7 +223,7 @@ Item find_item(const Transactions& transactions, std::string_view keyword) {
                            [&](Item item) { return transactions.counts()[item]; });
   for (std::size_t at = 0; at < order.size(); ++at) names[at] = transactions.names()[order[at]];
   throw InputError(fmt::format("{}\n  The items are: {}", unknown_keyword(keyword, names),
-                               list_of(names, kMostListed)));
+                               list_of(names, kMaxListed)));
 }
 
 }  // namespace berth::mining

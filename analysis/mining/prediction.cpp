@@ -7,8 +7,8 @@
 #include <fmt/ranges.h>
 
 #include "analysis/mining/job_items.hpp"
-#include "sim/error.hpp"
-#include "workloads/cure.hpp"
+#include "base/error.hpp"
+#include "workloads/transforms/rewrite.hpp"
 
 namespace berth::mining {
 namespace {

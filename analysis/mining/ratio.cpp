@@ -4,7 +4,7 @@
 #include <charconv>
 #include <string_view>
 
-#include "workloads/text.hpp"
+#include "base/text.hpp"
 
 namespace berth::mining {
 

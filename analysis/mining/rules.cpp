@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "analysis/mining/ratio.hpp"
-#include "sim/hash_index.hpp"
+#include "base/hash_index.hpp"
 
 namespace berth::mining {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
-#include "sim/hash_index.hpp"
-#include "workloads/input/input.hpp"
-#include "workloads/input/row.hpp"
+#include "base/error.hpp"
+#include "base/hash_index.hpp"
+#include "io/files/input.hpp"
+#include "io/tables/row.hpp"
 
 namespace berth::mining {
 

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "analysis/trace_profile.hpp"
-#include "experiments/summary.hpp"
-#include "report/page.hpp"
+#include "report/charts/page.hpp"
+#include "run/summary.hpp"
 
 namespace berth {
 

@@ -3,15 +3,15 @@
 
 #include <fmt/core.h>
 
+#include "base/version.hpp"
 #include "experiments/analyze/overview.hpp"
 #include "experiments/charts.hpp"
-#include "experiments/version.hpp"
 #include "experiments/wording.hpp"
 
 namespace berth {
 namespace {
 
-constexpr std::size_t kMostCurves = 6;
+constexpr std::size_t kMaxCurves = 6;
 
 std::vector<report::Headline> headlines(const TraceProfile& profile) {
   const GroupProfile& all = profile.all;
@@ -39,15 +39,15 @@ std::vector<report::Headline> headlines(const TraceProfile& profile) {
 void add_cdf(report::Section& section, const Workload& workload, std::span<const NamedGroup> groups,
              Measure measure, const std::string& name, report::Figure figure) {
   report::LineChart chart = cdf_chart(name);
-  for (std::size_t index = 0; index < std::min(groups.size(), kMostCurves + 1); ++index) {
+  for (std::size_t index = 0; index < std::min(groups.size(), kMaxCurves + 1); ++index) {
     const StepCurve counts =
         cumulative_counts(Lifecycles(workload).sample(groups[index].jobs, measure));
     if (!counts.empty()) chart.series.push_back({groups[index].name, cdf_points(counts), index});
   }
   if (chart.series.empty()) return;
-  if (groups.size() > kMostCurves + 1) {
+  if (groups.size() > kMaxCurves + 1) {
     figure.caption =
-        fmt::format("The first {} of {}; summary.json has all.", kMostCurves + 1, groups.size());
+        fmt::format("The first {} of {}; summary.json has all.", kMaxCurves + 1, groups.size());
   }
   figure.chart = std::move(chart);
   section.items.emplace_back(std::move(figure));
@@ -63,7 +63,7 @@ report::Section time_section(const TraceAnalysis& analysis) {
             {"delay" + id, "Scheduling delay" + by});
     add_cdf(section, workload, groups, runtime_of, "Runtime", {"runtime" + id, "Runtime" + by});
   };
-  const std::vector<NamedGroup> roles = roles_to_draw(workload, kMostCurves);
+  const std::vector<NamedGroup> roles = roles_to_draw(workload, kMaxCurves);
   add_cdfs(roles, "_cdf", "");
   add_cdfs(group_by_gpu_request(workload), "_by_gpu_request", " by GPU request");
   add_cdfs(group_by_gpu_model(workload), "_by_gpu_model", " by GPU model");
@@ -128,7 +128,7 @@ report::Figure request_cdf(const TraceProfile& profile, Resource resource) {
     }
     chart.series.push_back(std::move(series));
   };
-  if (profile.roles.size() <= kMostCurves) std::ranges::for_each(profile.roles, add_curve);
+  if (profile.roles.size() <= kMaxCurves) std::ranges::for_each(profile.roles, add_curve);
   if (chart.series.size() != 1) add_curve(profile.all);
   return {fmt::format("request_{}", name_of(resource)), name, "", std::move(chart)};
 }
@@ -198,7 +198,7 @@ report::Section request_section(const TraceProfile& profile) {
 }  // namespace
 
 report::Page analysis_report(const TraceAnalysis& analysis) {
-  report::Table overview = overview_table(analysis.profile, kMostCurves);
+  report::Table overview = overview_table(analysis.profile, kMaxCurves);
   overview.title = "By role";
   report::Section details{.title = "Details", .items = {std::move(overview)}};
   if (!analysis.trace.warnings.empty())

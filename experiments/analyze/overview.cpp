@@ -117,13 +117,13 @@ std::string describe_audit(const Audit& audit) {
 }
 
 std::string terminal_summary(const TraceAnalysis& analysis) {
-  constexpr std::size_t kMostRoles = 3;
+  constexpr std::size_t kMaxRoles = 3;
   const GroupProfile& all = analysis.profile.all;
   std::string text =
       labelled_line("Trace", fmt::format("{}, {} long, as recorded", analysis.source,
                                          format_span(to_seconds(analysis.profile.length)))) +
       labelled_line("Audit", describe_audit(analysis.trace.audit));
-  text += '\n' + to_text(overview_table(analysis.profile, kMostRoles)) + '\n';
+  text += '\n' + to_text(overview_table(analysis.profile, kMaxRoles)) + '\n';
   if (const CommonRequest& first = all.commonest.front(); first.request != Resources{}) {
     text += labelled_line("Commonest", fmt::format("{} ({})", describe_request(first.request),
                                                    counted(first.instances, "instance")));

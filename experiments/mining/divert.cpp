@@ -9,13 +9,13 @@
 #include <fmt/ranges.h>
 
 #include "analysis/mining/prediction.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
-#include "sim/error.hpp"
-#include "sim/verdicts.hpp"
-#include "workloads/cure.hpp"
-#include "workloads/text.hpp"
-#include "workloads/transform.hpp"
+#include "report/charts/format.hpp"
+#include "sim/model/feasibility.hpp"
+#include "workloads/transforms/rewrite.hpp"
+#include "workloads/transforms/transform.hpp"
 
 namespace berth {
 namespace {
@@ -85,11 +85,11 @@ class Diverter {
     }
   }
 
-  std::optional<std::string_view> operator()(Patient& patient, Workload& names) const {
-    const std::optional<std::string_view> why_not = change(patient, names);
+  std::optional<std::string_view> operator()(JobRequest& requested, Workload& names) const {
+    const std::optional<std::string_view> why_not = change(requested, names);
     if (!rule_.pool) return why_not;
-    const bool has_gpus = asks_for_gpus(patient);
-    for (Shape& shape : patient.shapes) {
+    const bool has_gpus = asks_for_gpus(requested);
+    for (Shape& shape : requested.shapes) {
       const bool goes = !why_not && (shape.request.gpu > 0 || !has_gpus);
       if (!goes && !rule_.is_reserved) continue;
       const std::string& own = names.selectors[shape.labels];
@@ -100,27 +100,27 @@ class Diverter {
   }
 
  private:
-  static bool asks_for_gpus(const Patient& patient) {
-    return std::ranges::any_of(patient.shapes,
+  static bool asks_for_gpus(const JobRequest& requested) {
+    return std::ranges::any_of(requested.shapes,
                                [](const Shape& shape) { return shape.request.gpu > 0; });
   }
 
-  std::optional<std::string_view> change(Patient& patient, const Workload& names) const {
-    if (!mining::is_later(patient.job, split_)) return "before_the_split";
-    if (!matches_.contains(patient.job.name)) return "meets_no_rule";
-    if (!asks_for_gpus(patient) && (needs_gpu_ || !rule_.pool)) return "no_gpu";
-    Patient changed = patient;
+  std::optional<std::string_view> change(JobRequest& requested, const Workload& names) const {
+    if (!mining::is_later(requested.job, split_)) return "before_the_split";
+    if (!matches_.contains(requested.job.name)) return "meets_no_rule";
+    if (!asks_for_gpus(requested) && (needs_gpu_ || !rule_.pool)) return "no_gpu";
+    JobRequest changed = requested;
     const bool has_shrunk = rule_.share && shrink(changed, *rule_.share);
     if (!rule_.pool && !has_shrunk) return "share_is_no_larger";
     if (rule_.pool && !fits_pool(changed, names)) return "does_not_fit_the_pool";
-    patient = std::move(changed);
+    requested = std::move(changed);
     return std::nullopt;
   }
 
-  static bool shrink(Patient& patient, Amount share) {
-    if (share < kWholeGpu && can_split(patient)) split_by_device(patient);
+  static bool shrink(JobRequest& requested, Amount share) {
+    if (share < kWholeGpu && can_split(requested)) split_by_device(requested);
     bool has_shrunk = false;
-    for (Shape& shape : patient.shapes) {
+    for (Shape& shape : requested.shapes) {
       const Amount request = gpu_held_for(share * devices_for(shape.request.gpu));
       has_shrunk |= request < shape.request.gpu;
       shape.request.gpu = std::min(shape.request.gpu, request);
@@ -129,22 +129,22 @@ class Diverter {
   }
 
   // A job that is given in totals is cut to the nodes later, down to one GPU or core.
-  static Resources least_piece(const Patient& patient, const Shape& shape) {
+  static Resources least_piece(const JobRequest& requested, const Shape& shape) {
     Resources piece = shape.request;
-    if (!patient.job.totals_only) return piece;
+    if (!requested.job.totals_only) return piece;
     const Amount pieces =
         std::max<Amount>(piece.gpu > 0 ? piece.gpu / kWholeGpu : piece.cpu / kCore, 1);
     for (const Resource resource : kResources) piece[resource] /= pieces;
     return piece;
   }
 
-  bool fits_pool(const Patient& patient, const Workload& names) const {
-    const bool has_gpus = asks_for_gpus(patient);
-    return nodes_.empty() || std::ranges::all_of(patient.shapes, [&](const Shape& shape) {
+  bool fits_pool(const JobRequest& requested, const Workload& names) const {
+    const bool has_gpus = asks_for_gpus(requested);
+    return nodes_.empty() || std::ranges::all_of(requested.shapes, [&](const Shape& shape) {
              if (has_gpus && shape.request.gpu == 0) return true;
              return std::ranges::any_of(nodes_, [&](const NodeType& node) {
                return !refuses(node, shape, names) &&
-                      covers(node.capacity(), least_piece(patient, shape)) &&
+                      covers(node.capacity(), least_piece(requested, shape)) &&
                       shape.gpu_memory <= node.gpu_memory.value_or(shape.gpu_memory);
              });
            });
@@ -171,9 +171,9 @@ std::string percent_text(std::optional<double> share) {
   return share ? report::format_percent(*share) : "n/a";
 }
 
-Treatment treatment_of(const DivertRule& rule, const Prediction& prediction, Time split) {
+Rewrite rewrite_of(const DivertRule& rule, const Prediction& prediction, Time split) {
   const mining::Score& score = prediction.score;
-  Treatment treatment{
+  Rewrite rewrite{
       .key = "divert",
       .description = describe(rule, prediction),
       .figures = {{"split", to_seconds(split)},
@@ -192,13 +192,13 @@ Treatment treatment_of(const DivertRule& rule, const Prediction& prediction, Tim
           fmt::format("on {} with a known outcome: precision {}, recall {}, base rate {}",
                       counted(score.judged, "later job"), percent_text(score.precision()),
                       percent_text(score.recall()), percent_text(score.base_rate()))}};
-  constexpr std::size_t kMostShown = 50;
+  constexpr std::size_t kMaxShown = 50;
   for (const mining::Predictor& one : prediction.rules) {
-    if (treatment.rules.size() == kMostShown) break;
-    treatment.rules.push_back({one.antecedent, one.support, one.confidence, one.lift,
-                               one.score.matched, one.score.precision()});
+    if (rewrite.rules.size() == kMaxShown) break;
+    rewrite.rules.push_back({one.antecedent, one.support, one.confidence, one.lift,
+                             one.score.matched, one.score.precision()});
   }
-  return treatment;
+  return rewrite;
 }
 
 }  // namespace
@@ -211,8 +211,8 @@ Trace divert(const Trace& trace, const DivertRule& rule, std::span<const NodeTyp
   const Diverter diverter(rule, std::move(pool), trace, prediction, split);
   std::optional<Trace> later;
   if (!rule.replays_all) later = transform(trace, {.from = split}, 0);
-  Trace result = treat(later ? *later : trace, treatment_of(rule, prediction, split),
-                       std::cref(diverter), gpu_memory);
+  Trace result = rewrite_requests(later ? *later : trace, rewrite_of(rule, prediction, split),
+                                  std::cref(diverter), gpu_memory);
   if (prediction.rules.empty()) {
     result.warnings.push_back(fmt::format(
         "divert: no rule leads from what is known at submission to {}, so no job is "

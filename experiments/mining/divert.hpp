@@ -8,7 +8,7 @@
 
 #include "analysis/mining/features.hpp"
 #include "analysis/mining/rules.hpp"
-#include "sim/fleet.hpp"
+#include "sim/model/fleet.hpp"
 
 namespace berth {
 

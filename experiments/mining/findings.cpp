@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "analysis/mining/ratio.hpp"
-#include "report/format.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "report/charts/format.hpp"
 
 namespace berth::mining {
 namespace {

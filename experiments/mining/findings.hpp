@@ -7,8 +7,8 @@
 
 #include "analysis/mining/job_items.hpp"
 #include "analysis/mining/rules.hpp"
-#include "experiments/result_folder.hpp"
-#include "experiments/summary.hpp"
+#include "io/results/result_folder.hpp"
+#include "run/summary.hpp"
 
 namespace berth::mining {
 

@@ -6,18 +6,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/text.hpp"
+#include "base/version.hpp"
 #include "experiments/mining/findings.hpp"
-#include "experiments/version.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
-#include "workloads/text.hpp"
+#include "report/charts/format.hpp"
 
 namespace berth::mining {
 namespace {
 
 constexpr std::array kKinds{Kind::cause, Kind::characteristic};
 constexpr std::size_t kLeastRulesInReport = 50;
-constexpr std::size_t kMostItemsInReport = 200;
+constexpr std::size_t kMaxItemsInReport = 200;
 
 std::span<const Rule> kept_of(const Findings& findings, Kind kind) {
   return std::ranges::equal_range(findings.rules.kept, kind, {}, &Rule::kind);
@@ -188,7 +188,7 @@ report::Table item_table(const Findings& findings) {
   std::ranges::transform(findings.items, counts.begin(),
                          [](const ListedItem& item) { return item.facts.count; });
   std::ranges::sort(counts, std::greater());
-  const Count too_rare = counts.size() > kMostItemsInReport ? counts[kMostItemsInReport] : 0;
+  const Count too_rare = counts.size() > kMaxItemsInReport ? counts[kMaxItemsInReport] : 0;
   for (const ListedItem& item : findings.items) {
     if (item.facts.count <= too_rare) continue;
     table.rows.push_back({item.facts.name, meaning_of(item), report::format_count(item.facts.count),

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "experiments/mining/findings.hpp"
-#include "experiments/stored_run.hpp"
+#include "io/files/input.hpp"
+#include "io/tables/table.hpp"
+#include "run/stored_run.hpp"
 #include "workloads/formats/builder.hpp"
-#include "workloads/input/input.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth::mining {
 namespace {
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 // A job that was still waiting when it was cancelled, or when the run ended, waited that long.
 void read_jobs(Table& table, TraceBuilder& trace) {
-  constexpr std::int64_t kMostPriority = std::numeric_limits<std::int32_t>::max();
+  constexpr std::int64_t kMaxPriority = std::numeric_limits<std::int32_t>::max();
   const auto [name, app, role, user, state, preexisting, submit, start, end, blocked_by, attempts] =
       std::apply([&](auto... names) { return std::array{table.column(names)...}; },
                  std::tuple("job", "app", "role", "user", "state", "preexisting", "submit", "start",
@@ -38,7 +38,7 @@ void read_jobs(Table& table, TraceBuilder& trace) {
             .user = workload.users.intern(table[user].as_written()),
             .team = workload.teams.intern(table[part].as_written()),
             .priority = static_cast<std::int32_t>(
-                table[priority].optional_integer(-kMostPriority - 1, kMostPriority).value_or(0)),
+                table[priority].optional_integer(-kMaxPriority - 1, kMaxPriority).value_or(0)),
             .preexisting = table[preexisting].integer(0, 1) == 1};
     const std::optional<Time> ended = table[end].optional_time();
     last = std::max({last, job.submit, job.recorded.start.value_or(0), ended.value_or(0)});
@@ -51,8 +51,7 @@ void read_jobs(Table& table, TraceBuilder& trace) {
       shape.request[resource] = std::min(table[amounts[resource]].integer(), kMaxInputAmount);
     const Task task{workload.intern(shape)};
     const JobId id = trace.add_job_renaming(std::move(job), {&task, 1}, table.place());
-    trace.detail(id).attempts =
-        static_cast<std::int32_t>(table[attempts].integer(0, kMostPriority));
+    trace.detail(id).attempts = static_cast<std::int32_t>(table[attempts].integer(0, kMaxPriority));
     if (is_waiting) waiting.push_back(id);
   }
   for (const JobId id : waiting) workload.edit_job(id).recorded.start = last;

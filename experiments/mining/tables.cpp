@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "experiments/mining/findings.hpp"
-#include "report/csv.hpp"
+#include "io/tables/csv_writer.hpp"
 
 namespace berth::mining {
 namespace {

@@ -1,20 +1,20 @@
 #include "experiments/plan/keys.hpp"
 
-#include "experiments/scenario/key_builders.hpp"
 #include "policies/registry.hpp"
-#include "sim/fleet.hpp"
+#include "scenario/key_builders.hpp"
+#include "sim/model/fleet.hpp"
 
 namespace berth::plan {
 
 Key plan_keys(const Registry& policies) {
   using namespace keys;
   using Type = Key::Type;
-  constexpr auto kMostNodes = static_cast<double>(kMaxNodes);
-  const Key pool =
-      with_shorthand(parent("", Type::map, "",
-                            {{.name = "name", .help = "the pool", .required = true},
-                             ranged("min", Type::whole_number, "its fewest nodes", 0, kMostNodes),
-                             ranged("max", Type::whole_number, "its most nodes", 0, kMostNodes)}));
+  constexpr auto kMaxNodeCount = static_cast<double>(kMaxNodes);
+  const Key pool = with_shorthand(
+      parent("", Type::map, "",
+             {{.name = "name", .help = "the pool", .required = true},
+              ranged("min", Type::whole_number, "its fewest nodes", 0, kMaxNodeCount),
+              ranged("max", Type::whole_number, "its most nodes", 0, kMaxNodeCount)}));
   Key policy{.type = Type::choice};
   for (const PlacementInfo& placement : policies.placements) policy.words.push_back(placement.name);
   return parent(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiments/scenario/schema.hpp"
+#include "scenario/schema.hpp"
 
 namespace berth::plan {
 

@@ -6,39 +6,38 @@
 
 #include <fmt/core.h>
 
+#include "base/threads.hpp"
 #include "experiments/plan/no_fleet.hpp"
 #include "experiments/plan/solve.hpp"
-#include "experiments/sweep/threads.hpp"
 #include "experiments/wording.hpp"
 
 namespace berth::plan {
 namespace {
 
-std::logic_error contradiction(const Question& question, const Counts& counts,
+std::logic_error contradiction(const Problem& problem, const Counts& counts,
                                std::string_view what) {
   return std::logic_error(fmt::format(
       "the fleet {} {}; this is a fault of berth, or of a plugin whose choices are not repeatable",
-      describe_fleet(question.spec->pools, counts), what));
+      describe_fleet(problem.spec->pools, counts), what));
 }
 
-[[noreturn]] void refuse(const Question& question, Examiner& examiner, const Found& found) {
-  const std::optional<Case> failure = examiner.failure_of(found.nearest);
-  if (!failure)
-    throw contradiction(question, found.nearest, "was ruled out, and meets the targets");
-  throw NoFleet(refusal(question, found, shortfall_of(question, found.nearest, *failure)));
+[[noreturn]] void refuse(const Problem& problem, FleetEvaluator& evaluator, const Found& found) {
+  const std::optional<Case> failure = evaluator.failure_of(found.nearest);
+  if (!failure) throw contradiction(problem, found.nearest, "was ruled out, and meets the targets");
+  throw NoFleet(refusal(problem, found, shortfall_of(problem, found.nearest, *failure)));
 }
 
 // Replays the answer on every seed, and each fleet with one node fewer in the case that fails it.
-void confirm(Plan& plan, const Question& question, Examiner& examiner, int threads) {
-  const std::vector<Pool>& pools = question.spec->pools;
+void confirm(Plan& plan, const Problem& problem, FleetEvaluator& evaluator, int threads) {
+  const std::vector<Pool>& pools = problem.spec->pools;
   std::vector<std::function<void()>> tasks;
-  tasks.reserve(question.subjects.size() + pools.size());
-  plan.readings.resize(question.subjects.size());
+  tasks.reserve(problem.subjects.size() + pools.size());
+  plan.readings.resize(problem.subjects.size());
   for (std::size_t seed = 0; seed < plan.readings.size(); ++seed) {
     tasks.emplace_back([&, seed] {
       Trial trial =
-          run_trial(question, plan.counts, {seed}, seed == 0 ? Depth::with_warnings : Depth::whole);
-      if (!trial.outcome.meets) throw contradiction(question, plan.counts, "fails its replay");
+          run_trial(problem, plan.counts, {seed}, seed == 0 ? Depth::with_warnings : Depth::whole);
+      if (!trial.outcome.meets) throw contradiction(problem, plan.counts, "fails its replay");
       plan.readings[seed] = std::move(trial.readings);
       if (seed > 0) return;
       plan.uses = use_by_pool(trial.run);
@@ -49,15 +48,15 @@ void confirm(Plan& plan, const Question& question, Examiner& examiner, int threa
   for (std::size_t pool = 0; pool < pools.size(); ++pool) {
     Counts fewer = plan.counts;
     if (--fewer[pool] < pools[pool].min || nodes_in(fewer) == 0) continue;
-    const std::optional<Case> failure = examiner.failure_of(fewer);
-    if (!failure) throw contradiction(question, fewer, "was ruled out, and meets the targets");
+    const std::optional<Case> failure = evaluator.failure_of(fewer);
+    if (!failure) throw contradiction(problem, fewer, "was ruled out, and meets the targets");
     tasks.emplace_back([&, pool, fewer, circumstances = *failure] {
-      plan.one_fewer[pool] = shortfall_of(question, fewer, circumstances);
+      plan.one_fewer[pool] = shortfall_of(problem, fewer, circumstances);
     });
   }
   sweep::for_each_index(tasks.size(), threads, [&](std::size_t task) { tasks[task](); });
-  if (plan.cost() < question.bound.cost.value_or(0) * (1 - 1e-6))
-    throw contradiction(question, plan.counts, "costs less than the lower bound");
+  if (plan.cost() < problem.bound.cost.value_or(0) * (1 - 1e-6))
+    throw contradiction(problem, plan.counts, "costs less than the lower bound");
 }
 
 std::vector<std::string> warnings_of(const Plan& plan) {
@@ -87,26 +86,26 @@ Plan make_plan(Spec spec, const Options& options) {
   const int threads = options.threads > 0 ? options.threads : sweep::available_cores();
   Plan plan{.spec = std::move(spec)};
   options.show("Reading the trace, and working out the lower bound");
-  const Question question = pose(plan.spec, options.backend);
-  Examiner examiner(question, threads, [&](std::size_t fleets) {
+  const Problem problem = pose(plan.spec, options.backend);
+  FleetEvaluator evaluator(problem, threads, [&](std::size_t fleets) {
     options.show(fmt::format("Searching: fleet {}", fleets));
   });
-  const Found found = solve(question, examiner, plan.spec.effort);
-  if (!found.counts) refuse(question, examiner, found);
+  const Found found = solve(problem, evaluator, plan.spec.effort);
+  if (!found.counts) refuse(problem, evaluator, found);
 
-  plan.targets = question.targets;
-  plan.bound = question.bound;
+  plan.targets = problem.targets;
+  plan.bound = problem.bound;
   plan.counts = *found.counts;
   plan.is_exhaustive = found.is_exhaustive;
-  plan.fleets_tried = examiner.fleets_judged();
-  plan.losses = examiner.losses_of(plan.counts);
+  plan.fleets_tried = evaluator.fleets_judged();
+  plan.losses = evaluator.losses_of(plan.counts);
   options.show("Confirming");
-  confirm(plan, question, examiner, threads);
+  confirm(plan, problem, evaluator, threads);
   plan.warnings = warnings_of(plan);
 
   Setting& section = plan.replay.scenario.settings.children.emplace_back(plan.spec.settings);
   section.children.insert(section.children.begin(), stored_targets(plan.targets));
-  if (options.with_studies) plan.studies = study(question, plan.counts, threads, options.show);
+  if (options.with_studies) plan.studies = study(problem, plan.counts, threads, options.show);
   return plan;
 }
 

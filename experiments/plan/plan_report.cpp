@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
+#include "base/version.hpp"
 #include "experiments/plan/presentation.hpp"
-#include "experiments/run/topics/topics.hpp"
-#include "experiments/version.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
+#include "report/charts/format.hpp"
+#include "run/topics/topics.hpp"
 
 namespace berth::plan {
 namespace {
@@ -168,7 +168,8 @@ report::Page plan_report(const Plan& plan) {
                     {"Gap", format_gap(plan.gap()), "of the cost: the most that could be saved"}},
       .sections = {answer_section(plan), binding_section(plan)},
       .footer = fmt::format("berth {}. To replay this fleet: berth run scenario.yaml", version())};
-  if (const Topic cure = cure_topic(); cure.is_in(run)) page.sections.push_back(cure.section(run));
+  if (const Topic rewrite_log = rewrite_topic(); rewrite_log.is_in(run))
+    page.sections.push_back(rewrite_log.section(run));
   if (const auto& studies = plan.studies) {
     page.sections.push_back(curve_section(plan, studies->curve));
     page.sections.push_back(alternatives_section(

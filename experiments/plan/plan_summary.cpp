@@ -1,5 +1,5 @@
 #include "experiments/plan/presentation.hpp"
-#include "experiments/run/topics/topics.hpp"
+#include "run/topics/topics.hpp"
 
 namespace berth::plan {
 namespace {
@@ -73,8 +73,8 @@ Summary summarize(const Plan& plan) {
     for (std::size_t seed = 0; seed < plan.readings.size(); ++seed)
       root["values"][seed].set(plan.readings[seed][index].value);
   }
-  if (const Topic cure = cure_topic(); cure.is_in(plan.replay))
-    cure.summarize(plan.replay, summary);
+  if (const Topic rewrite_log = rewrite_topic(); rewrite_log.is_in(plan.replay))
+    rewrite_log.summarize(plan.replay, summary);
   if (plan.studies) add_studies(summary, plan, *plan.studies);
   return summary;
 }

@@ -5,9 +5,9 @@
 #include <fmt/ranges.h>
 
 #include "experiments/plan/presentation.hpp"
-#include "experiments/run/topics/topics.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
+#include "report/charts/format.hpp"
+#include "run/topics/topics.hpp"
 
 namespace berth::plan {
 namespace {
@@ -140,7 +140,8 @@ std::string plan_text(const Plan& plan) {
     if (const auto& shortfall = plan.one_fewer[pool]; shortfall && !shortfall->groups.empty())
       text += labelled_line("", "  " + describe(shortfall->groups.front()));
   }
-  if (const Topic cure = cure_topic(); cure.is_in(run)) text += cure.lines(run);
+  if (const Topic rewrite_log = rewrite_topic(); rewrite_log.is_in(run))
+    text += rewrite_log.lines(run);
   if (!plan.studies) return text;
   text += labelled_line("By policy", describe_alternatives(plan, plan.studies->policies, false));
   if (!plan.studies->loads.empty())

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/job_classes.hpp"
+#include "sim/cluster/job_classes.hpp"
 
 namespace berth::plan {
 namespace {
@@ -20,16 +20,16 @@ std::vector<Change> changes_of(const Run& run) {
   const Workload& workload = run.placed_workload();
   std::vector<Change> changes;
   for (JobId job = 0; job < run.result.jobs.size(); ++job) {
-    run.result.for_each_stay(job, [&](const Stay& stay) {
-      if (stay.end == stay.start) return;
-      for (const Placement& placement : stay.placements) {
+    run.result.for_each_attempt(job, [&](const Attempt& attempt) {
+      if (attempt.end == attempt.start) return;
+      for (const Placement& placement : attempt.placements) {
         const Shape& shape =
             workload.shapes()[workload.tasks(workload.jobs()[job])[placement.task].shape];
         Resources amount = shape.request;
         if (!run.fleet.pooled) amount.gpu = demand_of(shape).gpu;
         const std::uint32_t pool = run.fleet.pooled ? 0 : run.fleet.nodes[placement.node].type;
-        changes.push_back({stay.start, true, pool, amount * placement.count});
-        if (stay.end) changes.push_back({*stay.end, false, pool, amount * -placement.count});
+        changes.push_back({attempt.start, true, pool, amount * placement.count});
+        if (attempt.end) changes.push_back({*attempt.end, false, pool, amount * -placement.count});
       }
     });
   }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "experiments/run/run.hpp"
+#include "run/run.hpp"
 
 namespace berth::plan {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "experiments/plan/plan.hpp"
-#include "report/page.hpp"
+#include "report/charts/page.hpp"
 
 namespace berth::plan {
 

@@ -10,7 +10,7 @@ namespace berth::plan {
 namespace {
 
 // No machine is taken to run more guesses at once than this.
-constexpr std::size_t kMostExpected = 64;
+constexpr std::size_t kMaxExpected = 64;
 
 Counts with(Counts counts, std::size_t pool, std::int64_t count) {
   counts[pool] = count;
@@ -19,8 +19,8 @@ Counts with(Counts counts, std::size_t pool, std::int64_t count) {
 
 class Searcher {
  public:
-  Searcher(const SearchPlan& plan, Judge& judge)
-      : plan_(plan), space_(plan.space), judge_(judge), fleet_(plan.start) {}
+  Searcher(const SearchPlan& plan, Evaluator& evaluator)
+      : plan_(plan), space_(plan.space), evaluator_(evaluator), fleet_(plan.start) {}
 
   Found search() && {
     if (grow()) {
@@ -33,20 +33,20 @@ class Searcher {
   }
 
  private:
-  Outcome judge(const Counts& counts) {
-    Outcome outcome = judge_.judge(counts);
+  Outcome evaluate(const Counts& counts) {
+    Outcome outcome = evaluator_.evaluate(counts);
     if (outcome.meets && (!best_ || space_.is_cheaper(counts, *best_))) best_ = counts;
     return outcome;
   }
 
-  bool serves(const Counts& counts) { return space_.allows(counts) && judge(counts).serves; }
+  bool serves(const Counts& counts) { return space_.allows(counts) && evaluate(counts).serves; }
 
   // Moves to the first of `fleets` whose outcome has `quality`.
   bool take_first(std::vector<Counts> fleets, bool Outcome::* quality) {
     std::erase_if(fleets, [&](const Counts& counts) { return !space_.allows(counts); });
     for (std::span<const Counts> rest = fleets; !rest.empty(); rest = rest.subspan(1)) {
-      judge_.expect(rest.first(std::min(rest.size(), kMostExpected)));
-      if (!(judge(rest.front()).*quality)) continue;
+      evaluator_.expect(rest.first(std::min(rest.size(), kMaxExpected)));
+      if (!(evaluate(rest.front()).*quality)) continue;
       fleet_ = rest.front();
       return true;
     }
@@ -72,7 +72,7 @@ class Searcher {
     Counts ceilings = plan_.ceilings;
     Counts steps = fleet_;
     for (std::int64_t& step : steps) step = std::max<std::int64_t>(step / kStepsInPool, 1);
-    for (Outcome outcome = judge(fleet_); !outcome.serves;) {
+    for (Outcome outcome = evaluate(fleet_); !outcome.serves;) {
       const std::vector<std::size_t> pools = pools_to_grow(outcome.short_of, ceilings);
       if (pools.empty() || outcome.is_futile) return false;
       Counts next = fleet_;
@@ -80,7 +80,7 @@ class Searcher {
         next[pool] = std::min(fleet_[pool] + steps[pool], ceilings[pool]);
         steps[pool] *= 2;
       }
-      if (Outcome after = judge(next); after.can_run || !outcome.can_run) {
+      if (Outcome after = evaluate(next); after.can_run || !outcome.can_run) {
         fleet_ = std::move(next);
         outcome = std::move(after);
         continue;
@@ -99,7 +99,7 @@ class Searcher {
   std::vector<Counts> halvings(std::size_t pool, std::int64_t failing) const {
     std::vector<Counts> fleets;
     for (std::deque ranges{std::pair(failing, fleet_[pool])};
-         !ranges.empty() && fleets.size() < kMostExpected; ranges.pop_front()) {
+         !ranges.empty() && fleets.size() < kMaxExpected; ranges.pop_front()) {
       const auto [low, high] = ranges.front();
       if (high - low < 2) continue;
       const std::int64_t middle = std::midpoint(low, high);
@@ -113,7 +113,7 @@ class Searcher {
   void halve(std::size_t pool, std::int64_t failing) {
     while (fleet_[pool] - failing > 1) {
       const std::vector<Counts> fleets = halvings(pool, failing);
-      judge_.expect(fleets);
+      evaluator_.expect(fleets);
       if (serves(fleets.front())) {
         fleet_ = fleets.front();
       } else {
@@ -177,9 +177,9 @@ class Searcher {
 
   void improve() {
     // Trades that save next to nothing could go on for as long as there are nodes.
-    constexpr int kMostTrades = 50;
+    constexpr int kMaxTrades = 50;
     shrink(/*is_roomy=*/false);
-    while (trades_++ < kMostTrades && take_first(trades(), &Outcome::serves))
+    while (trades_++ < kMaxTrades && take_first(trades(), &Outcome::serves))
       shrink(/*is_roomy=*/false);
   }
 
@@ -212,7 +212,7 @@ class Searcher {
 
   const SearchPlan& plan_;
   const Space& space_;
-  Judge& judge_;
+  Evaluator& evaluator_;
   Counts fleet_;
   std::optional<Counts> best_;  // of all that were judged to meet the targets
   int trades_ = 0;
@@ -220,6 +220,8 @@ class Searcher {
 
 }  // namespace
 
-Found search(const SearchPlan& plan, Judge& judge) { return Searcher(plan, judge).search(); }
+Found search(const SearchPlan& plan, Evaluator& evaluator) {
+  return Searcher(plan, evaluator).search();
+}
 
 }  // namespace berth::plan

@@ -18,15 +18,15 @@ struct Outcome {
   PoolSet short_of{};      // the pools that could have taken the jobs that were
 };
 
-class Judge {
+class Evaluator {
  public:
-  virtual Outcome judge(const Counts& counts) = 0;
+  virtual Outcome evaluate(const Counts& counts) = 0;
 
   // These may be asked about next, the likeliest first. It changes the speed, and nothing else.
   virtual void expect(std::span<const Counts> fleets) = 0;
 
  protected:
-  ~Judge() = default;
+  ~Evaluator() = default;
 };
 
 struct SearchPlan {
@@ -43,6 +43,6 @@ struct Found {
   bool is_exhaustive = false;      // every cheaper fleet that the space allows was tried
 };
 
-Found search(const SearchPlan& plan, Judge& judge);
+Found search(const SearchPlan& plan, Evaluator& evaluator);
 
 }  // namespace berth::plan

@@ -7,14 +7,14 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
-#include "workloads/text.hpp"
+#include "report/charts/format.hpp"
 
 namespace berth::plan {
 namespace {
 
-constexpr std::size_t kMostNamed = 3;
+constexpr std::size_t kMaxNamed = 3;
 
 std::string describe_miss(const Target& target, const Reading& reading) {
   if (reading.uncounted_misses > 0) {
@@ -29,19 +29,19 @@ std::string describe_miss(const Target& target, const Reading& reading) {
                      format_value(target, is_above ? target.max : target.min));
 }
 
-std::string describe_case(const Question& question, const Case& failure) {
+std::string describe_case(const Problem& problem, const Case& failure) {
   std::string text;
   if (const auto& loss = failure.loss) {
     text += fmt::format(", if rack {} is lost at {}", loss->rack,
                         report::format_span(to_seconds(loss->instant)));
   }
-  const std::vector<std::uint64_t>& seeds = question.spec->seeds;
+  const std::vector<std::uint64_t>& seeds = problem.spec->seeds;
   return seeds.size() > 1 ? fmt::format("{}, on seed {}", text, seeds[failure.seed]) : text;
 }
 
 std::vector<Shortfall::Group> groups_of(const Trial& trial) {
   std::map<std::pair<bool, std::optional<Reason>>, Shortfall::Group> by_reason;
-  for (const JobId job : trial.culprits) {
+  for (const JobId job : trial.violating_jobs) {
     const JobRecord& record = trial.run.result.jobs[job];
     const bool is_unschedulable = record.state == JobState::unschedulable;
     Shortfall::Group& group =
@@ -49,7 +49,7 @@ std::vector<Shortfall::Group> groups_of(const Trial& trial) {
             .try_emplace({is_unschedulable, record.blocked_by},
                          Shortfall::Group{record.blocked_by, is_unschedulable})
             .first->second;
-    if (std::cmp_less(group.jobs++, kMostNamed))
+    if (std::cmp_less(group.jobs++, kMaxNamed))
       group.first_names.push_back(trial.run.workload().jobs()[job].name);
   }
   std::vector<Shortfall::Group> groups;
@@ -67,21 +67,21 @@ std::int64_t Shortfall::jobs() const {
   return sum;
 }
 
-Shortfall shortfall_of(const Question& question, const Counts& counts, const Case& failure) {
-  const Trial trial = run_trial(question, counts, failure, Depth::whole);
+Shortfall shortfall_of(const Problem& problem, const Counts& counts, const Case& failure) {
+  const Trial trial = run_trial(problem, counts, failure, Depth::whole);
   Shortfall shortfall{.short_of = trial.outcome.short_of, .is_futile = trial.outcome.is_futile};
   if (!trial.outcome.can_run) {
     shortfall.what = "it cannot be run: " + trial.error.substr(0, trial.error.find('\n'));
     return shortfall;
   }
   if (trial.missed) {
-    shortfall.target = question.targets[*trial.missed].key;
-    shortfall.what = describe_miss(question.targets[*trial.missed], trial.readings[*trial.missed]);
+    shortfall.target = problem.targets[*trial.missed].key;
+    shortfall.what = describe_miss(problem.targets[*trial.missed], trial.readings[*trial.missed]);
   } else {
     shortfall.target = "survive";
     shortfall.what = "evicted work is not placed again";
   }
-  shortfall.what += describe_case(question, failure);
+  shortfall.what += describe_case(problem, failure);
   shortfall.groups = groups_of(trial);
   return shortfall;
 }
@@ -99,8 +99,8 @@ std::string describe(const Shortfall::Group& group) {
                      unnamed > 0 ? fmt::format(" and {} more", report::format_count(unnamed)) : "");
 }
 
-std::string refusal(const Question& question, const Found& found, const Shortfall& shortfall) {
-  const std::vector<Pool>& pools = question.spec->pools;
+std::string refusal(const Problem& problem, const Found& found, const Shortfall& shortfall) {
+  const std::vector<Pool>& pools = problem.spec->pools;
   std::string text = fmt::format("{}\n  with {}: {}",
                                  found.is_exhaustive ? "no fleet meets the targets"
                                                      : "no fleet that was tried meets the targets",

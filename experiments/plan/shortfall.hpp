@@ -28,13 +28,13 @@ struct Shortfall {
   std::int64_t jobs() const;
 };
 
-Shortfall shortfall_of(const Question& question, const Counts& counts, const Case& failure);
+Shortfall shortfall_of(const Problem& problem, const Counts& counts, const Case& failure);
 
 // "14 jobs held up by cpu: 'a', 'b', 'c' and 11 more"
 std::string describe(const Shortfall::Group& group);
 
 // The message for a question that has no answer.
-std::string refusal(const Question& question, const Found& found, const Shortfall& shortfall);
+std::string refusal(const Problem& problem, const Found& found, const Shortfall& shortfall);
 
 // "3.2 h", "0.85", "unbounded" for an infinite value, "n/a" for none
 std::string format_value(const Target& target, std::optional<double> value);

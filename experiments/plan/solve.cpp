@@ -6,25 +6,25 @@ namespace berth::plan {
 namespace {
 
 // About the same work for any trace, between these limits.
-std::size_t spare_trials(const Question& question, double effort) {
+std::size_t spare_trials(const Problem& problem, double effort) {
   constexpr double kJobsToReplay = 300'000;
   constexpr double kFewest = 12;
   constexpr double kMost = 3'000;
   double jobs = 1;
-  for (const auto& subject : question.subjects)
+  for (const auto& subject : problem.subjects)
     jobs += static_cast<double>(subject->arrivals.size());
   return static_cast<std::size_t>(std::clamp(kJobsToReplay / jobs, kFewest, kMost) * effort);
 }
 
 // Pools with no job in common can still be traded if a target lets them share its misses or its
 // sum.
-std::vector<PoolSet> partners_of(const Question& question) {
-  const std::size_t pools = question.spec->pools.size();
-  const bool is_shared = std::ranges::any_of(question.targets, [](const Target& target) {
+std::vector<PoolSet> partners_of(const Problem& problem) {
+  const std::size_t pools = problem.spec->pools.size();
+  const bool is_shared = std::ranges::any_of(problem.targets, [](const Target& target) {
     return !target.role && !(target.is_job_time() && target.statistic == "max");
   });
   std::vector partners(pools, PoolSet(pools, is_shared));
-  for (const auto& subject : question.subjects) {
+  for (const auto& subject : problem.subjects) {
     for (const Item& item : subject->items.all()) {
       for (std::size_t pool = 0; pool < pools; ++pool) {
         if (item.pools[pool]) add_to(partners[pool], item.pools);
@@ -36,13 +36,13 @@ std::vector<PoolSet> partners_of(const Question& question) {
 
 }  // namespace
 
-Found solve(const Question& question, Examiner& examiner, double effort) {
-  if (!question.bound.cost) return {.nearest = question.ceilings, .is_exhaustive = true};
-  SearchPlan plan{question.bound.space, question.start, question.ceilings, partners_of(question),
-                  spare_trials(question, effort)};
+Found solve(const Problem& problem, FleetEvaluator& evaluator, double effort) {
+  if (!problem.bound.cost) return {.nearest = problem.ceilings, .is_exhaustive = true};
+  SearchPlan plan{problem.bound.space, problem.start, problem.ceilings, partners_of(problem),
+                  spare_trials(problem, effort)};
   while (true) {
-    Found found = search(plan, examiner);
-    if (!found.counts || examiner.survives_every_loss(*found.counts)) return found;
+    Found found = search(plan, evaluator);
+    if (!found.counts || evaluator.survives_every_loss(*found.counts)) return found;
     plan.start = *found.counts;
   }
 }

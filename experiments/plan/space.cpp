@@ -21,7 +21,7 @@ class Lister {
  private:
   // Pools from `pool` on are at their minimum. False if there are too many fleets.
   bool fill(std::size_t pool) {
-    constexpr std::int64_t kMostSteps = 200'000;
+    constexpr std::int64_t kMaxSteps = 200'000;
     if (pool == counts_.size()) {
       if (space_.allows(counts_)) found_.push_back(counts_);
       return found_.size() <= most_fleets_;
@@ -31,7 +31,7 @@ class Lister {
     for (counts_[pool] = space_.fewest(roomiest, pool);
          counts_[pool] <= space_.pools[pool].max && space_.is_cheaper(counts_, rival_);
          ++counts_[pool]) {
-      if (++steps_ > kMostSteps || !fill(pool + 1)) return false;
+      if (++steps_ > kMaxSteps || !fill(pool + 1)) return false;
     }
     counts_[pool] = space_.pools[pool].min;
     return true;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/fleet.hpp"
+#include "sim/model/fleet.hpp"
 
 namespace berth::plan {
 

@@ -5,13 +5,13 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "experiments/plan/keys.hpp"
-#include "experiments/scenario/check.hpp"
-#include "experiments/scenario/draft.hpp"
-#include "experiments/scenario/override.hpp"
-#include "experiments/scenario/quantity.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "scenario/check.hpp"
+#include "scenario/draft.hpp"
+#include "scenario/override.hpp"
+#include "scenario/quantity.hpp"
 
 namespace berth::plan {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "experiments/plan/space.hpp"
 #include "experiments/plan/targets.hpp"
-#include "experiments/scenario/scenario.hpp"
+#include "scenario/scenario.hpp"
 
 namespace berth::plan {
 

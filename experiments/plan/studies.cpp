@@ -9,9 +9,9 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/threads.hpp"
 #include "experiments/plan/solve.hpp"
-#include "experiments/sweep/threads.hpp"
-#include "sim/error.hpp"
 
 namespace berth::plan {
 namespace {
@@ -39,19 +39,19 @@ std::vector<CurvePoint> curve_fleets(const Space& space, const Counts& answer) {
 }
 
 // Leaves it without counts if it cannot be run.
-void measure(const Question& question, CurvePoint& point) {
-  const Trial trial = run_trial(question, point.counts, {}, Depth::whole);
+void measure(const Problem& problem, CurvePoint& point) {
+  const Trial trial = run_trial(problem, point.counts, {}, Depth::whole);
   const JobFigures& jobs = trial.run.figures.all;
   point = {trial.outcome.can_run ? point.counts : Counts(), jobs.wait, jobs.never_started,
            trial.outcome.meets};
 }
 
-void find_fleet(const Question& base, Alternative& alternative, int threads) try {
-  const Question question = alternative.load != 1 ? with_load(base, alternative.load)
-                                                  : with_policy(base, alternative.policy);
-  Examiner examiner(question, threads);
-  alternative.counts = solve(question, examiner, base.spec->effort * kSideEffort).counts;
-  alternative.lower_bound = question.bound.cost;
+void find_fleet(const Problem& base, Alternative& alternative, int threads) try {
+  const Problem problem = alternative.load != 1 ? with_load(base, alternative.load)
+                                                : with_policy(base, alternative.policy);
+  FleetEvaluator evaluator(problem, threads);
+  alternative.counts = solve(problem, evaluator, base.spec->effort * kSideEffort).counts;
+  alternative.lower_bound = problem.bound.cost;
 } catch (const InputError& error) {
   alternative.error = error.what();
 }
@@ -66,11 +66,11 @@ void run_all(const std::vector<std::function<void()>>& tasks, int threads) {
 
 }  // namespace
 
-Studies study(const Question& question, const Counts& answer, int threads,
+Studies study(const Problem& problem, const Counts& answer, int threads,
               const std::function<void(std::string_view)>& show) {
-  const Spec& spec = *question.spec;
+  const Spec& spec = *problem.spec;
   const std::string& own = spec.scenario.scheduler.placement;
-  Studies studies{.curve = curve_fleets(question.bound.space, answer), .policies = {{own}}};
+  Studies studies{.curve = curve_fleets(problem.bound.space, answer), .policies = {{own}}};
   for (const std::string& policy : spec.policies) {
     if (policy != own) studies.policies.push_back({policy});
   }
@@ -80,7 +80,7 @@ Studies study(const Question& question, const Counts& answer, int threads,
   for (std::vector<Alternative>* list : {&studies.policies, &studies.loads}) {
     for (Alternative& alternative : *list) {
       if (alternative.policy == own && alternative.load == 1) {
-        alternative = {own, 1, answer, question.bound.cost};
+        alternative = {own, 1, answer, problem.bound.cost};
       } else {
         open.push_back(&alternative);
       }
@@ -100,13 +100,13 @@ Studies study(const Question& question, const Counts& answer, int threads,
         show(fmt::format("For the report: {} at {} times the load", alternative->policy,
                          alternative->load));
       }
-      find_fleet(question, *alternative, in_turn ? threads : 1);
+      find_fleet(problem, *alternative, in_turn ? threads : 1);
     });
   }
   if (in_turn) {
     for (const auto& task : std::exchange(tasks, {})) task();
   }
-  for (CurvePoint& point : studies.curve) tasks.emplace_back([&] { measure(question, point); });
+  for (CurvePoint& point : studies.curve) tasks.emplace_back([&] { measure(problem, point); });
   run_all(tasks, threads);
   std::erase_if(studies.curve, [](const CurvePoint& point) { return point.counts.empty(); });
   return studies;

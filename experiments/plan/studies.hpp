@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/plan/question.hpp"
+#include "experiments/plan/problem.hpp"
 
 namespace berth::plan {
 
@@ -34,7 +34,7 @@ struct Studies {
 };
 
 // `show` may be called from any thread, but from one at a time.
-Studies study(const Question& question, const Counts& answer, int threads,
+Studies study(const Problem& problem, const Counts& answer, int threads,
               const std::function<void(std::string_view)>& show);
 
 }  // namespace berth::plan

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "experiments/scenario/quantity.hpp"
-#include "workloads/text.hpp"
+#include "base/text.hpp"
+#include "scenario/quantity.hpp"
 
 namespace berth::plan {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "experiments/scenario/setting.hpp"
-#include "experiments/summary.hpp"
-#include "sim/result.hpp"
+#include "run/summary.hpp"
+#include "scenario/setting.hpp"
+#include "sim/model/result.hpp"
 
 namespace berth::plan {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
 
 namespace berth::plan {
 namespace {
@@ -16,18 +16,21 @@ void lose_rack(Run& run, const RackLoss& loss) {
   std::ranges::stable_sort(run.node_changes, {}, &NodeChange::time);
 }
 
-bool is_about_cure(const Target& target) { return target.key.find("cure.") != std::string::npos; }
+bool is_about_rewrites(const Target& target) {
+  return target.key.find("cure.") != std::string::npos;
+}
 
-void read_run(Trial& trial, const Question& question, const Case& circumstances) {
+void read_run(Trial& trial, const Problem& problem, const Case& circumstances) {
   const Run& run = trial.run;
-  trial.readings = readings_of(run, question.targets);
+  trial.readings = readings_of(run, problem.targets);
   const auto lacks_nodes = [](const Reading& reading) {
     return !reading.is_met && !reading.wants_fewer_nodes;
   };
   auto missed = std::ranges::find_if(trial.readings, lacks_nodes);
   if (missed == trial.readings.end()) {
-    if (circumstances.loss) trial.culprits = jobs_lost_at(run.result, circumstances.loss->instant);
-    if (!trial.culprits.empty()) return;
+    if (circumstances.loss)
+      trial.violating_jobs = jobs_lost_at(run.result, circumstances.loss->instant);
+    if (!trial.violating_jobs.empty()) return;
     trial.outcome.serves = true;
     missed = std::ranges::find(trial.readings, false, &Reading::is_met);
     trial.outcome.meets = missed == trial.readings.end();
@@ -35,17 +38,17 @@ void read_run(Trial& trial, const Question& question, const Case& circumstances)
   }
   trial.missed = missed - trial.readings.begin();
   if (trial.outcome.serves) return;
-  const Target& target = question.targets[*trial.missed];
-  trial.culprits = jobs_against(run, target);
+  const Target& target = problem.targets[*trial.missed];
+  trial.violating_jobs = jobs_against(run, target);
   trial.outcome.is_futile = target.is_job_time() && run.result.peaks.waiting == 0 &&
                             run.figures.all.never_started == 0 && run.result.evictions.empty();
 }
 
 }  // namespace
 
-Trial run_trial(const Question& question, const Counts& counts, const Case& circumstances,
+Trial run_trial(const Problem& problem, const Counts& counts, const Case& circumstances,
                 Depth depth) {
-  const Subject& subject = *question.subjects[circumstances.seed];
+  const Subject& subject = *problem.subjects[circumstances.seed];
   Watch watch(subject.trace->workload, subject.arrivals, subject.allowances);
   const ShouldAbandon must_fail = [&](Time now, const RunResult& so_far) {
     return watch.must_fail(now, so_far);
@@ -54,21 +57,21 @@ Trial run_trial(const Question& question, const Counts& counts, const Case& circ
   const Warn warn = depth == Depth::with_warnings ? [](const std::string&) {} : Warn();
   Trial trial;
   try {
-    trial.run = prepare_run(question.scenario(circumstances.seed, counts), subject.trace, warn);
+    trial.run = prepare_run(problem.scenario(circumstances.seed, counts), subject.trace, warn);
     if (circumstances.loss) lose_rack(trial.run, *circumstances.loss);
-    trial.run.judges_cure =
-        depth == Depth::with_warnings || std::ranges::any_of(question.targets, is_about_cure);
-    simulate_run(trial.run, question.backend, warn, nullptr,
+    trial.run.measures_rewrites =
+        depth == Depth::with_warnings || std::ranges::any_of(problem.targets, is_about_rewrites);
+    simulate_run(trial.run, problem.backend, warn, nullptr,
                  depth == Depth::until_failure ? must_fail : ShouldAbandon());
   } catch (const InputError& error) {
     return {{.can_run = false, .short_of = PoolSet(counts.size())}, error.what()};
   }
   if (trial.run.result.is_abandoned) {
-    trial.culprits.assign(watch.late_jobs().begin(), watch.late_jobs().end());
+    trial.violating_jobs.assign(watch.late_jobs().begin(), watch.late_jobs().end());
   } else {
-    read_run(trial, question, circumstances);
+    read_run(trial, problem, circumstances);
   }
-  trial.outcome.short_of = subject.items.pools_for(trial.culprits);
+  trial.outcome.short_of = subject.items.pools_for(trial.violating_jobs);
   return trial;
 }
 

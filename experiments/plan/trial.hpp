@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "experiments/plan/question.hpp"
+#include "experiments/plan/problem.hpp"
+#include "experiments/plan/readings.hpp"
 #include "experiments/plan/search.hpp"
-#include "experiments/plan/verdict.hpp"
 
 namespace berth::plan {
 
@@ -41,10 +41,10 @@ struct Trial {
   Run run{};
   std::vector<Reading> readings{};      // by target; none if the run was abandoned
   std::optional<std::size_t> missed{};  // the target that tells most about the failure
-  std::vector<JobId> culprits{};        // its jobs or, if there is none, those not placed again
+  std::vector<JobId> violating_jobs{};  // its jobs or, if there is none, those not placed again
 };
 
-Trial run_trial(const Question& question, const Counts& counts, const Case& circumstances,
+Trial run_trial(const Problem& problem, const Counts& counts, const Case& circumstances,
                 Depth depth);
 
 }  // namespace berth::plan

@@ -7,16 +7,16 @@
 
 #include <fmt/core.h>
 
-#include "experiments/scenario/quantity.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
 #include "experiments/sweep/range.hpp"
-#include "sim/units.hpp"
-#include "workloads/input/quantity.hpp"
-#include "workloads/text.hpp"
+#include "io/values/quantity.hpp"
+#include "scenario/quantity.hpp"
 
 namespace berth::sweep {
 namespace {
 
-constexpr std::size_t kMostSeries = 10;  // as many as there are colours
+constexpr std::size_t kMaxSeries = 10;  // as many as there are colours
 
 double scaled(std::optional<double> value, const Metric& metric) {
   return value ? *value * metric.scale : std::nan("");
@@ -98,14 +98,14 @@ report::Figure against_load(const Comparison& comparison, int top_load, report::
   }
   report::LineChart chart{{"Load", "% of the GPUs asked for"}, y, report::Curve::lines};
   const std::vector<Standing>& standings = comparison.rankings().front().standings;
-  const bool are_few = standings.size() <= kMostSeries;
-  for (std::size_t place = 0; place < std::min(standings.size(), kMostSeries); ++place) {
+  const bool are_few = standings.size() <= kMaxSeries;
+  for (std::size_t place = 0; place < std::min(standings.size(), kMaxSeries); ++place) {
     const std::size_t one = are_few ? place : standings[place].contender;
     chart.series.push_back(
         line_through(comparison.contenders.name(one), place, loads, by_contender[one], {}));
   }
   figure.caption += caption_of(comparison, comparison.contenders);
-  if (!are_few) figure.caption += fmt::format(" The best {} of {}.", kMostSeries, standings.size());
+  if (!are_few) figure.caption += fmt::format(" The best {} of {}.", kMaxSeries, standings.size());
   figure.chart = std::move(chart);
   return figure;
 }
@@ -133,7 +133,7 @@ report::Figure metric_against_axis(const Comparison& comparison, Metric metric, 
   const Grid& grid = comparison.grid;
   std::vector<std::size_t> others = comparison.contenders.axes();
   std::erase(others, axis);
-  while (Grouping(grid, others).size() > kMostSeries) others.pop_back();
+  while (Grouping(grid, others).size() > kMaxSeries) others.pop_back();
   const Grouping series(grid, others);
   const Grouping steps(grid, {axis});
   const Grouping shown = series.and_then(steps);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "experiments/sweep/comparison.hpp"
-#include "report/page.hpp"
+#include "report/charts/page.hpp"
 
 namespace berth::sweep {
 

@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "experiments/version.hpp"
-#include "sim/error.hpp"
-#include "workloads/input/sha256.hpp"
-#include "workloads/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "io/files/sha256.hpp"
 
 namespace berth::sweep {
 namespace {

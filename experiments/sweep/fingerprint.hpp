@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/scenario/scenario.hpp"
+#include "scenario/scenario.hpp"
 
 namespace berth::sweep {
 

@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "experiments/manifest.hpp"
-#include "experiments/replace_in_place.hpp"
-#include "experiments/result_folder.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/results/manifest.hpp"
+#include "io/results/replace_in_place.hpp"
+#include "io/results/result_folder.hpp"
 
 namespace berth::sweep {
 

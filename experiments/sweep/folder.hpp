@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "experiments/file_lock.hpp"
-#include "report/page.hpp"
+#include "io/results/file_lock.hpp"
+#include "report/charts/page.hpp"
 
 namespace berth::sweep {
 

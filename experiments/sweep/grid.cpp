@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "experiments/scenario/override.hpp"
+#include "scenario/override.hpp"
 
 namespace berth::sweep {
 

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "experiments/scenario/draft.hpp"
+#include "scenario/draft.hpp"
 
 namespace berth::sweep {
 
-inline constexpr std::size_t kMostRuns = 1'000'000;
+inline constexpr std::size_t kMaxRuns = 1'000'000;
 
 // What one run gives to one key.
 struct Value {

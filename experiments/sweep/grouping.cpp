@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
-#include "experiments/scenario/quantity.hpp"
-#include "workloads/text.hpp"
+#include "base/text.hpp"
+#include "scenario/quantity.hpp"
 
 namespace berth::sweep {
 namespace {

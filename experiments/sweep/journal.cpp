@@ -10,10 +10,10 @@
 
 #include <fmt/core.h>
 
-#include "experiments/manifest.hpp"
-#include "experiments/version.hpp"
-#include "workloads/input/sha256.hpp"
-#include "workloads/text.hpp"
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "io/files/sha256.hpp"
+#include "io/results/manifest.hpp"
 
 // A line is a checksum, and then fields:
 //   shard K/N            first in its file

@@ -7,9 +7,9 @@
 #include <map>
 #include <optional>
 
-#include "experiments/output_file.hpp"
 #include "experiments/sweep/record.hpp"
 #include "experiments/sweep/shard.hpp"
+#include "io/results/output_file.hpp"
 
 namespace berth::sweep {
 

@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "experiments/summary.hpp"
 #include "experiments/sweep/comparison.hpp"
-#include "report/page.hpp"
+#include "report/charts/page.hpp"
+#include "run/summary.hpp"
 
 namespace berth::sweep {
 

@@ -8,13 +8,13 @@
 
 #include <fmt/core.h>
 
-#include "experiments/published.hpp"
-#include "workloads/input/table.hpp"
+#include "io/tables/table.hpp"
+#include "run/published.hpp"
 
 namespace berth::sweep {
 namespace {
 
-constexpr std::size_t kMostRunsToMatch = 20'000;
+constexpr std::size_t kMaxRunsToMatch = 20'000;
 constexpr std::size_t kSeeds = 10;
 constexpr std::array kMeasures{"alloc_100", "alloc_130", "frag_ratio_100", "frag_ratio_130"};
 
@@ -31,7 +31,7 @@ struct Runs {
 };
 
 bool is_the_papers_setup(const Scenario& scenario) {
-  const Rules& rules = scenario.scheduler.rules;
+  const SchedulerSettings& rules = scenario.scheduler.rules;
   return scenario.workload.inflate && scenario.workload.inflate->stream &&
          is_identity(scenario.workload.transforms) &&
          scenario.cluster.nodes.value_or("").stem() == "openb_node_list_gpu_node" &&
@@ -81,7 +81,7 @@ std::map<Case, Means> published_means() {
 }  // namespace
 
 std::optional<report::Table> beside_published_means(const Grid& grid, const Records& records) {
-  if (grid.size() > kMostRunsToMatch) return std::nullopt;
+  if (grid.size() > kMaxRunsToMatch) return std::nullopt;
   const std::map<Case, Runs> ours = our_runs(grid, records);
   const std::map<Case, Means> published = published_means();
   report::Table table{

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "experiments/sweep/results.hpp"
-#include "report/page.hpp"
+#include "report/charts/page.hpp"
 
 namespace berth::sweep {
 

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "experiments/scenario/quantity.hpp"
-#include "workloads/input/quantity.hpp"
-#include "workloads/text.hpp"
+#include "base/text.hpp"
+#include "io/values/quantity.hpp"
+#include "scenario/quantity.hpp"
 
 namespace berth::sweep {
 namespace {

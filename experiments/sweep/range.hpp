@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "experiments/scenario/setting.hpp"
+#include "scenario/setting.hpp"
 
 namespace berth::sweep {
 

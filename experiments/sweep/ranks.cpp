@@ -7,11 +7,11 @@
 
 #include <fmt/core.h>
 
-#include "experiments/scenario/quantity.hpp"
-#include "sim/error.hpp"
-#include "workloads/environment.hpp"
-#include "workloads/input/shared_library.hpp"
-#include "workloads/text.hpp"
+#include "base/environment.hpp"
+#include "base/error.hpp"
+#include "base/shared_library.hpp"
+#include "base/text.hpp"
+#include "scenario/quantity.hpp"
 
 // To rank 0 go "next" with the last task, its keys and its record, if there was one; and "leave".
 // Back comes a task, or nothing.

@@ -8,12 +8,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "experiments/scenario/override.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "experiments/sweep/grid.hpp"
 #include "experiments/sweep/range.hpp"
-#include "report/format.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "report/charts/format.hpp"
+#include "scenario/override.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -263,11 +263,11 @@ class GridReader {
       runs *= axis.range ? static_cast<double>(ranges_.at(axis.name).count)
                          : static_cast<double>(axis.steps.size());
     }
-    if (runs > static_cast<double>(kMostRuns)) {
+    if (runs > static_cast<double>(kMaxRuns)) {
       problems_.add(sweep_.origin, kSweep,
                     fmt::format("found {} runs, expected at most the limit of {}",
                                 std::isfinite(runs) ? report::format_number(runs) : "over 1e308",
-                                report::format_count(kMostRuns)));
+                                report::format_count(kMaxRuns)));
       return;
     }
     for (Axis& axis : grid_.axes) {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "experiments/summary.hpp"
+#include "run/summary.hpp"
 
 namespace berth::sweep {
 

@@ -8,9 +8,9 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "experiments/wording.hpp"
-#include "report/csv.hpp"
-#include "workloads/text.hpp"
+#include "io/tables/csv_writer.hpp"
 
 namespace berth::sweep {
 namespace {

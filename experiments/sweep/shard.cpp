@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "experiments/scenario/quantity.hpp"
-#include "sim/error.hpp"
-#include "workloads/environment.hpp"
-#include "workloads/text.hpp"
+#include "base/environment.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "scenario/quantity.hpp"
 
 namespace berth::sweep {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "experiments/scenario/override.hpp"
-#include "experiments/scenario/yaml.hpp"
+#include "base/version.hpp"
 #include "experiments/sweep/grid.hpp"
-#include "experiments/version.hpp"
+#include "scenario/override.hpp"
+#include "scenario/yaml.hpp"
 
 namespace berth::sweep {
 namespace {

@@ -9,16 +9,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
 #include "experiments/sweep/folder.hpp"
 #include "experiments/sweep/journal.hpp"
 #include "experiments/sweep/presentation.hpp"
 #include "experiments/sweep/ranks.hpp"
-#include "experiments/sweep/threads.hpp"
 #include "experiments/sweep/worker.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "report/charts/format.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -31,12 +31,12 @@ std::string runs_counted(std::size_t count) {
 
 // The first few, a line each.
 std::vector<std::string> lines_of(const std::vector<Notice>& notices, const Grid& grid) {
-  constexpr std::size_t kMostShown = 10;
+  constexpr std::size_t kMaxShown = 10;
   std::vector<std::string> lines;
   for (const Notice& notice : notices) {
-    if (lines.size() == kMostShown) {
+    if (lines.size() == kMaxShown) {
       lines.push_back(
-          fmt::format("and {} more, which the report lists", notices.size() - kMostShown));
+          fmt::format("and {} more, which the report lists", notices.size() - kMaxShown));
       break;
     }
     lines.push_back(notice.line(grid));
@@ -162,7 +162,7 @@ class Sweep {
   }
 
   [[noreturn]] void refuse_merge(const std::vector<std::size_t>& missing) const {
-    constexpr std::size_t kMostNamed = 5;
+    constexpr std::size_t kMaxNamed = 5;
     std::string text = fmt::format("--merge: found {} of {}",
                                    report::format_count(std::ssize(records_) - std::ssize(missing)),
                                    runs_counted(records_.size()));
@@ -172,10 +172,10 @@ class Sweep {
       text += numbers.size() == 1 ? "; the rest belong to shard" : "; the rest belong to shards";
       for (const std::size_t number : numbers) text += ' ' + Shard{number, shard_count_}.name();
     }
-    for (std::size_t at = 0; at < std::min(missing.size(), kMostNamed); ++at)
+    for (std::size_t at = 0; at < std::min(missing.size(), kMaxNamed); ++at)
       text += "\n  missing: " + grid_.describe(missing[at]);
-    if (missing.size() > kMostNamed)
-      text += fmt::format("\n  and {} more", missing.size() - kMostNamed);
+    if (missing.size() > kMaxNamed)
+      text += fmt::format("\n  and {} more", missing.size() - kMaxNamed);
     text += has_other_builds_
                 ? "\n  runs of another build of berth were passed over"
                 : "\n  a merge needs the scenario, the --set and the inputs that the shards had";

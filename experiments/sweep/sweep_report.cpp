@@ -3,17 +3,17 @@
 
 #include <fmt/core.h>
 
+#include "base/version.hpp"
 #include "experiments/sweep/figures.hpp"
 #include "experiments/sweep/presentation.hpp"
 #include "experiments/sweep/published_means.hpp"
-#include "experiments/version.hpp"
 #include "experiments/wording.hpp"
-#include "report/format.hpp"
+#include "report/charts/format.hpp"
 
 namespace berth::sweep {
 namespace {
 
-constexpr std::size_t kMostRows = 100;
+constexpr std::size_t kMaxRows = 100;
 
 std::vector<report::Headline> headlines(const Comparison& comparison) {
   const std::int64_t failed = failed_runs(comparison.records);
@@ -48,7 +48,7 @@ report::Section rankings(const Comparison& comparison) {
   std::string level;
   for (const Ranking& ranking : comparison.rankings()) {
     if (section.items.empty() || ranking.tells_apart() || comparison.contenders.size() == 1) {
-      section.items.emplace_back(ranking_table(comparison, ranking, kMostRows));
+      section.items.emplace_back(ranking_table(comparison, ranking, kMaxRows));
     } else {
       level += (level.empty() ? "" : ", ") + ranking.metric.key;
     }
@@ -67,15 +67,15 @@ report::Section along_axis(const Comparison& comparison, std::size_t axis) {
 report::Table notice_table(std::string title, const std::vector<Notice>& notices,
                            const Grid& grid) {
   report::Table table{.title = std::move(title), .columns = {"Message", "Runs", "First run"}};
-  for (const Notice& notice : std::span(notices).first(std::min(notices.size(), kMostRows))) {
+  for (const Notice& notice : std::span(notices).first(std::min(notices.size(), kMaxRows))) {
     std::string text = notice.text + (notice.varies ? " (this or the like)" : "");
     std::ranges::replace(text, '\n', ' ');
     table.rows.push_back({std::move(text),
                           report::format_count(static_cast<std::int64_t>(notice.runs)),
                           grid.describe(notice.first_run)});
   }
-  if (notices.size() > kMostRows)
-    table.caption = fmt::format("The first {} of {}.", kMostRows, notices.size());
+  if (notices.size() > kMaxRows)
+    table.caption = fmt::format("The first {} of {}.", kMaxRows, notices.size());
   return table;
 }
 

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/text.hpp"
 #include "experiments/sweep/presentation.hpp"
 #include "experiments/wording.hpp"
-#include "workloads/text.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -104,9 +104,9 @@ std::string terminal_heading(const Comparison& comparison) {
 }
 
 std::string terminal_ranking(const Comparison& comparison) {
-  constexpr std::size_t kMostRows = 12;
+  constexpr std::size_t kMaxRows = 12;
   if (comparison.rankings().empty()) return {};
-  return '\n' + to_text(ranking_table(comparison, comparison.rankings().front(), kMostRows)) +
+  return '\n' + to_text(ranking_table(comparison, comparison.rankings().front(), kMaxRows)) +
          printable(describe_method(comparison)) + "\n\n";
 }
 

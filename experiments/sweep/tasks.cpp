@@ -5,9 +5,9 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "experiments/cures.hpp"
-#include "experiments/sweep/threads.hpp"
-#include "workloads/input/sha256.hpp"
+#include "base/threads.hpp"
+#include "io/files/sha256.hpp"
+#include "run/apply_rewrites.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -81,16 +81,16 @@ std::string source_key(const Scenario& scenario) {
 }
 
 // What its cures take from the fleet.
-std::string cure_key(const WorkloadSpec& spec) {
-  std::string key = std::to_string(spec.cures.gpu_memory.value_or(0)) + ' ' +
-                    spec.cures.nodes.value_or("").string() + ';' + pool_key(spec.cures);
-  for (const WorkloadSpec& part : spec.parts) key += cure_key(part);
+std::string rewrite_key(const WorkloadSpec& spec) {
+  std::string key = std::to_string(spec.rewrites.gpu_memory.value_or(0)) + ' ' +
+                    spec.rewrites.nodes.value_or("").string() + ';' + pool_key(spec.rewrites);
+  for (const WorkloadSpec& part : spec.parts) key += rewrite_key(part);
   return key;
 }
 
 std::string workload_key(const Scenario& scenario) {
   return source_key(scenario) + serialized(scenario.settings["workload"]) +
-         cure_key(scenario.workload) + std::to_string(scenario.workload.seed);
+         rewrite_key(scenario.workload) + std::to_string(scenario.workload.seed);
 }
 
 // Gives each task the number of the first run that has the same key.

@@ -4,11 +4,11 @@
 #include <new>
 #include <utility>
 
-#include "experiments/inputs.hpp"
-#include "experiments/run/run.hpp"
-#include "experiments/run/run_summary.hpp"
+#include "base/threads.hpp"
 #include "experiments/sweep/shared_traces.hpp"
-#include "experiments/sweep/threads.hpp"
+#include "run/inputs.hpp"
+#include "run/run.hpp"
+#include "run/run_summary.hpp"
 
 namespace berth::sweep {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/version.hpp"
 #include "experiments/analyze/overview.hpp"
-#include "experiments/version.hpp"
 #include "experiments/waste/waste.hpp"
 #include "experiments/wording.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 
 using Figure = std::optional<double>;
 
-constexpr std::size_t kMostModels = 12;
+constexpr std::size_t kMaxModels = 12;
 
 std::string number(Figure value) { return value ? format_number(*value) : "n/a"; }
 std::string share(Figure value) { return value ? report::format_percent(*value) : "n/a"; }
@@ -31,7 +31,7 @@ std::vector<NamedWaste> named_buckets(const Waste& waste) {
 }
 
 std::span<const NamedWaste> main_models(const Waste& waste) {
-  return std::span(waste.models).first(std::min(kMostModels, waste.models.size()));
+  return std::span(waste.models).first(std::min(kMaxModels, waste.models.size()));
 }
 
 // A row for each of `rows`, filled a column at a time.
@@ -104,7 +104,7 @@ report::Table use_table(std::string heading, std::span<const NamedWaste> rows,
 report::Table model_table(const WasteStudy& study) {
   report::Table table = use_table("GPU model", main_models(study.waste), study);
   table.title = "By GPU model";
-  if (study.waste.models.size() > kMostModels)
+  if (study.waste.models.size() > kMaxModels)
     table.caption = fmt::format("summary.json has all {} models.", study.waste.models.size());
   return table;
 }

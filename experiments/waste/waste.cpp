@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "experiments/inputs.hpp"
+#include "base/text.hpp"
 #include "experiments/wording.hpp"
-#include "workloads/text.hpp"
+#include "run/inputs.hpp"
 
 namespace berth {
 namespace {
@@ -116,7 +116,7 @@ WasteStudy study_waste(const WorkloadSpec& spec, const WasteOptions& options) {
   const UsageSink sink = [&meter](const UsageRow& row) { meter.add(row); };
   WasteStudy study{.top = options.top};
   if (spec.parts.empty() && !spec.synthetic && is_identity(spec.transforms) && !spec.merge &&
-      !spec.cures.any()) {
+      !spec.rewrites.any()) {
     study.source = stream_usage(spec.trace, options.in_parallel, sink);
     study.name =
         describe_source(spec, {.format = study.source.format, .synthetic = study.source.synthetic});

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "analysis/waste.hpp"
-#include "experiments/scenario/scenario.hpp"
-#include "experiments/summary.hpp"
-#include "report/page.hpp"
+#include "report/charts/page.hpp"
+#include "run/summary.hpp"
+#include "scenario/scenario.hpp"
 
 namespace berth {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "policies/placement/terms.hpp"
-#include "sim/typical_pods.hpp"
+#include "policies/placement/typical_pods.hpp"
 
 namespace berth {
 

@@ -97,12 +97,12 @@ struct Headroom : FormulaDefaults {
 
  private:
   static constexpr float kStepsPerUnit = 64;
-  static constexpr Score kMostSteps = 1 << 28;
-  static constexpr Score kWithGpus = kMostSteps;
-  static constexpr Score kWithoutGpus = 4 * kMostSteps;
+  static constexpr Score kMaxSteps = 1 << 28;
+  static constexpr Score kWithGpus = kMaxSteps;
+  static constexpr Score kWithoutGpus = 4 * kMaxSteps;
 
   BERTH_HOST_DEVICE static Score steps(float loss) {
-    constexpr auto kLimit = static_cast<float>(kMostSteps);
+    constexpr auto kLimit = static_cast<float>(kMaxSteps);
     return static_cast<Score>(most(least(loss * kStepsPerUnit, kLimit), -kLimit));
   }
 

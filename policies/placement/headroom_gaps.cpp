@@ -8,9 +8,9 @@
 namespace berth {
 namespace {
 
-constexpr std::size_t kMostSizes = 32;
-constexpr std::int32_t kMostCpuSteps = 64;
-constexpr std::int32_t kMostMemorySteps = 128;
+constexpr std::size_t kMaxSizes = 32;
+constexpr std::int32_t kMaxCpuSteps = 64;
+constexpr std::int32_t kMaxMemorySteps = 128;
 
 // In steps of a table.
 struct Size {
@@ -53,7 +53,7 @@ std::vector<std::pair<float, Size>> commonest(const std::map<Size, double>& coun
   for (const auto& [size, count] : counts)
     sizes.emplace_back(static_cast<float>(count / arrivals), size);
   std::ranges::sort(sizes, std::greater());
-  sizes.resize(std::min(sizes.size(), kMostSizes));
+  sizes.resize(std::min(sizes.size(), kMaxSizes));
   return sizes;
 }
 
@@ -62,7 +62,7 @@ std::vector<std::pair<float, Size>> commonest(const std::map<Size, double>& coun
 std::vector<float> waste_table(std::span<const std::pair<float, Size>> sizes, Size end,
                                float per_row, double waiting) {
   std::vector<float> waste(static_cast<std::size_t>(end.row) * end.column);
-  std::array<Offer, kMostSizes> offers;
+  std::array<Offer, kMaxSizes> offers;
   for (std::int32_t row = 1; row < end.row; ++row) {
     for (std::int32_t column = 0; column < end.column; ++column) {
       std::size_t count = 0;
@@ -92,7 +92,7 @@ std::vector<ShareFill> learn_share_fills(std::span<const Arrivals> mix, double w
   std::map<Size, double> counts;
   std::vector<PerResource<double>> demand_by_share(kWholeDevice);
   double arrived = 0;
-  for (const auto& [demand, verdicts, count] : mix) {
+  for (const auto& [demand, feasibility, count] : mix) {
     arrived += count;
     if (demand.gpu >= kWholeDevice) continue;
     counts[{demand.gpu, 0}] += count;
@@ -124,14 +124,14 @@ CoreWaste learn_core_waste(std::span<const Arrivals> mix, const Demand& largest,
     cells = {0};
     return {cells};
   }
-  const std::int32_t cpu_step = step_for(largest.cpu, kMostCpuSteps, kCore / 8, divisor.cpu);
-  const std::int32_t memory_step = step_for(largest.memory, kMostMemorySteps, 1, divisor.memory);
+  const std::int32_t cpu_step = step_for(largest.cpu, kMaxCpuSteps, kCore / 8, divisor.cpu);
+  const std::int32_t memory_step = step_for(largest.memory, kMaxMemorySteps, 1, divisor.memory);
   const Size end{largest.cpu / cpu_step + 1,
                  divisor.memory > 0 ? largest.memory / memory_step + 1 : 1};
 
   std::map<Size, double> counts;
   double arrived = 0;
-  for (const auto& [demand, verdicts, count] : mix) {
+  for (const auto& [demand, feasibility, count] : mix) {
     if (demand.cpu == 0) continue;
     // Requests below one step count as a bundle that makes up a step.
     const double bundle = std::max(1.0, static_cast<double>(cpu_step) / demand.cpu);

@@ -100,8 +100,8 @@ std::vector<double> parts_of_demand(std::span<const Arrivals> mix, double large)
 }  // namespace
 
 GpuDemand learn_gpu_demand(std::span<const Arrivals> mix, std::span<const NodeType> types,
-                           std::span<const std::int64_t> nodes, std::span<const Verdicts> verdicts,
-                           double large) {
+                           std::span<const std::int64_t> nodes,
+                           std::span<const Feasibility> feasibility, double large) {
   const std::vector<std::size_t> kind_of = sort_into_kinds(mix);
   GpuDemand learned{describe(mix, kind_of), std::vector<Pressure>(types.size())};
 
@@ -120,7 +120,7 @@ GpuDemand learn_gpu_demand(std::span<const Arrivals> mix, std::span<const NodeTy
     hosts.clear();
     std::int64_t host_gpus = 0;
     for (std::size_t type = 0; type < types.size(); ++type) {
-      if (verdicts[arrivals.verdicts][type] ||
+      if (feasibility[arrivals.feasibility][type] ||
           !covers(capacities[type], arrivals.demand.as<Amount>()))
         continue;
       hosts.push_back(type);

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "policies/placement/headroom.hpp"
-#include "sim/verdicts.hpp"
+#include "sim/model/feasibility.hpp"
 
 namespace berth {
 
 // The instances of one shape that have arrived.
 struct Arrivals {
   Demand demand{};
-  std::uint32_t verdicts = 0;  // position in VerdictTable::distinct()
+  std::uint32_t feasibility = 0;  // position in FeasibilityTable::distinct()
   double count = 0;
 };
 
@@ -23,8 +23,8 @@ struct GpuDemand {
 
 // `mix` holds requests for GPUs. `nodes` is the number of nodes of each type.
 GpuDemand learn_gpu_demand(std::span<const Arrivals> mix, std::span<const NodeType> types,
-                           std::span<const std::int64_t> nodes, std::span<const Verdicts> verdicts,
-                           double large);
+                           std::span<const std::int64_t> nodes,
+                           std::span<const Feasibility> feasibility, double large);
 
 // `mix` holds requests for GPUs. The result has an entry for 0 to kWholeDevice free.
 std::vector<ShareFill> learn_share_fills(std::span<const Arrivals> mix, double waiting);

@@ -1,6 +1,6 @@
 #include "policies/placement/headroom_tables.hpp"
 
-#include "sim/job_classes.hpp"
+#include "sim/cluster/job_classes.hpp"
 
 namespace berth {
 namespace {
@@ -16,7 +16,7 @@ Headroom::Tables::Tables(const PolicyInputs& inputs)
       settings_([](std::span<const double> given) {
         return Settings{given[0], given[1], given[2], given[3], given[4], given[5]};
       }(inputs.values.numbers)),
-      verdicts_(inputs.fleet, inputs.workload),
+      feasibility_(inputs.fleet, inputs.workload),
       nodes_(inputs.fleet.count_by_type()),
       instances_(shapes_.size()),
       formula_{{},
@@ -41,30 +41,30 @@ bool Headroom::Tables::observe_arrival(std::span<const Task> tasks) {
 
 void Headroom::Tables::learn() {
   Demand largest;
-  std::vector<bool> can_avoid_gpus(verdicts_.distinct().size());
+  std::vector<bool> can_avoid_gpus(feasibility_.distinct().size());
   for (std::size_t index = 0; index < nodes_.size(); ++index) {
     const NodeType& type = fleet_.types[index];
     if (type.gpus > 0 || nodes_[index] == 0 || fleet_.pooled) continue;
     largest = most_of(largest,
                       Resources{type.cpu.value_or(0), type.memory.value_or(0)}.as<std::int32_t>());
     for (std::size_t row = 0; row < can_avoid_gpus.size(); ++row)
-      can_avoid_gpus[row] = can_avoid_gpus[row] || !verdicts_.distinct()[row][index];
+      can_avoid_gpus[row] = can_avoid_gpus[row] || !feasibility_.distinct()[row][index];
   }
 
   std::vector<Arrivals> with_gpus;
   std::vector<Arrivals> without_gpus;
   for (const ShapeId shape : seen_) {
-    const Arrivals arrivals{demand_of(shapes_[shape]), verdicts_.position_of(shape),
+    const Arrivals arrivals{demand_of(shapes_[shape]), feasibility_.position_of(shape),
                             static_cast<double>(instances_[shape])};
     if (arrivals.demand.gpu > 0) {
       with_gpus.push_back(arrivals);
-    } else if (can_avoid_gpus[arrivals.verdicts]) {
+    } else if (can_avoid_gpus[arrivals.feasibility]) {
       without_gpus.push_back(arrivals);
     }
   }
 
   gpu_demand_ =
-      learn_gpu_demand(with_gpus, fleet_.types, nodes_, verdicts_.distinct(), settings_.large);
+      learn_gpu_demand(with_gpus, fleet_.types, nodes_, feasibility_.distinct(), settings_.large);
   fills_ = learn_share_fills(with_gpus, settings_.waiting);
   formula_.kinds = {&gpu_demand_.kinds, 1};
   formula_.pressures = gpu_demand_.pressures;

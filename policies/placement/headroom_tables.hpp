@@ -30,7 +30,7 @@ class Headroom::Tables {
   const Fleet& fleet_;
   std::span<const Shape> shapes_;
   Settings settings_;
-  VerdictTable verdicts_;
+  FeasibilityTable feasibility_;
   std::vector<std::int64_t> nodes_;  // by type
 
   std::vector<std::int64_t> instances_;  // by shape

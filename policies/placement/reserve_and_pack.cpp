@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "sim/job_classes.hpp"
-#include "sim/verdicts.hpp"
+#include "sim/cluster/job_classes.hpp"
+#include "sim/model/feasibility.hpp"
 
 namespace berth {
 namespace {
@@ -62,7 +62,7 @@ ReserveAndPack::Tables::Tables(const PolicyInputs& inputs)
       patience_{.timeout = static_cast<Time>(inputs.values.numbers[4])} {
   const double high_gpu = inputs.values.numbers[3] * kWholeGpu;
   const std::vector<std::int64_t> counts = inputs.fleet.count_by_type();
-  const VerdictTable verdicts(inputs.fleet, inputs.workload);
+  const FeasibilityTable feasibility(inputs.fleet, inputs.workload);
   std::vector<std::int64_t> weaknesses(types_);
   std::ranges::transform(inputs.fleet.types, weaknesses.begin(),
                          [&](const NodeType& type) { return weakness(type, inputs.values.names); });
@@ -74,7 +74,7 @@ ReserveAndPack::Tables::Tables(const PolicyInputs& inputs)
     const bool is_high = asked.gpu > 0 && static_cast<double>(asked.gpu) >= high_gpu;
     Keys keys(types_);
     for (std::size_t type = 0; type < types_; ++type) {
-      if (counts[type] > 0 && !verdicts[shape][type] &&
+      if (counts[type] > 0 && !feasibility[shape][type] &&
           covers(inputs.fleet.types[type].capacity(), asked))
         keys[type] = is_high ? weaknesses[type] : -weaknesses[type];
     }

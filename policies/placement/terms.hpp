@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "policies/parameters.hpp"
-#include "sim/policy.hpp"
+#include "sim/scoring/policy.hpp"
 
 namespace berth {
 

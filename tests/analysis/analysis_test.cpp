@@ -3,7 +3,7 @@
 
 #include "analysis/overload.hpp"
 #include "analysis/run_figures.hpp"
-#include "sim/error.hpp"
+#include "base/error.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {

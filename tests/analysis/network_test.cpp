@@ -6,7 +6,7 @@
 
 #include "analysis/crossings.hpp"
 #include "analysis/exposure.hpp"
-#include "sim/random.hpp"
+#include "base/random.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth::testing {
@@ -43,9 +43,9 @@ std::vector<Instance> running_at(Time now, const Setup& setup, const RunResult& 
   std::vector<Instance> all;
   for (JobId id = 0; id < result.jobs.size(); ++id) {
     const Job& job = setup.workload.jobs()[id];
-    result.for_each_stay(id, [&](const Stay& stay) {
-      if (now < stay.start || now >= stay.end.value_or(now + 1)) return;
-      for (const Placement& some : stay.placements)
+    result.for_each_attempt(id, [&](const Attempt& attempt) {
+      if (now < attempt.start || now >= attempt.end.value_or(now + 1)) return;
+      for (const Placement& some : attempt.placements)
         all.insert(all.end(), some.count,
                    {id, job.app, job.role, {some.node, some.node / 2, some.node / 6}});
     });

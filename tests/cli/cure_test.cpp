@@ -10,7 +10,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-class Cure : public WhatIf {
+class RewriteLog : public WhatIf {
  protected:
   // On one GPU with 10 GiB.
   void write(const std::string& rows, const std::string& rest = "") const {
@@ -36,7 +36,7 @@ class Cure : public WhatIf {
       "a,0,3600,g,1,25,1\nb,0,3600,g,1,25,1\nc,0,3600,g,1,25,1\nd,0,3600,g,1,25,1\n";
 };
 
-TEST_F(Cure, SizesToMeasuredUseWithinMemory) {
+TEST_F(RewriteLog, SizesToMeasuredUseWithinMemory) {
   write(
       "busy,0,10,,1,50,1\nidle,20,10,,1,0,0\nlarge,40,10,,1,1,6\nhuge,60,10,,1,1,40\n"
       "modest,80,10,,0.25,70,1\nunknown,100,10,,1,,\nodd,120,10,,1,10.1,\n");
@@ -59,7 +59,7 @@ TEST_F(Cure, SizesToMeasuredUseWithinMemory) {
   EXPECT_EQ(shares()["idle"], 1000);
 }
 
-TEST_F(Cure, ReportsTheSavingAndTheChangeInWaiting) {
+TEST_F(RewriteLog, ReportsTheSavingAndTheChangeInWaiting) {
   write(four_quarters);
   run("s.yaml");
   EXPECT_EQ(number("/cure/gpu_hours_saved"), 3);
@@ -72,7 +72,7 @@ TEST_F(Cure, ReportsTheSavingAndTheChangeInWaiting) {
   expect_replay("a");
 }
 
-TEST_F(Cure, HistoryHasNoForesightAndCanOversubscribe) {
+TEST_F(RewriteLog, HistoryHasNoForesightAndCanOversubscribe) {
   // x and y are sized by `first` alone, and then both need more; they overlap for half an hour.
   write(
       "first,0,100,g,1,20,2\nat_its_end,100,900,g,1,0,0\nother,200,100,h,1,0,0\n"
@@ -97,7 +97,7 @@ TEST_F(Cure, HistoryHasNoForesightAndCanOversubscribe) {
   EXPECT_EQ(shares()["last"], 500);
 }
 
-TEST_F(Cure, AJobOfSeveralNodesStillFits) {
+TEST_F(RewriteLog, AJobOfSeveralNodesStillFits) {
   folder.write("jobs.csv", "job,submit,duration,cpu,gpu,gpu_util\nwide,0,3600,16,4,40\n");
   folder.write("s.yaml",
                "workload: {trace: jobs.csv, right_size: {margin: 0}}\n"
@@ -110,7 +110,7 @@ TEST_F(Cure, AJobOfSeveralNodesStillFits) {
   EXPECT_THAT(warnings, HasSubstr("the size of a GPU's memory is not known"));
 }
 
-TEST_F(Cure, WorksAfterOtherTransformsInAList) {
+TEST_F(RewriteLog, WorksAfterOtherTransformsInAList) {
   write(four_quarters);
   folder.write(
       "list.yaml",
@@ -124,7 +124,7 @@ TEST_F(Cure, WorksAfterOtherTransformsInAList) {
   EXPECT_TRUE(at("/cure/after/oversubscribed/compute/share").is_null());
 }
 
-TEST_F(Cure, ASweepSharesNoTraceThatLacksUsageOrAssumesAnotherGpu) {
+TEST_F(RewriteLog, ASweepSharesNoTraceThatLacksUsageOrAssumesAnotherGpu) {
   folder.write("pai/pai_job_table.csv", "a,id,ann,Terminated,100,3700\n");
   folder.write("pai/pai_task_table.csv", "a,worker,1,Terminated,100,3700,100,1,100,T4\n");
   folder.write("pai/pai_sensor_table.csv", "a,worker,w,id,m,g,1,10,1,1,4,4,,,,\n");
@@ -138,7 +138,7 @@ TEST_F(Cure, ASweepSharesNoTraceThatLacksUsageOrAssumesAnotherGpu) {
               ::testing::ElementsAre("1", "1", "0.5", "0.25"));
 }
 
-TEST_F(Cure, APlanNeedsFewerGpus) {
+TEST_F(RewriteLog, APlanNeedsFewerGpus) {
   write(four_quarters, "plan: {vary: [gpu], targets: {wait.max: 0s}}\n");
   const auto nodes = [&](const std::string& more) {
     const Outcome outcome = berth("plan s.yaml --json --no-report --out p " + more);
@@ -150,7 +150,7 @@ TEST_F(Cure, APlanNeedsFewerGpus) {
   EXPECT_EQ(nodes("--set plan.targets.cure.before.wait.max=1h"), 2);
 }
 
-TEST_F(Cure, RefusesATraceThatCannotBeCured) {
+TEST_F(RewriteLog, RefusesATraceThatCannotBeCured) {
   write(four_quarters);
   expect_refusal("run s.yaml --set 'workload.right_size={to: history, by: user}'",
                  "right_size.by: found 'user', but no job of the trace has one");
@@ -160,7 +160,7 @@ TEST_F(Cure, RefusesATraceThatCannotBeCured) {
                  "right_size: found no GPU usage, expected values in a column gpu_util");
 }
 
-TEST_F(Cure, TheBundledExampleSavesGpus) {
+TEST_F(RewriteLog, TheBundledExampleSavesGpus) {
   run("right-size --no-report --set workload.synthetic.scale=0.001");
   EXPECT_GT(number("/cure/gpu_hours_saved"), 0);
   EXPECT_LT(number("/cure/after/gpu_hours"), number("/cure/before/gpu_hours"));

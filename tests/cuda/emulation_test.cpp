@@ -79,7 +79,7 @@ TEST(Formulas, ListEveryTableThatTheyRead) {
           for (Slot slot = 0; slot < cluster.size(); ++slot) {
             scores.push_back(score_lane(formula, request.demand, cluster.blocks()[slot / kLanes],
                                         slot % kLanes));
-            if constexpr (LooksInside<Policy>) {
+            if constexpr (ScoresDevices<Policy>) {
               if (scores.back() >= 0) scores.back() = formula(request, cluster.view(slot)).score;
             }
           }

@@ -6,7 +6,7 @@
 
 #include "cuda/auto_scorer.hpp"
 #include "cuda/gpu.hpp"
-#include "sim/cpu_scorer.hpp"
+#include "sim/scoring/cpu_scorer.hpp"
 #include "tests/cuda/support/agreement.hpp"
 #include "tests/cuda/support/emulated_gpu.hpp"
 

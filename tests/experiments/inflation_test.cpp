@@ -4,11 +4,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "experiments/inputs.hpp"
-#include "experiments/run/run.hpp"
-#include "sim/error.hpp"
+#include "base/error.hpp"
+#include "run/inputs.hpp"
+#include "run/run.hpp"
 #include "tests/support/files.hpp"
-#include "workloads/datasets.hpp"
+#include "workloads/datasets/datasets.hpp"
 
 namespace berth {
 namespace {

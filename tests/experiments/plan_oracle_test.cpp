@@ -8,15 +8,15 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "base/random.hpp"
 #include "experiments/plan/no_fleet.hpp"
 #include "experiments/plan/plan.hpp"
-#include "sim/random.hpp"
 #include "tests/support/files.hpp"
 
 namespace berth::plan {
 namespace {
 
-constexpr std::int64_t kMostNodes = 3;
+constexpr std::int64_t kMaxNodeCount = 3;
 
 class RandomCase {
  public:
@@ -79,7 +79,7 @@ class RandomCase {
                     "{wait.p90: 30s, allocation.cpu.peak: {min: 0.7}}"});
     text += fmt::format(
         "\n  vary: [{{name: a, max: {0}}}, {{name: b, max: {0}}}, {{name: c, max: {0}}}]\n",
-        kMostNodes);
+        kMaxNodeCount);
     return text + (has_racks ? "  survive: rack\n" : "");
   }
 
@@ -91,26 +91,25 @@ class RandomCase {
   Random random_;
 };
 
-bool meets_in_whole_runs(const Question& question, const Counts& counts) {
-  const Trial whole = run_trial(question, counts, {}, Depth::whole);
-  EXPECT_EQ(run_trial(question, counts, {}, Depth::until_failure).outcome.meets,
-            whole.outcome.meets)
+bool meets_in_whole_runs(const Problem& problem, const Counts& counts) {
+  const Trial whole = run_trial(problem, counts, {}, Depth::whole);
+  EXPECT_EQ(run_trial(problem, counts, {}, Depth::until_failure).outcome.meets, whole.outcome.meets)
       << "abandoning a run changed its verdict";
-  if (!whole.outcome.meets || !question.spec->survives_rack) return whole.outcome.meets;
+  if (!whole.outcome.meets || !problem.spec->survives_rack) return whole.outcome.meets;
   const std::vector<PoolUse> uses = use_by_pool(whole.run);
   return std::ranges::all_of(whole.run.fleet.nodes, [&](const Node& node) {
     const RackLoss loss{node.location.value_or(Location{}).rack, uses[node.type].busiest};
-    return run_trial(question, counts, {0, loss}, Depth::whole).outcome.meets;
+    return run_trial(problem, counts, {0, loss}, Depth::whole).outcome.meets;
   });
 }
 
-std::optional<double> least_cost(const Question& question) {
-  constexpr std::int64_t kSide = kMostNodes + 1;
-  const Space& space = question.bound.space;
+std::optional<double> least_cost(const Problem& problem) {
+  constexpr std::int64_t kSide = kMaxNodeCount + 1;
+  const Space& space = problem.bound.space;
   std::optional<double> least;
   for (std::int64_t index = 1; index < kSide * kSide * kSide; ++index) {
     const Counts counts{index % kSide, index / kSide % kSide, index / kSide / kSide};
-    if (!meets_in_whole_runs(question, counts)) continue;
+    if (!meets_in_whole_runs(problem, counts)) continue;
     EXPECT_TRUE(space.allows(counts)) << "a cut rules out " << describe_fleet(space.pools, counts);
     least = std::min(least.value_or(space.cost(counts)), space.cost(counts));
   }
@@ -127,14 +126,14 @@ TEST_P(PlanMatchesBruteForce, AndItsBoundIsNoHigher) {
   SCOPED_TRACE(trace + scenario);
   folder.write("trace.csv", trace);
   const Spec spec = load_spec(folder.write("plan.yaml", scenario), {});
-  const Question question = pose(spec, Backend::simd);
+  const Problem problem = pose(spec, Backend::simd);
   const Options options{.threads = 1 + GetParam() % 3, .with_studies = false};
-  const std::optional<double> least = least_cost(question);
+  const std::optional<double> least = least_cost(problem);
   if (!least) {
     EXPECT_THROW(make_plan(spec, options), NoFleet);
     return;
   }
-  EXPECT_LE(question.bound.cost.value_or(*least + 1), *least + 1e-9);
+  EXPECT_LE(problem.bound.cost.value_or(*least + 1), *least + 1e-9);
   const Plan plan = make_plan(spec, options);
   EXPECT_EQ(plan.cost(), *least);
   EXPECT_TRUE(plan.is_exhaustive);

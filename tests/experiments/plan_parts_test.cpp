@@ -4,10 +4,10 @@
 
 #include <gtest/gtest.h>
 
+#include "base/random.hpp"
 #include "experiments/plan/bound/cheapest.hpp"
 #include "experiments/plan/bound/knapsack.hpp"
 #include "experiments/plan/search.hpp"
-#include "sim/random.hpp"
 
 namespace berth::plan {
 namespace {
@@ -52,11 +52,11 @@ TEST(Cheapest, TakesWholeNodes) {
   EXPECT_FALSE(cheapest_in(space));
 }
 
-class Rule final : public Judge {
+class Rule final : public Evaluator {
  public:
   explicit Rule(std::function<bool(const Counts&)> meets) : meets_(std::move(meets)) {}
 
-  Outcome judge(const Counts& counts) override {
+  Outcome evaluate(const Counts& counts) override {
     ++calls;
     return {.meets = meets_(counts), .serves = meets_(counts), .short_of = {true, true}};
   }

@@ -1,11 +1,11 @@
-#include "experiments/scenario/scenario.hpp"
+#include "scenario/scenario.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "experiments/scenario/quantity.hpp"
-#include "experiments/scenario/schema.hpp"
-#include "experiments/scenario/yaml.hpp"
+#include "scenario/quantity.hpp"
+#include "scenario/schema.hpp"
+#include "scenario/yaml.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/input_error.hpp"
 

@@ -4,11 +4,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "experiments/manifest.hpp"
 #include "experiments/sweep/dispatch.hpp"
 #include "experiments/sweep/journal.hpp"
 #include "experiments/sweep/presentation.hpp"
 #include "experiments/sweep/shared_traces.hpp"
+#include "io/results/manifest.hpp"
 #include "tests/support/files.hpp"
 
 namespace berth::sweep {

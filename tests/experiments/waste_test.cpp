@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sim/random.hpp"
+#include "base/random.hpp"
 
 namespace berth {
 namespace {

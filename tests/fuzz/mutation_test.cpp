@@ -5,9 +5,9 @@
 
 #include <gtest/gtest.h>
 
+#include "base/text.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/files.hpp"
-#include "workloads/text.hpp"
 
 namespace berth::testing {
 namespace {

@@ -4,22 +4,22 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "experiments/analyze/analysis.hpp"
-#include "experiments/inputs.hpp"
 #include "experiments/mining/findings.hpp"
 #include "experiments/plan/spec.hpp"
-#include "experiments/run/run_report.hpp"
-#include "experiments/run/run_summary.hpp"
-#include "experiments/scenario/quantity.hpp"
 #include "experiments/sweep/grid.hpp"
 #include "experiments/sweep/record.hpp"
 #include "experiments/sweep/shard.hpp"
 #include "experiments/waste/waste.hpp"
-#include "sim/error.hpp"
+#include "io/values/date.hpp"
+#include "io/values/quantity.hpp"
+#include "run/inputs.hpp"
+#include "run/run_report.hpp"
+#include "run/run_summary.hpp"
+#include "scenario/quantity.hpp"
 #include "tests/support/files.hpp"
-#include "workloads/input/date.hpp"
-#include "workloads/input/quantity.hpp"
-#include "workloads/text.hpp"
 
 namespace berth::testing {
 namespace {

@@ -2,7 +2,7 @@
 // tested against, and the baseline of the benchmarks.
 #pragma once
 
-#include "sim/engine.hpp"
+#include "sim/engine/engine.hpp"
 
 namespace berth::naive {
 

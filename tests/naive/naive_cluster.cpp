@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "sim/verdicts.hpp"
+#include "sim/model/feasibility.hpp"
 
 namespace berth::naive {
 namespace {
@@ -201,7 +201,7 @@ Choice Cluster::look_inside(const Node& node, const Instance& instance) const {
 }
 
 NodeId Cluster::best_scoring(std::span<const NodeId> fitting, const Instance& instance) const {
-  if (simulation_->placement.looks_inside()) {
+  if (simulation_->placement.scores_devices()) {
     return *std::ranges::max_element(
         fitting, {}, [&](NodeId node) { return look_inside(nodes_[node], instance).score; });
   }
@@ -245,7 +245,7 @@ std::optional<NodeId> Cluster::choose(const Instance& instance, Random& random,
 Placement Cluster::take_devices(NodeId chosen, const Instance& instance, Random& random) const {
   const Node& node = nodes_[chosen];
   const Resources& request = instance.shape.request;
-  Choice choice = simulation_->placement.looks_inside() ? look_inside(node, instance) : Choice{};
+  Choice choice = simulation_->placement.scores_devices() ? look_inside(node, instance) : Choice{};
   if (simulation_->placement.pick() == Pick::at_random && request.gpu > 0 && request.gpu < 1000) {
     std::vector<std::int32_t> able;
     for (std::int32_t gpu = 0; gpu < std::ssize(node.gpus); ++gpu) {

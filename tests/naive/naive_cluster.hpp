@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/engine.hpp"
-#include "sim/random.hpp"
+#include "base/random.hpp"
+#include "sim/engine/engine.hpp"
 
 namespace berth::naive {
 

@@ -53,7 +53,7 @@ std::vector<NodeId> Cluster::within(std::span<const NodeId> nodes,
 }
 
 std::vector<Cluster::Home> Cluster::homes_to_try(JobId job) const {
-  const Rules& rules = simulation_->rules;
+  const SchedulerSettings& rules = simulation_->rules;
   const Job& details = simulation_->workload.jobs()[job];
   const bool is_gang = simulation_->workload.instance_count(details) > 1;
   if (!rules.locality || !(details.app == kNoName ? is_gang : rules.locality_is_required))

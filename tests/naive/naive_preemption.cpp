@@ -10,7 +10,7 @@ bool Tenancy::passes_quota(JobId job, std::span<const JobId> beside) const {
   if (!quotas) return false;
   const auto holder = [&](JobId id) {
     const Job& details = simulation.workload.jobs()[id];
-    return quotas->by == QuotaRules::Holder::user ? details.user : details.team;
+    return quotas->by == QuotaSettings::Holder::user ? details.user : details.team;
   };
   Amount gpu = cluster.held_by(job).gpu;
   if (gpu == 0) return false;
@@ -20,7 +20,7 @@ bool Tenancy::passes_quota(JobId job, std::span<const JobId> beside) const {
 }
 
 std::optional<Tenancy::Preempted> Tenancy::preempt_for(JobId job, std::uint64_t draw) const {
-  const Rules& rules = simulation.rules;
+  const SchedulerSettings& rules = simulation.rules;
   if (!rules.may_preempt() || passes_quota(job, running)) return std::nullopt;
   const auto priority = [&](JobId id) {
     return rules.preemption ? simulation.workload.jobs()[id].priority : 0;

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "base/random.hpp"
 #include "policies/placement/headroom_mix.hpp"
-#include "sim/random.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {
@@ -188,8 +188,8 @@ TEST(HeadroomTables, StaySmallAndKeepTheOneLargeJobAmongThousandsOfShapes) {
   mix.push_back({{.gpu = 128 * kWholeDevice}, 0, 1});
   const std::vector<NodeType> types{{.gpus = 8}, {.gpus = 128}};
   const std::vector<std::int64_t> nodes{16, 1};
-  const std::vector<Verdicts> verdicts{Verdicts(2)};
-  const GpuDemand demand = learn_gpu_demand(mix, types, nodes, verdicts, 0.25);
+  const std::vector<Feasibility> feasibility{Feasibility(2)};
+  const GpuDemand demand = learn_gpu_demand(mix, types, nodes, feasibility, 0.25);
   const std::size_t large = std::ranges::find(demand.kinds.gpus, 128) - demand.kinds.gpus.begin();
   ASSERT_LT(large, GpuKinds::kMost);
   // A fifth of the demand, on half of the GPUs.

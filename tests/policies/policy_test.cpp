@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "base/random.hpp"
 #include "policies/registry.hpp"
-#include "sim/random.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {

@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "base/random.hpp"
 #include "policies/placement/fgd.hpp"
-#include "sim/random.hpp"
 #include "tests/policies/scoring.hpp"
 
 namespace berth::testing {

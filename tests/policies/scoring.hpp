@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "sim/job_classes.hpp"
+#include "sim/cluster/job_classes.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth::testing {

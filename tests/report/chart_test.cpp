@@ -1,4 +1,4 @@
-#include "report/chart.hpp"
+#include "report/charts/chart.hpp"
 
 #include <cmath>
 #include <stdexcept>

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -6,14 +7,13 @@
 
 #include <gtest/gtest.h>
 
-#include "report/csv.hpp"
-#include "report/format.hpp"
+#include "io/tables/csv_writer.hpp"
+#include "report/charts/format.hpp"
 
 namespace berth::report {
 namespace {
 
 constexpr std::int64_t kLowest = std::numeric_limits<std::int64_t>::min();
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 using Cases = std::vector<std::pair<std::string, const char*>>;
 
@@ -38,7 +38,7 @@ TEST(Format, ReadsAsAPersonWouldWriteIt) {
       {format_number(1234.5678, 6), "1,234.57"},
       {format_number(1.234e18), "1.23e18"},
       {format_number(-2e-7), "-2e-7"},
-      {format_number(kInfinity), "n/a"},
+      {format_number(HUGE_VAL), "n/a"},
       {format_percent(0), "0%"},
       {format_percent(0.6524), "65.2%"},
       {format_percent(1), "100%"},
@@ -56,7 +56,7 @@ TEST(Format, ReadsAsAPersonWouldWriteIt) {
       {format_span(181'440), "2.1 d"},
       {format_span(-90), "-1.5 min"},
       {format_span(8.64e304), "1e300 d"},
-      {format_span(kInfinity), "n/a"},
+      {format_span(HUGE_VAL), "n/a"},
   };
   for (const auto& [found, expected] : cases) EXPECT_EQ(found, expected);
 }
@@ -73,8 +73,7 @@ TEST(Csv, WritesEachKindOfCell) {
               Thousandths{20'000}),
        "0,0.001,1.05,-0.5,20\n"},
       {row_of(Thousandths{kLowest}), "-9223372036854775.808\n"},
-      {row_of(0.1 + 0.2, 1e5, -0.0, 1.5e300, kInfinity),
-       "0.30000000000000004,100000,0,1.5e+300,\n"},
+      {row_of(0.1 + 0.2, 1e5, -0.0, 1.5e300, HUGE_VAL), "0.30000000000000004,100000,0,1.5e+300,\n"},
       {row_of(std::nullopt, std::optional<int>{}, std::optional(Thousandths{1500})), ",,1.5\n"},
   };
   for (const auto& [found, expected] : cases) EXPECT_EQ(found, expected);

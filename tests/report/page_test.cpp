@@ -1,4 +1,4 @@
-#include "report/page.hpp"
+#include "report/charts/page.hpp"
 
 #include <array>
 #include <limits>
@@ -7,9 +7,9 @@
 
 #include <gmock/gmock.h>
 
-#include "report/markup.hpp"
-#include "report/ruler.hpp"
-#include "report/thin.hpp"
+#include "report/charts/markup.hpp"
+#include "report/charts/ruler.hpp"
+#include "report/charts/thin.hpp"
 
 namespace berth::report {
 namespace {

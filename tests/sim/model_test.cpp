@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "sim/cut.hpp"
-#include "sim/error.hpp"
-#include "sim/timeline.hpp"
+#include "base/error.hpp"
+#include "sim/engine/timeline.hpp"
+#include "sim/model/cut.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {
@@ -297,7 +297,7 @@ TEST_F(Model, ALongTimelineIsThinnedButKeepsItsPeak) {
   for (Time submit = 0; submit < 200'000; submit += 2) batch(submit, 1, {});
   batch(12'344, 1, {});
   starts();
-  EXPECT_LE(result.timeline.size(), Timeline::kMostSamples);
+  EXPECT_LE(result.timeline.size(), Timeline::kMaxSamples);
   EXPECT_EQ(std::ranges::max(result.timeline, {}, &Sample::running),
             (Sample{.time = 12'344, .running = 2}));
   EXPECT_EQ(result.timeline.back().time, 199'999);

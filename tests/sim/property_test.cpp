@@ -10,7 +10,7 @@
 
 #include "cuda/auto_scorer.hpp"
 #include "cuda/gpu.hpp"
-#include "sim/job_classes.hpp"
+#include "sim/cluster/job_classes.hpp"
 #include "tests/cuda/support/emulated_gpu.hpp"
 #include "tests/naive/naive.hpp"
 #include "tests/support/setup.hpp"
@@ -132,7 +132,7 @@ void add_node_changes(Scenario& scenario) {
 }
 
 Scenario with_what_ifs(Scenario scenario) {
-  Rules& rules = scenario.rules;
+  SchedulerSettings& rules = scenario.rules;
   Workload& workload = scenario.workload;
   rules.preemption = one_in(2);
   if (!one_in(3)) rules.checkpoint = any_of({0, 4});
@@ -167,8 +167,8 @@ void check_conservation(const Scenario& scenario, const RunResult& result) {
     waiting += state == JobState::waiting ? 1 : 0;
     if (state != JobState::finished || !job.duration) continue;
     Time useful = scenario.start_latency.empty() ? 0 : -scenario.start_latency[id];
-    result.for_each_stay(id,
-                         [&](const Stay& stay) { useful += stay.end.value_or(0) - stay.start; });
+    result.for_each_attempt(
+        id, [&](const Attempt& attempt) { useful += attempt.end.value_or(0) - attempt.start; });
     for (const Eviction& eviction : result.evictions_of(id)) useful -= eviction.lost;
     RC_ASSERT(useful == *job.duration);
   }
@@ -187,9 +187,9 @@ std::string describe(const JobRecord& job) {
 std::string describe(const RunResult& result) {
   std::string text;
   for (JobId job = 0; job < result.jobs.size(); ++job) {
-    result.for_each_stay(job, [&](const Stay& stay) {
-      text += fmt::format(" job {} from {} to {} on", job, stay.start, stay.end.value_or(-1));
-      for (const Placement& row : stay.placements)
+    result.for_each_attempt(job, [&](const Attempt& attempt) {
+      text += fmt::format(" job {} from {} to {} on", job, attempt.start, attempt.end.value_or(-1));
+      for (const Placement& row : attempt.placements)
         text += fmt::format(" {}x{}", row.count, row.node);
     });
   }

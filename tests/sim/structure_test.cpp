@@ -5,11 +5,11 @@
 
 #include <gtest/gtest.h>
 
-#include "sim/event_queue.hpp"
-#include "sim/job_line.hpp"
-#include "sim/name_table.hpp"
-#include "sim/random.hpp"
-#include "sim/score_tree.hpp"
+#include "base/name_table.hpp"
+#include "base/random.hpp"
+#include "sim/engine/event_queue.hpp"
+#include "sim/queue/class_queue.hpp"
+#include "sim/scoring/score_tree.hpp"
 
 namespace berth {
 namespace {
@@ -55,10 +55,10 @@ TEST(EventQueue, GivesEventsByTimeAndThenByJob) {
   }
 }
 
-TEST(JobLine, FindsTheFirstShortJobAfterEveryChange) {
+TEST(ClassQueue, FindsTheFirstShortJobAfterEveryChange) {
   Random random(1, Stream::sample);
   std::map<JobId, WaitingJob> plain;
-  JobLine line;
+  ClassQueue line;
   for (int step = 0; step < 20'000; ++step) {
     const auto job = static_cast<JobId>(random.below(200));
     if (const auto [entry, is_new] = plain.try_emplace(job); is_new) {

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sim/random.hpp"
+#include "base/random.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {

@@ -24,10 +24,10 @@ class WhatIf : public ::testing::Test {
   // "START-END@NODES" for each attempt.
   std::string stays(JobId job) const {
     std::string text;
-    setup.run().for_each_stay(job, [&](const Stay& stay) {
-      text += (text.empty() ? "" : " ") + std::to_string(stay.start) + '-' +
-              (stay.end ? std::to_string(*stay.end) : "") + '@';
-      for (const Placement& row : stay.placements) text += std::to_string(row.node);
+    setup.run().for_each_attempt(job, [&](const Attempt& attempt) {
+      text += (text.empty() ? "" : " ") + std::to_string(attempt.start) + '-' +
+              (attempt.end ? std::to_string(*attempt.end) : "") + '@';
+      for (const Placement& row : attempt.placements) text += std::to_string(row.node);
     });
     return text;
   }
@@ -82,7 +82,7 @@ TEST_F(WhatIf, AQuotaHoldsBackItsOwnJobsOrLendsUntilAsked) {
   const NameId ann = setup.workload.users.intern("a");
   const NameId bob = setup.workload.users.intern("b");
   setup.rules = {.blocking = Blocking::strict,
-                 .quotas = QuotaRules{.gpus = {kUnlimited, 4000, 4000}}};
+                 .quotas = QuotaSettings{.gpus = {kUnlimited, 4000, 4000}}};
   add({.duration = 40, .user = ann}, 2, 2);
   const JobId beyond = add({.submit = 1, .duration = 40, .user = ann}, 2);
   const JobId other = add({.submit = 5, .duration = 10, .user = bob}, 2, 2);

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
 
 namespace berth::testing {
 

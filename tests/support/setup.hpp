@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "policies/registry.hpp"
-#include "sim/engine.hpp"
+#include "sim/engine/engine.hpp"
 
 namespace berth::testing {
 
 struct Setup {
   Workload workload{};
   Fleet fleet{};
-  Rules rules{};
+  SchedulerSettings rules{};
   std::string placement = "first-fit";
   std::string queue = "fifo";
   std::string estimator = "oracle";
@@ -34,7 +34,7 @@ struct Setup {
 
   std::unique_ptr<PlacementPolicy> make_policy() const {
     const PlacementInfo& info = built_in_policies()->placement(placement);
-    ParameterValues values = info.presets();
+    ParameterValues values = presets_of(info.parameters);
     for (const auto& [name, value] : parameters) {
       values.numbers.at(std::ranges::find(info.parameters, name, &Parameter::name) -
                         info.parameters.begin()) = value;

@@ -1,13 +1,13 @@
 // Single values: numbers, dates and sizes.
-#include "workloads/input/cell.hpp"
+#include "io/tables/cell.hpp"
 
 #include <map>
 
 #include <gmock/gmock.h>
 
+#include "io/values/quantity.hpp"
 #include "tests/support/input_error.hpp"
 #include "tests/workloads/archives.hpp"
-#include "workloads/input/quantity.hpp"
 
 namespace berth {
 namespace {

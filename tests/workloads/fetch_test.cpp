@@ -1,17 +1,17 @@
-#include "workloads/fetch/fetch.hpp"
+#include "workloads/datasets/fetch.hpp"
 
 #include <set>
 #include <stdexcept>
 
 #include <gmock/gmock.h>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
+#include "io/files/sha256.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/http_server.hpp"
 #include "tests/support/input_error.hpp"
 #include "tests/support/scoped_variable.hpp"
 #include "tests/workloads/archives.hpp"
-#include "workloads/input/sha256.hpp"
 
 namespace berth {
 namespace {

@@ -1,15 +1,15 @@
-#include "workloads/input/input.hpp"
+#include "io/files/input.hpp"
 
 #include <string>
 #include <vector>
 
 #include <gmock/gmock.h>
 
+#include "io/files/lines.hpp"
+#include "io/files/sha256.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/input_error.hpp"
 #include "tests/workloads/archives.hpp"
-#include "workloads/input/lines.hpp"
-#include "workloads/input/sha256.hpp"
 
 namespace berth {
 namespace {

@@ -1,4 +1,4 @@
-#include "workloads/input/json.hpp"
+#include "io/tables/json.hpp"
 
 #include <string>
 #include <vector>
@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "io/files/input.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/input_error.hpp"
-#include "workloads/input/input.hpp"
 
 namespace berth {
 namespace {
@@ -33,14 +33,14 @@ std::string repeated(const std::string& text, std::size_t times) {
   return all;
 }
 
-struct Case {
+struct JsonCase {
   const char* name;
   std::string text;
   std::string expected;
 };
 
 TEST(Json, ListsComeInThreeForms) {
-  const std::vector<Case> cases{
+  const std::vector<JsonCase> cases{
       {"array", "[\n{\"a\": 1\n},\n\n{\"a\": \"x\\u00e9\"}]", "2:1 5:xé "},
       {"under a key", "{\"b\": [{\"a\": 0}],\n\"items\": [{\"a\": -2.50}], \"c\": [1]}",
        "2:-2.50 "},
@@ -53,11 +53,11 @@ TEST(Json, ListsComeInThreeForms) {
        "[" + repeated("{\"b\":[" + repeated("0,", 1000) + "0]},", 1001) + "{}]",
        repeated("1: ", 1002)},
   };
-  for (const Case& one : cases) EXPECT_EQ(values_of(one.text), one.expected) << one.name;
+  for (const JsonCase& one : cases) EXPECT_EQ(values_of(one.text), one.expected) << one.name;
 }
 
 TEST(Json, FaultsHaveAPlace) {
-  const std::vector<Case> cases{
+  const std::vector<JsonCase> cases{
       {"cut short", "[{\"a\": 1},\n{\"a\":", "t.json:2: not valid JSON: unexpected end of input"},
       {"bad word", "[\n\n{\"a\": nope}]", "t.json:3: not valid JSON: invalid literal, at "},
       {"text after it", "[]\nx", "t.json:2: not valid JSON"},
@@ -69,7 +69,7 @@ TEST(Json, FaultsHaveAPlace) {
       {"wide", "[[" + repeated("0,", kMaxJsonValues) + "0]]", "more parts than the limit"},
       {"long", "[\"" + std::string(kMaxLineLength, 'x') + "\"]", "longer than the limit of 16 MiB"},
   };
-  for (const Case& one : cases)
+  for (const JsonCase& one : cases)
     EXPECT_THAT(input_error_of([&] { values_of(one.text); }), HasSubstr(one.expected)) << one.name;
 }
 

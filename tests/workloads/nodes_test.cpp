@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "io/files/sha256.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/input_error.hpp"
 #include "tests/workloads/archives.hpp"
-#include "workloads/input/sha256.hpp"
 
 namespace berth {
 namespace {
@@ -23,7 +23,7 @@ constexpr const char* kPaiHeader = "machine,gpu_type,cap_cpu,cap_mem,cap_gpu\n";
 constexpr const char* kPaiRows =
     "00000000000000000000000a,CPU,32,128,0\n00000000000000000000000b,T4,16,64,2\n";
 
-NodeFile read_text(const std::string& text) {
+NodeFile read_node_list(const std::string& text) {
   const ScratchFolder folder;
   return read_nodes(folder.write("list", text));
 }
@@ -57,14 +57,14 @@ std::string kubectl(const Texts& items) {
   return text + R"(],"kind":"List"})";
 }
 
-struct Case {
+struct NodeListCase {
   const char* format;
   std::string text;
   Texts nodes;
   Texts warnings{};
 };
 
-std::vector<Case> cases() {
+std::vector<NodeListCase> cases() {
   const Texts pai{"00000000000000000000000a cpu 32000/131072/- 0::- 0",
                   "00000000000000000000000b 2xT4 16000/65536/- 2:T4:- 0"};
   return {
@@ -126,9 +126,9 @@ std::vector<Case> cases() {
 
 TEST(Nodes, ReadsEachFormat) {
   std::set<std::string_view> tried;
-  for (const Case& each : cases()) {
+  for (const NodeListCase& each : cases()) {
     SCOPED_TRACE(each.text);
-    const NodeFile file = read_text(each.text);
+    const NodeFile file = read_node_list(each.text);
     EXPECT_EQ(file.format, each.format);
     EXPECT_EQ(described(file.fleet), each.nodes);
     EXPECT_EQ(file.sha256, sha256(*stream_of(each.text)));
@@ -163,9 +163,10 @@ TEST(Nodes, ReadsARunFolderBack) {
 }
 
 TEST(Nodes, KubernetesLabelsInAnyOrderMakeOneType) {
-  const Fleet fleet = read_text(kubectl({node("a", R"("cpu":"1")", R"("z":"None","y":"")"),
-                                         node("b", R"("cpu":"1000m")", R"("y":"","z":"None")")}))
-                          .fleet;
+  const Fleet fleet =
+      read_node_list(kubectl({node("a", R"("cpu":"1")", R"("z":"None","y":"")"),
+                              node("b", R"("cpu":"1000m")", R"("y":"","z":"None")")}))
+          .fleet;
   ASSERT_EQ(fleet.types.size(), 1);
   EXPECT_EQ(fleet.types[0].labels, (Texts{"y=", "z=None"}));
 }
@@ -223,7 +224,7 @@ TEST(Nodes, SaysWhatIsWrong) {
        "found YAML, expected the output of `kubectl get nodes -o json`"},
   };
   for (const auto& fault : faults) {
-    EXPECT_THAT(input_error_of([&] { read_text(fault.first); }), HasSubstr(fault.second));
+    EXPECT_THAT(input_error_of([&] { read_node_list(fault.first); }), HasSubstr(fault.second));
   }
 }
 

@@ -11,8 +11,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "sim/error.hpp"
-#include "sim/random.hpp"
+#include "base/error.hpp"
+#include "base/random.hpp"
 #include "workloads/synth/synth.hpp"
 
 namespace berth {

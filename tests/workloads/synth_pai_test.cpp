@@ -3,10 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "sim/random.hpp"
+#include "base/random.hpp"
+#include "io/tables/table.hpp"
 #include "tests/workloads/describe.hpp"
 #include "tests/workloads/reading.hpp"
-#include "workloads/input/table.hpp"
 #include "workloads/synth/synth.hpp"
 
 namespace berth {

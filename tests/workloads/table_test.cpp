@@ -1,4 +1,4 @@
-#include "workloads/input/table.hpp"
+#include "io/tables/table.hpp"
 
 #include <gmock/gmock.h>
 

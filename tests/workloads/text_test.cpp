@@ -1,4 +1,4 @@
-#include "workloads/text.hpp"
+#include "base/text.hpp"
 
 #include <array>
 

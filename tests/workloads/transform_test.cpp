@@ -1,4 +1,4 @@
-#include "workloads/transform.hpp"
+#include "workloads/transforms/transform.hpp"
 
 #include <algorithm>
 

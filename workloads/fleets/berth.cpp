@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "io/tables/table.hpp"
+#include "io/values/quantity.hpp"
 #include "workloads/fleets/format.hpp"
 #include "workloads/formats/notation.hpp"
-#include "workloads/input/quantity.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
@@ -25,7 +25,7 @@ constexpr std::array kOtherColumns{
     "pod"sv,        "idle_power"sv, "idle_power_w"sv, "peak_power"sv, "peak_power_w"sv};
 
 // A list may need fewer; a header that comes near these gets a hint.
-TableLayout layout() { return {.columns = {"node", "cpu", "memory", "gpus"}}; }
+TableLayout berth_layout() { return {.columns = {"node", "cpu", "memory", "gpus"}}; }
 
 bool is_among(std::string_view name, const auto& names) {
   return std::ranges::any_of(names,
@@ -40,7 +40,7 @@ TableLayout every_column() {
 }
 
 // A run's placements.csv has a node and resources too, and a job.
-bool recognises(const Member& member) {
+bool is_berth(const Member& member) {
   const std::vector<std::string> names = find_header(member, every_column()).names;
   return is_among("node", names) && !is_among("job", names) &&
          std::ranges::any_of(kResourceColumns,
@@ -158,7 +158,7 @@ std::optional<Location> location_in(const Cell& pod, const Cell& rack, FleetBuil
   return std::nullopt;
 }
 
-void read(const Member& member, FleetBuilder& fleet) {
+void read_berth(const Member& member, FleetBuilder& fleet) {
   Table table(member, every_column());
   const Column node = table.column("node");
   const Column count = table.optional_column("count");
@@ -217,9 +217,9 @@ void read(const Member& member, FleetBuilder& fleet) {
 NodeFormat berth_nodes_format() {
   return {.name = "nodes",
           .summary = "berth's own nodes.csv: a row for each node, or for each count of like nodes",
-          .layout = layout(),
-          .recognises = recognises,
-          .read = read};
+          .layout = berth_layout(),
+          .recognises = is_berth,
+          .read = read_berth};
 }
 
 }  // namespace berth

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "workloads/input/layout.hpp"
-#include "workloads/input/sums.hpp"
-#include "workloads/text.hpp"
+#include "base/text.hpp"
+#include "io/tables/layout.hpp"
+#include "io/tables/sums.hpp"
 
 namespace berth {
 namespace {

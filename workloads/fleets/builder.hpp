@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "sim/name_table.hpp"
+#include "base/name_table.hpp"
+#include "io/tables/cell.hpp"
 #include "workloads/fleets/nodes.hpp"
-#include "workloads/input/cell.hpp"
 
 namespace berth {
 

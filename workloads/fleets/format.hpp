@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include "io/tables/layout.hpp"
 #include "workloads/fleets/builder.hpp"
-#include "workloads/input/layout.hpp"
 
 namespace berth {
 

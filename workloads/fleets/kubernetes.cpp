@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "io/tables/json.hpp"
+#include "io/values/quantity.hpp"
 #include "workloads/fleets/format.hpp"
-#include "workloads/input/json.hpp"
-#include "workloads/input/quantity.hpp"
 
 namespace berth {
 namespace {
@@ -22,7 +22,7 @@ bool has_text(const Member& member, std::string_view text) {
 bool is_yaml(const Member& member) { return member.head.starts_with("apiVersion:"); }
 
 // Other Kubernetes objects too, so that the reader can say what they are.
-bool recognises(const Member& member) {
+bool is_kubernetes(const Member& member) {
   const std::string_view head = trimmed(member.head);
   const bool is_json = head.starts_with('{') || head.starts_with('[');
   return is_yaml(member) ||
@@ -138,7 +138,7 @@ void read_node(const Json& node, FleetBuilder& fleet) {
   fleet.add(name, std::move(type), node.place());
 }
 
-void read(const Member& member, FleetBuilder& fleet) {
+void read_kubernetes(const Member& member, FleetBuilder& fleet) {
   if (is_yaml(member)) Place{member.name}.fail(fmt::format("found YAML, expected {}", kCommand));
   const bool is_pod_list = has_text(member, "\"PodList\"");
   for_each_json(member, "items", [&](const Json& item) {
@@ -150,7 +150,10 @@ void read(const Member& member, FleetBuilder& fleet) {
 }  // namespace
 
 NodeFormat kubernetes_nodes_format() {
-  return {.name = "kubernetes-nodes", .summary = kCommand, .recognises = recognises, .read = read};
+  return {.name = "kubernetes-nodes",
+          .summary = kCommand,
+          .recognises = is_kubernetes,
+          .read = read_kubernetes};
 }
 
 }  // namespace berth

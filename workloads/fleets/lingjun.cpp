@@ -1,18 +1,18 @@
 // The network of Alibaba's Lingjun trace: each host's core, aggregation and top-of-rack switch.
 #include <fmt/core.h>
 
+#include "io/tables/table.hpp"
 #include "workloads/fleets/format.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
 
 constexpr std::int32_t kAssumedGpus = 8;
 
-TableLayout layout() { return {.columns = {"ip", "DSW", "PSW", "ASW"}}; }
+TableLayout lingjun_layout() { return {.columns = {"ip", "DSW", "PSW", "ASW"}}; }
 
-void read(const Member& member, FleetBuilder& fleet) {
-  Table table(member, layout());
+void read_lingjun(const Member& member, FleetBuilder& fleet) {
+  Table table(member, lingjun_layout());
   const Column host = table.column("ip");
   const Column core = table.column("DSW");
   const Column aggregation = table.column("PSW");
@@ -33,8 +33,8 @@ void read(const Member& member, FleetBuilder& fleet) {
 NodeFormat lingjun_nodes_format() {
   return {.name = "lingjun-topology",
           .summary = "Alibaba Lingjun 2023: topo.csv, with racks and pods; the GPUs are assumed",
-          .layout = layout(),
-          .read = read};
+          .layout = lingjun_layout(),
+          .read = read_lingjun};
 }
 
 }  // namespace berth

@@ -5,8 +5,8 @@
 #include <iterator>
 #include <utility>
 
+#include "io/tables/detect.hpp"
 #include "workloads/fleets/format.hpp"
-#include "workloads/input/detect.hpp"
 
 namespace berth {
 namespace {

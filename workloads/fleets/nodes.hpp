@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/fleet.hpp"
+#include "sim/model/fleet.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {

@@ -1,14 +1,16 @@
 // The node lists of Alibaba's openb trace of 2023.
+#include "io/tables/table.hpp"
 #include "workloads/fleets/format.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
 
-TableLayout layout() { return {.columns = {"sn", "cpu_milli", "memory_mib", "gpu", "model"}}; }
+TableLayout openb_layout() {
+  return {.columns = {"sn", "cpu_milli", "memory_mib", "gpu", "model"}};
+}
 
-void read(const Member& member, FleetBuilder& fleet) {
-  Table table(member, layout());
+void read_openb(const Member& member, FleetBuilder& fleet) {
+  Table table(member, openb_layout());
   const Column name = table.column("sn");
   const Column cpu = table.column("cpu_milli");
   const Column memory = table.column("memory_mib");
@@ -29,8 +31,8 @@ void read(const Member& member, FleetBuilder& fleet) {
 NodeFormat openb_nodes_format() {
   return {.name = "openb-nodes",
           .summary = "Alibaba openb v2023: a node list",
-          .layout = layout(),
-          .read = read};
+          .layout = openb_layout(),
+          .read = read_openb};
 }
 
 }  // namespace berth

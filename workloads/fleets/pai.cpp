@@ -1,14 +1,14 @@
 // The machines of Alibaba's PAI v2020 trace, published without a header.
+#include "io/tables/table.hpp"
 #include "workloads/fleets/format.hpp"
 #include "workloads/formats/pai/tables.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
 
 constexpr std::size_t kColumns = 5;
 
-TableLayout layout() {
+TableLayout pai_layout() {
   const std::vector<std::string> columns = pai::columns_of(pai::Kind::machine);
   return {.columns = columns, .headerless = columns};
 }
@@ -23,9 +23,9 @@ bool is_machine(const Row& row) {
 }
 
 // By its published name, or by its first full row.
-bool recognises(const Member& member) {
+bool is_pai(const Member& member) {
   if (member.stem() == pai::schema_of(pai::Kind::machine).name) return true;
-  const Dialect dialect = find_header(member, layout()).dialect;
+  const Dialect dialect = find_header(member, pai_layout()).dialect;
   LineReader lines(stream_of(member.head), member.name);
   Row row;
   while (const auto line = lines.next()) {
@@ -35,8 +35,8 @@ bool recognises(const Member& member) {
   return false;
 }
 
-void read(const Member& member, FleetBuilder& fleet) {
-  Table table(member, layout());
+void read_pai(const Member& member, FleetBuilder& fleet) {
+  Table table(member, pai_layout());
   const Column machine = table.column("machine");
   const Column model = table.column("gpu_type");
   const Column cpu = table.column("cap_cpu");
@@ -60,9 +60,9 @@ void read(const Member& member, FleetBuilder& fleet) {
 NodeFormat pai_nodes_format() {
   return {.name = "pai-machines",
           .summary = "Alibaba PAI v2020: pai_machine_spec",
-          .layout = layout(),
-          .recognises = recognises,
-          .read = read};
+          .layout = pai_layout(),
+          .recognises = is_pai,
+          .read = read_pai};
 }
 
 }  // namespace berth

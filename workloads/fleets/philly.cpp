@@ -1,15 +1,15 @@
 // Microsoft's list of Philly's machines, and Qinghao Hu's recount of it, which has no GPU memory.
+#include "io/tables/table.hpp"
 #include "workloads/fleets/format.hpp"
 #include "workloads/formats/philly_machines.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
 
-TableLayout layout() { return {.columns = {"machineId", "number of GPUs"}}; }
+TableLayout philly_layout() { return {.columns = {"machineId", "number of GPUs"}}; }
 
-void read(const Member& member, FleetBuilder& fleet) {
-  Table table(member, layout());
+void read_philly(const Member& member, FleetBuilder& fleet) {
+  Table table(member, philly_layout());
   const Column name = table.column("machineId");
   const Column gpus = table.column("number of GPUs");
   const Column gpu_memory = table.optional_column(kPhillyGpuMemory);
@@ -31,8 +31,8 @@ void read(const Member& member, FleetBuilder& fleet) {
 NodeFormat philly_nodes_format() {
   return {.name = "philly-machines",
           .summary = "Microsoft Philly: cluster_machine_list, or the revised list",
-          .layout = layout(),
-          .read = read};
+          .layout = philly_layout(),
+          .read = read_philly};
 }
 
 }  // namespace berth

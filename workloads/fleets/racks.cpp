@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "sim/name_table.hpp"
+#include "base/name_table.hpp"
 
 namespace berth {
 namespace {

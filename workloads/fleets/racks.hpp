@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/fleet.hpp"
+#include "sim/model/fleet.hpp"
 
 namespace berth {
 

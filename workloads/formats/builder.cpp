@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
-#include "workloads/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace berth {
 namespace {

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "workloads/input/lines.hpp"
+#include "io/files/lines.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {

@@ -6,19 +6,19 @@
 namespace berth {
 namespace {
 
-TableLayout layout() { return {.columns = {"id_job", "avgsmutilization_pct"}}; }
+TableLayout dcgm_layout() { return {.columns = {"id_job", "avgsmutilization_pct"}}; }
 
 }  // namespace
 
 const Member* find_dcgm(const Input& input) {
   if (const Member* named = input.find("dcgm.csv")) return named;
   const auto found = std::ranges::find_if(input.members(), [](const Member& member) {
-    return find_header(member, layout()).lacking.empty();
+    return find_header(member, dcgm_layout()).lacking.empty();
   });
   return found != input.members().end() ? &*found : nullptr;
 }
 
-DcgmTable::DcgmTable(const Member& member, const Workload& log) : Table(member, layout()) {
+DcgmTable::DcgmTable(const Member& member, const Workload& log) : Table(member, dcgm_layout()) {
   for (JobId id = 0; const Job& job : log.jobs()) {
     // The runs of a requeued job are named ID, ID#2 and so on.
     JobId& owner = jobs_.emplace(std::stoll(job.name), id).first->second;

@@ -5,9 +5,9 @@
 #include <optional>
 #include <unordered_map>
 
-#include "sim/workload.hpp"
-#include "workloads/input/input.hpp"
-#include "workloads/input/table.hpp"
+#include "io/files/input.hpp"
+#include "io/tables/table.hpp"
+#include "sim/model/workload.hpp"
 
 namespace berth {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "sim/workload.hpp"
+#include "sim/model/workload.hpp"
 
 namespace berth {
 

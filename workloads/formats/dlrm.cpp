@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
+#include "io/tables/table.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
@@ -22,7 +22,7 @@ constexpr Cause kScheduledLate{
 constexpr Cause kCapWithoutApp{"cap_without_app",
                                "there is a density cap but no app name, so the cap has no effect"};
 
-TableLayout layout() {
+TableLayout dlrm_layout() {
   return {.columns = {"instance_sn", "role", "app_name", "cpu_request", "gpu_request",
                       "rdma_request", "memory_request", "disk_request", "max_instance_per_node",
                       "creation_time", "scheduled_time", "deletion_time"}};
@@ -40,8 +40,8 @@ std::int32_t density_cap(const Cell& cell) {
   return cap < 0 ? kNoDensityCap : static_cast<std::int32_t>(cap);
 }
 
-void read(const Reading& reading, TraceBuilder& trace) {
-  Table table(reading.only_member(), layout());
+void read_dlrm(const Reading& reading, TraceBuilder& trace) {
+  Table table(reading.only_member(), dlrm_layout());
   const Column name = table.column("instance_sn");
   const Column role = table.column("role");
   const Column app = table.column("app_name");
@@ -101,8 +101,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
 Format dlrm_format() {
   return {.name = "dlrm",
           .summary = "Alibaba DLRM v2025: instances of inference services",
-          .layout = layout(),
-          .read = read};
+          .layout = dlrm_layout(),
+          .read = read_dlrm};
 }
 
 }  // namespace berth

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "workloads/input/table.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {

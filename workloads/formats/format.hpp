@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "io/files/input.hpp"
+#include "io/tables/layout.hpp"
 #include "workloads/formats/builder.hpp"
-#include "workloads/input/input.hpp"
-#include "workloads/input/layout.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {

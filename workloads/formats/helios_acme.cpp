@@ -19,7 +19,7 @@ Amount total_memory(const Cell& per_pod, const Cell& pods) {
 }
 
 // The `duration` column is not read, since in Kalos it includes the wait.
-void read(const Reading& reading, TraceBuilder& trace, const TableLayout& layout) {
+void read_helios_acme(const Reading& reading, TraceBuilder& trace, const TableLayout& layout) {
   Table table(reading.only_member(), layout);
   const Column name = table.column("job_id");
   const Column user = table.column("user");
@@ -65,7 +65,7 @@ Format helios_format() {
           .summary = "SenseTime Helios: Slurm jobs of one of four clusters",
           .layout = layout_with("vc"),
           .read = [](const Reading& reading, TraceBuilder& trace) {
-            read(reading, trace, layout_with("vc"));
+            read_helios_acme(reading, trace, layout_with("vc"));
           }};
 }
 
@@ -74,7 +74,7 @@ Format acme_format() {
           .summary = "Shanghai AI Lab Acme: LLM development jobs of Seren or Kalos",
           .layout = layout_with("type"),
           .read = [](const Reading& reading, TraceBuilder& trace) {
-            read(reading, trace, layout_with("type"));
+            read_helios_acme(reading, trace, layout_with("type"));
           }};
 }
 

@@ -5,17 +5,17 @@
 #include <map>
 #include <utility>
 
+#include "io/tables/json.hpp"
+#include "io/values/quantity.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/totals.hpp"
-#include "workloads/input/json.hpp"
-#include "workloads/input/quantity.hpp"
 
 namespace berth {
 namespace {
 
 constexpr Cause kRestarted{"restarted_worker",
                            "the worker's name stands again in its job, so it counts once"};
-constexpr Cause kEmptyRequest{"worker_without_request", "the worker's RES is empty"};
+constexpr Cause kEmptyResources{"worker_without_request", "the worker's RES is empty"};
 constexpr Cause kOrphan{"worker_without_job", "the worker's job is not in the job table"};
 constexpr Cause kStartOfWorkers{
     "start_from_workers",
@@ -34,14 +34,14 @@ struct Worker {
 };
 
 // The workers of one job.
-struct Gang {
+struct WorkerGang {
   std::map<std::string, Worker> by_name{};
   std::optional<Time> start{};
   Place place{};
   bool has_job = false;
 };
 
-using Gangs = std::map<std::string, Gang, std::less<>>;
+using Gangs = std::map<std::string, WorkerGang, std::less<>>;
 
 const Member& worker_table(const Reading& reading) {
   for (const Member& member : reading.input.members()) {
@@ -81,10 +81,10 @@ Gangs read_workers(const Member& member, TraceBuilder& trace) {
   while (table.next()) {
     const Json request = parse_json(table[resources], table.place());
     if (request.children().empty()) {
-      trace.leave_out(kEmptyRequest, table.place());
+      trace.leave_out(kEmptyResources, table.place());
       continue;
     }
-    Gang& gang = gangs[std::string(table[job].name())];
+    WorkerGang& gang = gangs[std::string(table[job].name())];
     if (gang.by_name.empty()) gang.place = table.place();
     if (const std::optional<Time> start = table[running].optional_date())
       gang.start = std::min(*start, gang.start.value_or(*start));
@@ -96,7 +96,7 @@ Gangs read_workers(const Member& member, TraceBuilder& trace) {
   return gangs;
 }
 
-std::vector<Task> tasks_of(const Gang& gang, Workload& workload) {
+std::vector<Task> tasks_of(const WorkerGang& gang, Workload& workload) {
   std::map<std::pair<std::string_view, Resources>, std::int32_t> counts;
   for (const auto& [name, worker] : gang.by_name) ++counts[{worker.kind, worker.request}];
   std::vector<Task> tasks;
@@ -110,7 +110,7 @@ Cell either(const Cell& first, const Cell& second) {
   return first.missing() && !second.missing() ? second : first;
 }
 
-void read(const Reading& reading, TraceBuilder& trace) {
+void read_lingjun(const Reading& reading, TraceBuilder& trace) {
   Table table(reading.only_member(), job_layout());
   const Column name = table.column("job_name");
   const Column status = table.column("status");
@@ -152,7 +152,7 @@ void read(const Reading& reading, TraceBuilder& trace) {
       totals::add_job_without_request(reading, trace, std::move(job), table.place(), state);
       continue;
     }
-    Gang& gang = found->second;
+    WorkerGang& gang = found->second;
     gang.has_job = true;
     if (job.recorded.start && job.recorded.start < job.submit && gang.start >= job.submit) {
       trace.repair(kStartOfWorkers, table.place());
@@ -173,7 +173,7 @@ Format lingjun_format() {
   return {.name = "lingjun",
           .summary = "Alibaba Lingjun 2023 (Crux): gangs of training workers",
           .layout = job_layout(),
-          .read = read};
+          .read = read_lingjun};
 }
 
 }  // namespace berth

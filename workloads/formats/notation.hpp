@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "sim/pieces.hpp"
-#include "workloads/input/cell.hpp"
+#include "base/pieces.hpp"
+#include "io/tables/cell.hpp"
 
 namespace berth {
 

@@ -13,13 +13,13 @@ namespace {
 constexpr Cause kNeverScheduled{
     "never_scheduled",
     "the pod was never scheduled, so it is a service that lives from its creation to its deletion"};
-constexpr Cause kScheduledLate{
+constexpr Cause kScheduledAfterDeletion{
     "scheduled_after_deletion",
     "the scheduled time is after the deletion, so the recorded start was dropped"};
 constexpr Cause kSharesOfSeveral{"shares_of_several_gpus",
                                  "the pod asks for a share of several GPUs, so it gets them whole"};
 
-TableLayout layout() {
+TableLayout openb_layout() {
   return {.columns = {"name", "cpu_milli", "memory_mib", "num_gpu", "gpu_milli"}};
 }
 
@@ -31,9 +31,9 @@ Amount gpu_request(const Cell& count, const Cell& share, TraceBuilder& trace, co
   return devices * kWholeGpu;
 }
 
-void read(const Reading& reading, TraceBuilder& trace) {
+void read_openb(const Reading& reading, TraceBuilder& trace) {
   const Member& member = reading.only_member();
-  Table table(member, layout());
+  Table table(member, openb_layout());
   const Column name = table.column("name");
   const Column cpu = table.column("cpu_milli");
   const Column memory = table.column("memory_mib");
@@ -81,7 +81,7 @@ void read(const Reading& reading, TraceBuilder& trace) {
     }
     if (has_times && !recorded.start) trace.repair(kNeverScheduled, table.place());
     if (recorded.start && recorded.end && *recorded.start > *recorded.end) {
-      trace.repair(kScheduledLate, table.place());
+      trace.repair(kScheduledAfterDeletion, table.place());
       recorded.start.reset();
     }
     if (recorded.start) {
@@ -99,8 +99,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
 Format openb_format() {
   return {.name = "openb",
           .summary = "Alibaba openb v2023: pods that share GPUs",
-          .layout = layout(),
-          .read = read};
+          .layout = openb_layout(),
+          .read = read_openb};
 }
 
 }  // namespace berth

@@ -4,12 +4,12 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/pai/join.hpp"
 #include "workloads/formats/pai/tables.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace pai {

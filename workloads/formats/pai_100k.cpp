@@ -1,23 +1,23 @@
 // The two inputs of the simulator that Alibaba published with its PAI trace: a row for each job.
 #include <utility>
 
+#include "io/tables/sums.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/pai/rows.hpp"
-#include "workloads/input/sums.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
 
 constexpr Cause kEmptyRequest{"empty_request", "num_cpu or num_gpu is empty, so it counts as 0"};
 
-TableLayout layout() {
+TableLayout pai_100k_layout() {
   return {.columns = {"job_id", "submit_time", "duration", "num_cpu", "num_gpu", "gpu_type"}};
 }
 
-void read(const Reading& reading, TraceBuilder& trace) {
-  Table table(reading.only_member(), layout());
+void read_pai_100k(const Reading& reading, TraceBuilder& trace) {
+  Table table(reading.only_member(), pai_100k_layout());
   const Column name = table.column("job_id");
   const Column submit = table.column("submit_time");
   const Column duration = table.column("duration");
@@ -66,8 +66,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
 Format pai_100k_format() {
   return {.name = "pai-100k",
           .summary = "Alibaba PAI v2020: the job lists of the publisher's simulator",
-          .layout = layout(),
-          .read = read};
+          .layout = pai_100k_layout(),
+          .read = read_pai_100k};
 }
 
 }  // namespace berth

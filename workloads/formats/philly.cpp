@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "io/tables/json.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/philly_machines.hpp"
 #include "workloads/formats/philly_usage.hpp"
 #include "workloads/formats/totals.hpp"
-#include "workloads/input/json.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth {
 namespace {
@@ -21,14 +21,14 @@ constexpr Cause kBrokenAttempt{
     "attempt_without_times",
     "an attempt lacks a time or ends before it starts, so the run time is that of the others"};
 
-bool recognises(const Member& member) {
+bool is_philly(const Member& member) {
   const std::string_view head = trimmed(member.head);
   const auto has = [&](std::string_view key) { return head.find(key) != std::string_view::npos; };
   return (head.starts_with('[') || head.starts_with('{')) && has("\"attempts\"") &&
          (has("\"jobid\"") || has("\"submitted_time\""));
 }
 
-struct Attempt {
+struct RecordedAttempt {
   std::optional<Time> start;
   std::optional<Time> end;
   std::span<const Json> machines;
@@ -39,8 +39,8 @@ struct Attempt {
   }
 };
 
-std::vector<Attempt> attempts_of(const Json& entry) {
-  std::vector<Attempt> attempts;
+std::vector<RecordedAttempt> attempts_of(const Json& entry) {
+  std::vector<RecordedAttempt> attempts;
   const std::span<const Json> all = entry.array("attempts");
   for (const Json& one : all) {
     const std::optional<Time> start = one.cell("start_time").optional_date();
@@ -51,9 +51,9 @@ std::vector<Attempt> attempts_of(const Json& entry) {
 }
 
 // The log holds no request, so it is what the first attempt with any GPUs was given.
-Amount gpu_request(const Json& entry, std::span<const Attempt> attempts) {
+Amount gpu_request(const Json& entry, std::span<const RecordedAttempt> attempts) {
   if (entry.has("num_gpus")) return entry.cell("num_gpus").amount(kInGpus);
-  for (const Attempt& attempt : attempts) {
+  for (const RecordedAttempt& attempt : attempts) {
     Amount gpus = 0;
     for (const Json& machine : attempt.machines) gpus += std::ssize(machine.array("gpus"));
     if (gpus > 0) return gpus * kWholeGpu;
@@ -83,15 +83,15 @@ GpuSizes gpu_sizes_in(const Input& input) {
   return sizes;
 }
 
-class Reader {
+class PhillyReader {
  public:
-  Reader(const Reading& reading, TraceBuilder& trace)
+  PhillyReader(const Reading& reading, TraceBuilder& trace)
       : reading_(&reading),
         trace_(&trace),
         gpu_sizes_(reading.source.wants_usage() ? gpu_sizes_in(reading.input) : GpuSizes()) {}
 
   void add(const Json& entry) {
-    const std::vector<Attempt> attempts = attempts_of(entry);
+    const std::vector<RecordedAttempt> attempts = attempts_of(entry);
     const AtTraceEnd state =
         !attempts.empty() && attempts.back().is_running ? AtTraceEnd::running : AtTraceEnd::over;
     Job job = job_of(entry, attempts, state);
@@ -102,7 +102,7 @@ class Reader {
                                                    entry.place(), state);
     trace_->count_rows(1);
     if (id && reading_->source.wants_usage()) {
-      for (const Attempt& attempt : attempts) note_holds(*id, attempt);
+      for (const RecordedAttempt& attempt : attempts) note_holds(*id, attempt);
       note_detail(*id, attempts);
     }
   }
@@ -114,7 +114,7 @@ class Reader {
   }
 
  private:
-  Job job_of(const Json& entry, std::span<const Attempt> attempts, AtTraceEnd state) {
+  Job job_of(const Json& entry, std::span<const RecordedAttempt> attempts, AtTraceEnd state) {
     Workload& workload = trace_->workload();
     Job job{.name = std::string(entry.cell(entry.has("id") ? "id" : "jobid").name()),
             .submit = entry.cell("submitted_time").date(),
@@ -122,7 +122,7 @@ class Reader {
             .user = workload.users.intern(entry.cell("user").text()),
             .team = workload.teams.intern(entry.cell("vc").text())};
     Recorded& recorded = job.recorded;
-    for (const Attempt& attempt : attempts) {
+    for (const RecordedAttempt& attempt : attempts) {
       if (attempt.start)
         recorded.start = std::min(*attempt.start, recorded.start.value_or(kMaxInputTime));
       if (state == AtTraceEnd::running) continue;
@@ -135,7 +135,7 @@ class Reader {
     return job;
   }
 
-  void note_detail(JobId job, std::span<const Attempt> attempts) {
+  void note_detail(JobId job, std::span<const RecordedAttempt> attempts) {
     Detail& detail = trace_->detail(job);
     detail.attempts = static_cast<std::int32_t>(attempts.size());
     const auto placed =
@@ -145,7 +145,7 @@ class Reader {
     if (size != gpu_sizes_.end()) detail.device_memory_gib = size->second;
   }
 
-  void note_holds(JobId job, const Attempt& attempt) {
+  void note_holds(JobId job, const RecordedAttempt& attempt) {
     if (!attempt.start || !(attempt.duration() || attempt.is_running)) return;
     for (const Json& machine : attempt.machines) {
       philly::MachineHolds& holds = holds_[std::string(machine.cell("ip").text())];
@@ -163,10 +163,10 @@ class Reader {
   philly::Holds holds_;
 };
 
-void read(const Reading& reading, TraceBuilder& trace) {
+void read_philly(const Reading& reading, TraceBuilder& trace) {
   const Member& log = reading.only_member();
   refuse_estimate_column(reading.source, log.name);
-  Reader reader(reading, trace);
+  PhillyReader reader(reading, trace);
   for_each_json(log, "", [&](const Json& entry) { reader.add(entry); });
   std::move(reader).finish();
 }
@@ -176,8 +176,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
 Format philly_format() {
   return {.name = "philly",
           .summary = "Microsoft Philly: the JSON job log, with its utilisation files",
-          .recognises = recognises,
-          .read = read};
+          .recognises = is_philly,
+          .read = read_philly};
 }
 
 }  // namespace berth

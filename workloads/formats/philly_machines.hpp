@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "workloads/input/cell.hpp"
+#include "io/tables/cell.hpp"
 
 namespace berth {
 

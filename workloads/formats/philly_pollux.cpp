@@ -7,10 +7,12 @@
 namespace berth {
 namespace {
 
-TableLayout layout() { return {.columns = {"timestamp", "duration", "num_gpus", "cluster"}}; }
+TableLayout philly_pollux_layout() {
+  return {.columns = {"timestamp", "duration", "num_gpus", "cluster"}};
+}
 
-void read(const Reading& reading, TraceBuilder& trace) {
-  Table table(reading.only_member(), layout());
+void read_philly_pollux(const Reading& reading, TraceBuilder& trace) {
+  Table table(reading.only_member(), philly_pollux_layout());
   const Column submit = table.column("timestamp");
   const Column duration = table.column("duration");
   const Column gpus = table.column("num_gpus");
@@ -36,8 +38,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
 Format philly_pollux_format() {
   return {.name = "philly-pollux",
           .summary = "Microsoft Philly, in the CSV of the Pollux authors: training jobs",
-          .layout = layout(),
-          .read = read};
+          .layout = philly_pollux_layout(),
+          .read = read_philly_pollux};
 }
 
 }  // namespace berth

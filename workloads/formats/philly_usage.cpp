@@ -5,15 +5,15 @@
 
 #include <fmt/core.h>
 
+#include "io/tables/cell.hpp"
+#include "io/tables/layout.hpp"
 #include "workloads/formats/device_mean.hpp"
-#include "workloads/input/cell.hpp"
-#include "workloads/input/layout.hpp"
 
 namespace berth::philly {
 namespace {
 
 constexpr std::size_t kKeyCells = 2;  // the time and the machine
-constexpr std::size_t kMostGpusInARow = 8;
+constexpr std::size_t kMaxGpusInARow = 8;
 
 constexpr Cause kRunTogether{
     "too_many_readings",
@@ -90,7 +90,7 @@ class Rows {
 using Means = std::vector<DeviceMean>;  // by job
 
 void add_gpu(const Rows& rows, Means& means, TraceBuilder& trace) {
-  if (rows.has_more_readings_than(kMostGpusInARow)) {
+  if (rows.has_more_readings_than(kMaxGpusInARow)) {
     trace.leave_out(kRunTogether, rows.place());
     return;
   }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "io/files/input.hpp"
 #include "workloads/formats/builder.hpp"
-#include "workloads/input/input.hpp"
 
 namespace berth::philly {
 

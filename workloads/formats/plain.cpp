@@ -6,11 +6,11 @@
 #include <boost/container/small_vector.hpp>
 #include <fmt/core.h>
 
+#include "io/tables/sums.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/plain_table.hpp"
 #include "workloads/formats/totals.hpp"
-#include "workloads/input/sums.hpp"
 
 namespace berth::plain {
 namespace {
@@ -63,9 +63,9 @@ struct Gang {
   }
 };
 
-class Reader {
+class PlainReader {
  public:
-  Reader(const Member& member, const TraceSource& source, TraceBuilder& trace)
+  PlainReader(const Member& member, const TraceSource& source, TraceBuilder& trace)
       : table_(member, source),
         purpose_(source.purpose),
         trace_(trace),
@@ -265,7 +265,7 @@ bool recognises(const Member& member) {
 }
 
 void read(const Reading& reading, TraceBuilder& trace) {
-  Reader(reading.only_member(), reading.source, trace).read();
+  PlainReader(reading.only_member(), reading.source, trace).read();
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/plain_fields.hpp"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "workloads/input/table.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth::plain {

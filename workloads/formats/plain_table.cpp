@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "io/values/date.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/notation.hpp"
-#include "workloads/input/date.hpp"
 
 namespace berth::plain {
 namespace {

@@ -58,9 +58,9 @@ struct Run {
   Time cpu_time;  // 0 if it is not known
 };
 
-class Reader {
+class SacctReader {
  public:
-  Reader(const Member& member, const TraceSource& source, TraceBuilder& trace)
+  SacctReader(const Member& member, const TraceSource& source, TraceBuilder& trace)
       : file_(member.name),
         text_(as_table(member)),
         table_(text_.member, text_.layout),
@@ -252,7 +252,7 @@ class Reader {
 };
 
 void read(const Reading& reading, TraceBuilder& trace) {
-  Reader(reading.only_member(), reading.source, trace).read();
+  SacctReader(reading.only_member(), reading.source, trace).read();
 }
 
 }  // namespace

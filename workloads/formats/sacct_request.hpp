@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "workloads/input/table.hpp"
+#include "io/tables/table.hpp"
 
 namespace berth::sacct {
 

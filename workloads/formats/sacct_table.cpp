@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "io/values/date.hpp"
 #include "workloads/formats/notation.hpp"
-#include "workloads/input/date.hpp"
 
 namespace berth::sacct {
 namespace {
@@ -77,10 +77,10 @@ bool is_xdmod_row(std::string_view line, std::size_t width) {
 }
 
 std::optional<Printed> as_printed(const Member& member) {
-  constexpr std::int64_t kMostLinesAbove = 100;
+  constexpr std::int64_t kMaxLinesAbove = 100;
   const std::vector<std::string> xdmod = split(kXdmodHeader, "|");
   LineReader lines(stream_of(member.head), member.name);
-  for (auto line = lines.next(); line && lines.place().line <= kMostLinesAbove;
+  for (auto line = lines.next(); line && lines.place().line <= kMaxLinesAbove;
        line = lines.next()) {
     if (is_xdmod_row(*line, xdmod.size())) return Printed{"|", xdmod};
     auto printed = as_header(*line, lines.place().line);

@@ -1,7 +1,7 @@
 // The text that sacct prints, made into a table that `Table` can read.
 #pragma once
 
-#include "workloads/input/layout.hpp"
+#include "io/tables/layout.hpp"
 
 namespace berth::sacct {
 

@@ -22,7 +22,7 @@ constexpr Cause kRoundedMemory{
 constexpr Cause kUsageWithoutJob{"usage_without_job",
                                  "the measurement belongs to no job that was kept"};
 
-TableLayout layout() {
+TableLayout supercloud_layout() {
   return {.columns = {"id_job", "id_user", "cpus_req", "mem_req", "state", "time_submit",
                       "time_start", "time_end", "tres_alloc", "tres_req"}};
 }
@@ -154,8 +154,8 @@ void join_dcgm(const Member& member, TraceBuilder& trace) {
   }
 }
 
-void read(const Reading& reading, TraceBuilder& trace) {
-  Table table(reading.only_member(), layout());
+void read_supercloud(const Reading& reading, TraceBuilder& trace) {
+  Table table(reading.only_member(), supercloud_layout());
   const Column id = table.column("id_job");
   const Column user = table.column("id_user");
   const Column cpus = table.column("cpus_req");
@@ -218,8 +218,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
 Format supercloud_format() {
   return {.name = "supercloud",
           .summary = "MIT SuperCloud: the Slurm log of either release, with dcgm.csv",
-          .layout = layout(),
-          .read = read};
+          .layout = supercloud_layout(),
+          .read = read_supercloud};
 }
 
 }  // namespace berth

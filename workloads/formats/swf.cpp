@@ -7,12 +7,12 @@
 
 #include <fmt/core.h>
 
+#include "io/files/chunk.hpp"
+#include "io/tables/reserve.hpp"
+#include "io/values/date.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/notation.hpp"
-#include "workloads/input/chunk.hpp"
-#include "workloads/input/date.hpp"
-#include "workloads/input/reserve.hpp"
 
 namespace berth {
 namespace {
@@ -53,9 +53,9 @@ bool is_job(std::string_view line) {
   return !line.empty() && line.front() != ';';
 }
 
-class Record {
+class SwfRecord {
  public:
-  Record(std::string_view line, const Place& place) : line_(line), place_(&place) {
+  SwfRecord(std::string_view line, const Place& place) : line_(line), place_(&place) {
     std::size_t edges = 0;
     unsigned in_field = 0;
     Chunk::for_each(line, [&](std::size_t at, const Chunk& chunk) {
@@ -96,12 +96,12 @@ class Record {
   std::size_t size_ = 0;
 };
 
-bool recognises(const Member& member) {
+bool is_swf(const Member& member) {
   if (member.file_name().ends_with(".swf")) return true;
   LineReader lines(stream_of(member.head), member.name);
   while (const auto line = lines.next()) {
     if (!is_job(*line)) continue;
-    const Record record(*line, lines.place());
+    const SwfRecord record(*line, lines.place());
     return record.size() == kFields && record.all_numbers();
   }
   return false;
@@ -138,7 +138,7 @@ Unit kib_on_each_of(Amount cpu) {
   return {"KiB for each processor", static_cast<double>(std::max(cpu, kCore)) / kCore / 1024};
 }
 
-void read_usage(const Record& record, Amount cpu, JobId id, TraceBuilder& trace) {
+void read_usage(const SwfRecord& record, Amount cpu, JobId id, TraceBuilder& trace) {
   const Time duration = trace.workload().jobs()[id].duration.value_or(0);
   if (const auto busy = record[cpu_time].optional_time(); busy && duration > 0)
     trace.usage(id).cores = mean_cores(*busy, duration) * static_cast<float>(cpu) / kCore;
@@ -146,7 +146,7 @@ void read_usage(const Record& record, Amount cpu, JobId id, TraceBuilder& trace)
     trace.usage(id).memory_gib = in_gib(*memory);
 }
 
-void read_job(const Record& record, const Place& place, TraceBuilder& trace) {
+void read_job(const SwfRecord& record, const Place& place, TraceBuilder& trace) {
   Workload& workload = trace.workload();
   const auto code = record[status].optional_integer(0, kStatuses.size() - 1);
   const std::string_view outcome = code ? kStatuses[*code] : "";
@@ -182,7 +182,7 @@ void read_job(const Record& record, const Place& place, TraceBuilder& trace) {
     read_usage(record, cpu, *id, trace);
 }
 
-void read(const Reading& reading, TraceBuilder& trace) {
+void read_swf(const Reading& reading, TraceBuilder& trace) {
   const Member& member = reading.only_member();
   refuse_estimate_column(reading.source, member.name);
   const auto most = static_cast<double>(most_rows_worth_reserving());
@@ -193,7 +193,7 @@ void read(const Reading& reading, TraceBuilder& trace) {
   LineReader lines(member);
   while (const auto line = lines.next()) {
     if (!is_job(*line)) continue;
-    const Record record(*line, lines.place());
+    const SwfRecord record(*line, lines.place());
     if (record.size() != kFields) {
       lines.place().fail(fmt::format(
           "found too {} fields in {}, expected {} numbers between blanks",
@@ -209,8 +209,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
 Format swf_format() {
   return {.name = "swf",
           .summary = "Standard Workload Format: the logs of the Parallel Workloads Archive",
-          .recognises = recognises,
-          .read = read};
+          .recognises = is_swf,
+          .read = read_swf};
 }
 
 }  // namespace berth

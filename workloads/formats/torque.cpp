@@ -5,17 +5,17 @@
 
 #include <fmt/core.h>
 
+#include "io/values/date.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/notation.hpp"
-#include "workloads/input/date.hpp"
 
 namespace berth {
 namespace {
 
 constexpr Cause kOtherRecord{"not_an_end_record", "only a record of type E describes a whole job"};
 constexpr Cause kWholeArray{"array_summary", "each job of the array has a record of its own"};
-constexpr Cause kNoSubmit{"no_submit_time", "the record has neither qtime nor ctime"};
+constexpr Cause kNoQueueTime{"no_submit_time", "the record has neither qtime nor ctime"};
 constexpr Cause kNoResources{"no_resources", "the record does not say what the job held"};
 
 struct Line {
@@ -37,16 +37,16 @@ std::optional<Line> as_record(std::string_view text) {
   return Line{text.substr(0, kPattern.size() - 1), type.front(), job, pairs};
 }
 
-bool recognises(const Member& member) {
+bool is_torque(const Member& member) {
   bool found = false;
   for_each_piece(member.head, '\n',
                  [&](std::string_view line) { found = found || as_record(trimmed(line)); });
   return found;
 }
 
-class Record {
+class TorqueRecord {
  public:
-  Record(std::string_view pairs, const Place& place) : place_(&place) {
+  TorqueRecord(std::string_view pairs, const Place& place) : place_(&place) {
     for_each_piece(pairs, ' ', [&](std::string_view pair) { pairs_.push_back(cut_at(pair, '=')); });
   }
 
@@ -107,7 +107,7 @@ Part part_of(const Cell& text) {
   return part;
 }
 
-std::vector<Part> parts_of(const Record& record) {
+std::vector<Part> parts_of(const TorqueRecord& record) {
   Cell list =
       record.first_of({"Resource_List.select", "Resource_List.nodes", "Resource_List.neednodes"});
   // Some sites put the whole request where the count of nodes belongs.
@@ -141,7 +141,7 @@ Amount cores_on_hosts(const Cell& hosts) {
 }
 
 // What is asked for the job as a whole.
-Resources totals_of(const Record& record) {
+Resources totals_of(const TorqueRecord& record) {
   const Cell cpus =
       record.first_of({"Resource_List.ncpus", "Resource_List.procs", "Resource_List.mppwidth"});
   const Cell gpus =
@@ -176,7 +176,7 @@ std::vector<Part> with_shares(std::vector<Part> parts, const Resources& total) {
 }
 
 // Nothing if the record names no resource.
-std::vector<Task> tasks_of(const Record& record, Job& job, Workload& workload) {
+std::vector<Task> tasks_of(const TorqueRecord& record, Job& job, Workload& workload) {
   Resources total = totals_of(record);
   std::vector<Part> parts = parts_of(record);
   job.totals_only = parts.empty();
@@ -196,7 +196,7 @@ std::vector<Task> tasks_of(const Record& record, Job& job, Workload& workload) {
   return tasks;
 }
 
-void read_usage(const Record& record, JobId id, TraceBuilder& trace) {
+void read_usage(const TorqueRecord& record, JobId id, TraceBuilder& trace) {
   const Job& job = trace.workload().jobs()[id];
   const auto instances = static_cast<float>(trace.workload().instance_count(job));
   const Time duration = job.duration.value_or(0);
@@ -208,9 +208,9 @@ void read_usage(const Record& record, JobId id, TraceBuilder& trace) {
 
 void read_job(const Line& line, const Place& place, TraceBuilder& trace) {
   if (line.job.find("[]") != std::string_view::npos) return trace.leave_out(kWholeArray, place);
-  const Record record(line.pairs, place);
+  const TorqueRecord record(line.pairs, place);
   const std::optional<Time> submit = instant(record.first_of({"qtime", "ctime"}));
-  if (!submit) return trace.leave_out(kNoSubmit, place);
+  if (!submit) return trace.leave_out(kNoQueueTime, place);
 
   Workload& workload = trace.workload();
   Job job{.name = std::string(line.job),
@@ -236,12 +236,12 @@ std::optional<Time> zone_of(const Line& line, const Place& place) {
   const auto date =
       parse_date(fmt::format("{}/{}{}", stamp.substr(6, 4), stamp.substr(0, 5), stamp.substr(10)));
   const Time* local = std::get_if<Time>(&date);
-  const std::optional<Time> end = instant(Record(line.pairs, place)["end"]);
+  const std::optional<Time> end = instant(TorqueRecord(line.pairs, place)["end"]);
   if (local == nullptr || !end || std::abs(*local - *end) > 15 * kHour) return std::nullopt;
   return std::llround(std::round(static_cast<double>(*local - *end) / kQuarterHour) * kQuarterHour);
 }
 
-void read(const Reading& reading, TraceBuilder& trace) {
+void read_torque(const Reading& reading, TraceBuilder& trace) {
   refuse_estimate_column(reading.source, reading.input.name());
   std::optional<Time> zone;
   for (const Member* member : reading.members) {
@@ -274,8 +274,8 @@ void read(const Reading& reading, TraceBuilder& trace) {
 Format torque_format() {
   return {.name = "torque",
           .summary = "Torque and PBS accounting logs, such as those of NCSA's Blue Waters",
-          .recognises = recognises,
-          .read = read};
+          .recognises = is_torque,
+          .read = read_torque};
 }
 
 }  // namespace berth

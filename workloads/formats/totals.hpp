@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "io/tables/table.hpp"
 #include "workloads/formats/format.hpp"
-#include "workloads/input/table.hpp"
 
 namespace berth::totals {
 

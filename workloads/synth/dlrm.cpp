@@ -14,7 +14,7 @@ constexpr std::string_view kHeader =
     "instance_sn,role,app_name,cpu_request,cpu_limit,gpu_request,gpu_limit,rdma_request,rdma_limit,"
     "memory_request,memory_limit,disk_request,disk_limit,max_instance_per_node,creation_time,"
     "scheduled_time,deletion_time\n";
-constexpr std::size_t kChunkBytes = std::size_t{1} << 18U;
+constexpr std::size_t kDlrmChunkBytes = std::size_t{1} << 18U;
 constexpr std::int32_t kDiskRequestPercentOfLimit = 85;
 
 // The prefix is what keeps a written file labelled as synthetic.
@@ -100,7 +100,7 @@ void write_dlrm(const SynthSpec& spec, const SynthSink& sink) {
 
   std::string chunk(kHeader);
   for (std::size_t index = 0; index < table.rows.size(); ++index) {
-    if (chunk.size() >= kChunkBytes) {
+    if (chunk.size() >= kDlrmChunkBytes) {
       sink(kFileName, chunk);
       chunk.clear();
     }

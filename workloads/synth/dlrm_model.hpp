@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/workload.hpp"
+#include "sim/model/workload.hpp"
 #include "workloads/synth/sampling.hpp"
 
 namespace berth::synth {

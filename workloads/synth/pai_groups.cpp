@@ -88,7 +88,7 @@ class GroupMaker {
     }
     Amount& gpu = group.worker_request.gpu;
     gpu = model().gpu.draw(random);
-    if (group.workers > kMostWorkersOfSeveralGpus) gpu = std::min(gpu, kWholeGpu);
+    if (group.workers > kMaxWorkersOfSeveralGpus) gpu = std::min(gpu, kWholeGpu);
     const auto& whole = gpu == kWholeGpu ? model().model_for_one : model().model_for_several;
     group.gpu_model = (gpu < kWholeGpu ? model().model_for_share : whole).draw(random);
     group.insists_on_model =

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "sim/units.hpp"
+#include "base/units.hpp"
 #include "workloads/synth/sampling.hpp"
 
 namespace berth::synth::pai_model {
@@ -78,7 +78,7 @@ inline constexpr double kWeekendRate = 0.7;
 inline constexpr double kGangStretch = 1.35;  // of the run times of gangs
 inline constexpr double kWaitFactorForOneGpu = 2.3;
 inline constexpr double kWaitFactorForSeveralGpus = 16.7;
-inline constexpr std::int64_t kMostWorkersOfSeveralGpus = 16;
+inline constexpr std::int64_t kMaxWorkersOfSeveralGpus = 16;
 
 // No job asks for more than this share of the machines that it may use, and no group for more than
 // this share of their GPU time.

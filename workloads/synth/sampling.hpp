@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/random.hpp"
+#include "base/random.hpp"
 
 namespace berth::synth {
 

@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "workloads/synth/dlrm.hpp"
 #include "workloads/synth/pai.hpp"
-#include "workloads/text.hpp"
 
 namespace berth {
 namespace {

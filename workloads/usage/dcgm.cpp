@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/tables/detect.hpp"
 #include "workloads/formats/dcgm_table.hpp"
 #include "workloads/formats/format.hpp"
-#include "workloads/input/detect.hpp"
 #include "workloads/usage/readers.hpp"
 
 namespace berth {
@@ -14,9 +14,10 @@ constexpr std::string_view kFormat = "supercloud";
 
 constexpr Cause kNoJob{"usage_without_job",
                        "the Slurm log has no such job, so the row has no user and no GPU model"};
-constexpr Cause kNoUtil{"empty_avgsmutilization_pct",
-                        "the row counts as an instance, and in no figure of use or waste"};
-constexpr Cause kNoMemory{"empty_maxgpumemoryused_bytes", "the row is in no figure about memory"};
+constexpr Cause kNoSmUtil{"empty_avgsmutilization_pct",
+                          "the row counts as an instance, and in no figure of use or waste"};
+constexpr Cause kNoPeakMemory{"empty_maxgpumemoryused_bytes",
+                              "the row is in no figure about memory"};
 
 // The Slurm log's jobs without their usage; none if the input has no log.
 Trace jobs_in(const Input& input) {
@@ -63,8 +64,8 @@ UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink&
       audit.repair(kNoJob, table.place());
     }
     if (length > 0) row.seconds = length;
-    if (!row.percent) audit.repair(kNoUtil, table.place());
-    if (!row.memory_gib) audit.repair(kNoMemory, table.place());
+    if (!row.percent) audit.repair(kNoSmUtil, table.place());
+    if (!row.memory_gib) audit.repair(kNoPeakMemory, table.place());
     has_usage |= row.percent.has_value();
     sink(row);
   }

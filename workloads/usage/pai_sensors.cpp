@@ -5,14 +5,14 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/tables/sums.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/fleets/builder.hpp"
 #include "workloads/formats/pai/key_index.hpp"
 #include "workloads/formats/pai/rows.hpp"
 #include "workloads/formats/pai/tables.hpp"
-#include "workloads/input/sums.hpp"
-#include "workloads/input/table.hpp"
-#include "workloads/text.hpp"
 #include "workloads/usage/lack.hpp"
 #include "workloads/usage/readers.hpp"
 

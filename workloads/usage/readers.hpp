@@ -1,8 +1,8 @@
 // The readers behind stream_usage.
 #pragma once
 
+#include "io/files/input.hpp"
 #include "workloads/formats/builder.hpp"
-#include "workloads/input/input.hpp"
 #include "workloads/usage/usage.hpp"
 
 namespace berth {

@@ -7,13 +7,13 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
-#include "workloads/combine.hpp"
-#include "workloads/cure.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/tables/detect.hpp"
 #include "workloads/formats/dcgm_table.hpp"
 #include "workloads/formats/pai/tables.hpp"
-#include "workloads/input/detect.hpp"
-#include "workloads/text.hpp"
+#include "workloads/transforms/combine.hpp"
+#include "workloads/transforms/rewrite.hpp"
 #include "workloads/usage/lack.hpp"
 #include "workloads/usage/readers.hpp"
 

@@ -16,8 +16,8 @@
 namespace berth::plan {
 namespace {
 
-constexpr std::size_t kMostPoolSets = 32;
-constexpr std::size_t kMostInstants = 4;
+constexpr std::size_t kMaxPoolSets = 32;
+constexpr std::size_t kMaxInstants = 4;
 
 // An instant goes into the LP if its totals take this much of the cheapest fleet so far, against
 // the instant that takes the most.
@@ -43,7 +43,7 @@ std::vector<PoolSet> groups_of(const Items& items) {
 std::vector<PoolSet> pool_sets_of(const Items& items) {
   std::vector<PoolSet> sets = groups_of(items);
   for (const Item& item : items.all()) {
-    if (sets.size() < kMostPoolSets && std::ranges::count(sets, item.pools) == 0)
+    if (sets.size() < kMaxPoolSets && std::ranges::count(sets, item.pools) == 0)
       sets.push_back(item.pools);
   }
   return sets;
@@ -184,7 +184,7 @@ class Builder {
     std::ranges::sort(ranked);
     std::vector<Time> instants;
     for (const auto& [slack, instant] : ranked) {
-      if (instants.size() == kMostInstants || slack > ranked.front().first * kNearlyAsTight) break;
+      if (instants.size() == kMaxInstants || slack > ranked.front().first * kNearlyAsTight) break;
       if (std::ranges::count(instants, instant) == 0) instants.push_back(instant);
     }
     return instants;

@@ -11,7 +11,7 @@
 namespace berth::plan {
 namespace {
 
-constexpr int kMostBranches = 500;
+constexpr int kMaxBranches = 500;
 constexpr double kNearlyWhole = 1e-6;
 
 // What every fleet's cost is a multiple of, or 0 if the prices have too many digits.
@@ -51,7 +51,7 @@ class Brancher {
       });
       const auto pool = pool_to_split(branch, whole);
       if (!pool) return Cheapest{space_.cost(whole), whole};
-      if (branches_ > kMostBranches) return Cheapest{branch.cost, whole};
+      if (branches_ > kMaxBranches) return Cheapest{branch.cost, whole};
       Branch fewer{branch.least, branch.most, branch.cost};
       Branch more = fewer;
       fewer.most[*pool] = whole[*pool] - 1;

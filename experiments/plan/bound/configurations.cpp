@@ -12,11 +12,11 @@ namespace berth::plan {
 namespace {
 
 // Limits on work, and not on time, so that the result is the same on any machine.
-constexpr std::size_t kMostItems = 200;
-constexpr int kMostRounds = 400;
+constexpr std::size_t kMaxItems = 200;
+constexpr int kMaxRounds = 400;
 constexpr std::int64_t kQuickSteps = 5'000;
 constexpr std::int64_t kThoroughSteps = 1'000'000;
-constexpr std::int64_t kMostSteps = 20'000'000;
+constexpr std::int64_t kMaxSteps = 20'000'000;
 constexpr std::size_t kFillingsPerSearch = 4;
 
 // Prices are scaled to at most 1. A node beyond a pool's maximum can be had at this price, so that
@@ -67,7 +67,7 @@ class Solver {
     for (int round = 0;; ++round) {
       if (!program_.solve()) return {};
       if (program_.cost() <= known_cost) return {{}, nodes()};
-      if (round == kMostRounds || steps_ > kMostSteps ||
+      if (round == kMaxRounds || steps_ > kMaxSteps ||
           !(add_fillings(kQuickSteps) || add_fillings(kThoroughSteps)))
         break;
     }
@@ -101,7 +101,7 @@ class Solver {
     }
     std::ranges::sort(ranked, std::greater());
     std::vector<std::uint32_t> chosen;
-    for (const auto& [nodes, item] : ranked | std::views::take(kMostItems)) {
+    for (const auto& [nodes, item] : ranked | std::views::take(kMaxItems)) {
       rows_[item] = chosen.size();
       chosen.push_back(item);
     }

@@ -7,7 +7,7 @@
 namespace berth::plan {
 
 std::vector<Crowd> largest_crowds(const Items& items) {
-  constexpr std::size_t kMostCrowds = 32;
+  constexpr std::size_t kMaxCrowds = 32;
   const Workload& workload = items.workload();
   std::map<std::pair<NameId, NameId>, Crowd> by_app_and_role;
   for (JobId id = 0; id < workload.jobs().size(); ++id) {
@@ -27,7 +27,7 @@ std::vector<Crowd> largest_crowds(const Items& items) {
   crowds.reserve(by_app_and_role.size());
   for (auto& [key, crowd] : by_app_and_role) crowds.push_back(std::move(crowd));
   std::ranges::stable_sort(crowds, std::greater(), &Crowd::nodes);
-  crowds.resize(std::min(crowds.size(), kMostCrowds));
+  crowds.resize(std::min(crowds.size(), kMaxCrowds));
   return crowds;
 }
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <map>
 
-#include "sim/verdicts.hpp"
+#include "sim/model/feasibility.hpp"
 
 namespace berth::plan {
 namespace {

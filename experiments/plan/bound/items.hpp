@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "experiments/plan/space.hpp"
-#include "sim/workload.hpp"
+#include "sim/model/workload.hpp"
 
 namespace berth::plan {
 

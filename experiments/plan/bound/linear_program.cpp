@@ -7,7 +7,7 @@
 #define COIN_EXTERN_C
 #include <Clp_C_Interface.h>
 
-#include "workloads/input/shared_library.hpp"
+#include "base/shared_library.hpp"
 
 #define BERTH_CLP(function) BERTH_LOADED("libClp.so.1", function)
 

@@ -8,7 +8,7 @@
 #include <sched.h>
 
 #include "cuda/device_scorer.hpp"
-#include "sim/cpu_scorer.hpp"
+#include "sim/scoring/cpu_scorer.hpp"
 
 namespace berth::cuda {
 namespace {
@@ -95,7 +95,7 @@ double Rates::on_device(const OpenDevice& open, std::string_view policy, std::si
 double Rates::bytes_per_candidate(std::string_view policy, Result result) {
   auto bytes =
       static_cast<double>(sizeof(NodeState) + (result == Result::scores ? sizeof(Score) : 0));
-  if (!cluster_.make_policy(policy, Backend::simd)->looks_inside()) return bytes;
+  if (!cluster_.make_policy(policy, Backend::simd)->scores_devices()) return bytes;
   std::size_t values = 0;
   for (Slot slot = 0; slot < cluster_.size(); ++slot) values += cluster_.view(slot).gpus.size();
   bytes += static_cast<double>(sizeof(BuildBlock)) / kLanes;

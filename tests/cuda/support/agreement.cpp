@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "sim/cpu_scorer.hpp"
+#include "sim/scoring/cpu_scorer.hpp"
 
 namespace berth::cuda {
 namespace {

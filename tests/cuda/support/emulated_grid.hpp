@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "base/random.hpp"
 #include "cuda/kernels.hpp"
-#include "sim/random.hpp"
 
 namespace berth::cuda {
 

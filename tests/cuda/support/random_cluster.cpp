@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sim/job_classes.hpp"
+#include "sim/cluster/job_classes.hpp"
 
 namespace berth::cuda {
 namespace {

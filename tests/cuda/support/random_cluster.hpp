@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/random.hpp"
 #include "policies/built_in_policy.hpp"
-#include "sim/random.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth::cuda {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-#include "workloads/text.hpp"
+#include "base/text.hpp"
 
 namespace berth::pai {
 namespace {

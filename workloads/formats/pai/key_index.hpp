@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/hash_index.hpp"
+#include "base/hash_index.hpp"
 
 namespace berth::pai {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/units.hpp"
-#include "workloads/text.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
 
 namespace berth::pai {
 

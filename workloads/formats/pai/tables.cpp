@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/error.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "workloads/formats/pai/rows.hpp"
-#include "workloads/text.hpp"
 
 namespace berth::pai {
 namespace {

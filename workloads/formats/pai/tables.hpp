@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "workloads/input/input.hpp"
-#include "workloads/input/layout.hpp"
+#include "io/files/input.hpp"
+#include "io/tables/layout.hpp"
 
 namespace berth::pai {
 

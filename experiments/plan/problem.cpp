@@ -1,0 +1,185 @@
+#include "experiments/plan/problem.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "experiments/plan/bound/presence.hpp"
+#include "run/inputs.hpp"
+#include "run/run_summary.hpp"
+#include "scenario/draft.hpp"
+#include "scenario/override.hpp"
+#include "scenario/quantity.hpp"
+
+namespace berth::plan {
+namespace {
+
+void set_text(Setting& root, std::string_view keys, std::string text) {
+  Problems none;  // the keys are those of a checked scenario
+  set_value(root, keys, {Setting::Kind::scalar, "", std::move(text), {}, root.origin}, none);
+}
+
+Counts written_counts(const Spec& spec) {
+  Counts counts(spec.pools.size());
+  std::ranges::transform(spec.scenario.cluster.pools, counts.begin(), &ClusterSpec::Pool::count);
+  return counts;
+}
+
+Scenario as_written(const Problem& problem, std::size_t seed) {
+  return problem.scenario(seed, written_counts(*problem.spec));
+}
+
+bool is_seeded(const WorkloadSpec& workload) {
+  return workload.synthetic || std::ranges::any_of(workload.parts, is_seeded);
+}
+
+std::shared_ptr<const Trace> trace_for(const Problem& problem, std::size_t seed) {
+  std::optional<Trace> changed =
+      transformed(*problem.sources[seed], as_written(problem, seed).workload);
+  return changed ? std::make_shared<const Trace>(std::move(*changed)) : problem.sources[seed];
+}
+
+std::vector<bool> evictable_jobs(const Run& run) {
+  const std::span<const Job> jobs = run.workload().jobs();
+  const SchedulerSettings& rules = run.scenario.scheduler.rules;
+  // Which nodes fail depends on the fleet, so this goes by the settings.
+  const Setting& cluster = run.scenario.settings["cluster"];
+  const bool can_lose_any =
+      cluster["failures"] || (rules.quotas && rules.quotas->borrow) ||
+      std::ranges::any_of(cluster["changes"].children,
+                          [](const Setting& change) { return change["kind"].text == "outage"; });
+  std::vector<bool> evictable(jobs.size(), can_lose_any);
+  if (can_lose_any || !rules.preemption || jobs.empty()) return evictable;
+  const std::int32_t highest = std::ranges::max_element(jobs, {}, &Job::priority)->priority;
+  for (JobId job = 0; job < jobs.size(); ++job) evictable[job] = jobs[job].priority < highest;
+  return evictable;
+}
+
+Subject subject_of(const Run& run, const Problem& problem) {
+  const Workload& workload = run.workload();
+  std::vector<Pool> pools = problem.spec->pools;
+  // Preparing a run can widen what its nodes accept.
+  for (std::size_t pool = 0; pool < pools.size(); ++pool) pools[pool].type = run.fleet.types[pool];
+  std::vector<JobId> arrivals(workload.jobs().size());
+  std::iota(arrivals.begin(), arrivals.end(), JobId{0});
+  std::ranges::stable_sort(arrivals, {}, [&](JobId job) { return workload.jobs()[job].submit; });
+  return {run.trace, Items(workload, pools, run.fleet.pooled),
+          allowances_of(problem.targets, *run.trace), std::move(arrivals), evictable_jobs(run)};
+}
+
+// Twice a node for each instance that is ever there at once, and racks to spare.
+Counts ceilings_for(const Problem& problem) {
+  const Spec& spec = *problem.spec;
+  const bool wants_idle_nodes = std::ranges::any_of(problem.targets, [](const Target& target) {
+    return target.key.starts_with("allocation.") && target.max;
+  });
+  const auto& topology = spec.scenario.cluster.topology;
+  const double spare = 8 + (topology ? 2 * static_cast<double>(topology->nodes_per_rack) : 0);
+  Counts ceilings = written_counts(spec);
+  for (const auto& subject : problem.subjects) {
+    const Items& items = subject->items;
+
+    const Presence unhindered(items, no_wait(items.workload()),
+                              std::vector<bool>(subject->arrivals.size()));
+    for (std::size_t pool = 0; pool < ceilings.size(); ++pool) {
+      const std::vector<double> nodes = items.job_values(items.most_nodes(pool));
+      // The largest job is added for those of no length, which are never there.
+      const double most = unhindered.least_value(nodes, unhindered.busiest_instant(nodes)) +
+                          (nodes.empty() ? 0 : std::ranges::max(nodes));
+      const double ceiling = std::min(most * (wants_idle_nodes ? 20 : 2) + spare,
+                                      kMaxNodes / static_cast<double>(ceilings.size()));
+      ceilings[pool] = std::max(ceilings[pool], static_cast<std::int64_t>(ceiling));
+    }
+  }
+  for (std::size_t pool = 0; pool < ceilings.size(); ++pool)
+    ceilings[pool] = std::clamp(ceilings[pool], spec.pools[pool].min, spec.pools[pool].max);
+  return ceilings;
+}
+
+// Sets the bound, the start and the ceilings.
+void survey(Problem& problem) {
+  std::vector<const Subject*> distinct;
+  for (const auto& subject : problem.subjects) {
+    if (std::ranges::count(distinct, subject.get()) == 0) distinct.push_back(subject.get());
+  }
+  std::vector<Obligation> obligations;
+  obligations.reserve(distinct.size());
+  for (const Subject* subject : distinct)
+    obligations.push_back({subject->items, subject->allowances, subject->evictable});
+  problem.bound = bound_for(problem.spec->pools, obligations);
+  problem.ceilings = ceilings_for(problem);
+
+  const Subject& first = *distinct.front();
+  const std::vector at_once{no_wait(first.trace->workload)};
+  const std::vector<bool> none(first.arrivals.size());
+  problem.start = problem.bound.counts;
+  if (first.allowances != at_once || first.evictable != none) {
+    const Obligation obligation{first.items, at_once, none};
+    problem.start = bound_for(problem.spec->pools, {&obligation, 1}).counts;
+  }
+  for (std::size_t pool = 0; pool < problem.start.size(); ++pool)
+    problem.ceilings[pool] = std::max(problem.ceilings[pool], problem.start[pool]);
+}
+
+// `first` is the first seed's trace.
+void take_subjects(Problem& problem, const std::shared_ptr<const Trace>& first) {
+  problem.subjects.clear();
+  for (std::size_t seed = 0; seed < problem.sources.size(); ++seed) {
+    const auto trace = seed == 0 ? first : trace_for(problem, seed);
+    problem.subjects.push_back(
+        seed > 0 && trace == first
+            ? problem.subjects.front()
+            : std::make_shared<const Subject>(
+                  subject_of(prepare_run(as_written(problem, seed), trace, {}), problem)));
+  }
+  survey(problem);
+}
+
+}  // namespace
+
+Scenario Problem::scenario(std::size_t seed, const Counts& counts) const {
+  Draft draft{.root = settings};
+  set_text(draft.root, "seed", std::to_string(spec->seeds[seed]));
+  std::vector<Setting>& pools = draft.root.find("cluster")->find("pools")->children;
+  for (std::size_t pool = 0; pool < pools.size(); ++pool)
+    pools[pool].find("count")->text = std::to_string(counts[pool]);
+  Scenario settled = settle(draft);
+  draft.problems.throw_if_any();
+  return settled;
+}
+
+Problem pose(const Spec& spec, Backend backend) {
+  Problem problem{.spec = &spec, .backend = backend, .settings = spec.scenario.settings};
+  for (std::size_t seed = 0; seed < spec.seeds.size(); ++seed) {
+    const WorkloadSpec workload = as_written(problem, seed).workload;
+    problem.sources.push_back(seed == 0 || is_seeded(workload)
+                                  ? std::make_shared<const Trace>(load_source(workload))
+                                  : problem.sources.front());
+  }
+  const Run probe = run_scenario(as_written(problem, 0), trace_for(problem, 0), backend, {});
+  Problems problems;
+  problem.targets = read_targets(spec.targets, numbers_of(summarize(probe)), problems);
+  problems.throw_if_any();
+  take_subjects(problem, probe.trace);
+  return problem;
+}
+
+Problem with_policy(Problem problem, const std::string& placement) {
+  set_text(problem.settings, "scheduler.placement", placement);
+  return problem;
+}
+
+Problem with_load(Problem problem, double factor) {
+  Setting& workload = *problem.settings.find("workload");
+  for (Setting& part : workload.kind == Setting::Kind::list ? std::span(workload.children)
+                                                            : std::span(&workload, 1)) {
+    const double copies = quantity::number(part["load"]["copies"].text).value_or(1);
+    set_text(part, "load.copies", fmt::format("{}", copies * factor));
+  }
+  take_subjects(problem, trace_for(problem, 0));
+  return problem;
+}
+
+}  // namespace berth::plan

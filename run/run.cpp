@@ -1,0 +1,134 @@
+#include "run/run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+#include "cuda/backend.hpp"
+#include "io/files/sha256.hpp"
+#include "run/apply_rewrites.hpp"
+#include "run/inflation.hpp"
+#include "run/inputs.hpp"
+#include "run/node_changes.hpp"
+#include "run/rewrite_figures.hpp"
+#include "run/rules.hpp"
+#include "run/topics/topics.hpp"
+#include "run/topics/warnings.hpp"
+#include "run/warnings.hpp"
+#include "sim/engine/engine.hpp"
+#include "sim/model/cut.hpp"
+#include "workloads/transforms/combine.hpp"
+
+namespace berth {
+namespace {
+
+std::vector<Time> start_latency(const SchedulerSpec& spec, const Workload& workload) {
+  if (spec.recorded_latency) return draw_recorded_latency(workload, spec.rules.seed);
+  return spec.constant_latency ? constant_latency(workload, *spec.constant_latency)
+                               : std::vector<Time>{};
+}
+
+std::string hashes_of(std::span<const std::filesystem::path> files) {
+  std::string hashes;
+  for (const std::filesystem::path& file : files)
+    hashes += (hashes.empty() ? "" : "|") + sha256(*open_file(file));
+  return hashes;
+}
+
+void add_warnings(Run& run, const std::vector<std::string>& lines, const Warn& warn) {
+  if (!warn) return;
+  for (const std::string& line : lines) warn(run.warnings.emplace_back(line));
+}
+
+}  // namespace
+
+std::vector<std::string> Run::caveats() const {
+  std::vector<std::string> all;
+  if (trace->synthetic) all.emplace_back("Synthetic data");
+  if (trace->format == "dlrm" || std::ranges::count(trace->parts, "dlrm", &TracePart::format) > 0)
+    all.emplace_back("Assumed fleet: the DLRM trace has no node list");
+  if (scenario.scheduler.recorded_latency) all.emplace_back("Start latency is calibrated");
+  return all;
+}
+
+std::vector<std::string> Run::changed_inputs() const {
+  std::vector<std::string> keys;
+  for (const auto& [key, hash] : hashes()) {
+    const Setting& stored = scenario.settings["provenance"][key];
+    if (stored && stored.text != hash) keys.push_back(key);
+  }
+  return keys;
+}
+
+Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const Warn& warn) {
+  Run run{.scenario = std::move(scenario), .trace = std::move(trace)};
+  const SchedulerSpec& spec = run.scenario.scheduler;
+  add_warnings(run, run.trace->warnings, warn);
+  NodeFile nodes = load_fleet(run.scenario.cluster);
+  add_warnings(run, nodes.warnings, warn);
+  run.fleet = std::move(nodes.fleet);
+  run.nodes_sha256 = nodes.sha256;
+  for (NodeType& type : run.fleet.types) {
+    accept_workloads(type, *run.trace);
+    label_for_rewrites(type, run.scenario.workload);
+  }
+  if (spec.rules.locality && !run.fleet.has_racks()) {
+    throw InputError(
+        "scheduler.locality: needs racks, and the node list has none; expected `cluster.topology`");
+  }
+  if (const auto& inflate = run.scenario.workload.inflate) inflate_trace(run, *inflate);
+  run.others_sha256 = hashes_of(run.scenario.other_inputs);
+  resolve_rules(run);
+  run.node_changes = node_changes_of(run);
+  run.cut = cut_to_nodes(run.workload(), run.fleet);
+  run.latency = start_latency(spec, run.workload());
+  if (!warn) return run;
+  add_warnings(run, warnings_before(run), warn);
+  add_warnings(run, topic_warnings(run), warn);
+  return run;
+}
+
+void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer,
+                  const ShouldAbandon& should_abandon) {
+  const SchedulerSpec& spec = run.scenario.scheduler;
+  const Workload& source = run.source ? run.source->workload : run.placed_workload();
+  const std::optional<Workload> cut_source = cut_to_nodes(source, run.fleet);
+  const PolicyInputs inputs{spec.placement_parameters, run.fleet, run.placed_workload(),
+                            cut_source ? *cut_source : source};
+  const auto placement = spec.policies->placement(spec.placement).make(inputs, backend);
+  // Its warnings are not kept with the run, whose files are the same on every back end.
+  cuda::accelerate(*placement, backend, inputs.workload.shapes().size(), warn);
+  const auto queue = spec.policies->queue(spec.queue).make(run.placed_workload());
+  const auto estimator = find_estimator(spec.estimator).make(run.placed_workload());
+  run.result = simulate({.workload = run.placed_workload(),
+                         .fleet = run.fleet,
+                         .placement = *placement,
+                         .queue = *queue,
+                         .estimator = *estimator,
+                         .rules = spec.rules,
+                         .start_latency = run.latency,
+                         .shuffled_nodes = run.shuffled_nodes,
+                         .observer = observer,
+                         .node_changes = run.node_changes,
+                         .should_abandon = should_abandon});
+  if (run.result.is_abandoned) return;
+  if (const auto& inflate = run.scenario.workload.inflate) {
+    run.inflation = inflation_curve(run.placed_workload(), run.fleet, run.result,
+                                    TypicalPods(run.fleet, inputs.source), inflate->load);
+  }
+  run.figures =
+      figures_of({run.workload(), run.fleet, run.result, run.latency, spec.recorded_latency});
+  run.topics = measure_topics(run);
+  if (run.trace->rewrite_log && run.measures_rewrites)
+    run.topics.rewrite_log = std::make_shared<const RewriteFigures>(measure_rewrites(run, backend));
+  add_warnings(run, warnings_after(run), warn);
+}
+
+Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend backend,
+                 const Warn& warn) {
+  Run run = prepare_run(std::move(scenario), std::move(trace), warn);
+  simulate_run(run, backend, warn, nullptr);
+  return run;
+}
+
+}  // namespace berth

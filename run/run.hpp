@@ -1,0 +1,70 @@
+// One simulation, from a scenario to its figures.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/inflation.hpp"
+#include "analysis/run_figures.hpp"
+#include "policies/registry.hpp"
+#include "run/topics/figures.hpp"
+#include "scenario/scenario.hpp"
+#include "sim/model/node_change.hpp"
+
+namespace berth {
+
+class Observer;
+
+using Warn = std::function<void(const std::string& line)>;
+using ShouldAbandon = std::function<bool(Time now, const RunResult& so_far)>;
+
+struct Run {
+  Scenario scenario{};
+  std::shared_ptr<const Trace> trace{};
+  std::shared_ptr<const Trace> source{};  // what `trace` was inflated from, if it was
+  Fleet fleet{};
+  std::vector<NodeId> shuffled_nodes{};  // if a published stream has drawn their order
+  std::string others_sha256{};           // of the scenario's other inputs, joined by bars
+  std::string nodes_sha256{};            // empty unless the fleet is from a file
+  std::optional<Workload> cut{};  // the trace's jobs cut to the fleet's nodes, if any had to be
+  std::vector<NodeChange> node_changes{};  // in order of time
+  std::vector<Time> latency{};             // by job; empty if it is off
+  bool measures_rewrites = true;  // which takes a second simulation, if the trace has a cure
+  RunResult result{};
+  RunFigures figures{};
+  std::optional<InflationCurve> inflation{};
+  TopicFigures topics{};
+  std::vector<std::string> warnings{};
+
+  // The jobs as the trace has them; and as they were placed, under the same ids.
+  const Workload& workload() const { return trace->workload; }
+  const Workload& placed_workload() const { return cut ? *cut : workload(); }
+
+  // The keys of `provenance` that hold a hash, each with that of this run's input, if it has one.
+  std::vector<std::pair<std::string, std::string>> hashes() const {
+    return {{"trace_sha256", trace->sha256},
+            {"nodes_sha256", nodes_sha256},
+            {"others_sha256", others_sha256}};
+  }
+
+  // Those of the keys whose hash is not the one that the scenario was stored with.
+  std::vector<std::string> changed_inputs() const;
+
+  // What a reader of its figures must know, such as that the data is synthetic.
+  std::vector<std::string> caveats() const;
+};
+
+// Each warning goes to `warn` as soon as it is known. Throws InputError.
+Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend backend,
+                 const Warn& warn);
+
+// Its two halves. `observer` may be null, and so may `warn`, which spares the search for warnings.
+// A run that is abandoned has no figures.
+Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const Warn& warn);
+void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer,
+                  const ShouldAbandon& should_abandon = {});
+
+}  // namespace berth

@@ -1,0 +1,162 @@
+#include "run/warnings.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "analysis/overload.hpp"
+#include "base/text.hpp"
+#include "experiments/wording.hpp"
+#include "policies/placement/reserve_and_pack.hpp"
+#include "report/charts/format.hpp"
+
+namespace berth {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+void check_provenance(const Run& run, Lines& lines) {
+  for (const std::string& key : run.changed_inputs()) {
+    lines.push_back(
+        fmt::format("provenance.{}: the input is not the one that this scenario was stored with: "
+                    "its hash differs",
+                    key));
+  }
+}
+
+void check_roles(const Run& run, Lines& lines) {
+  const NameTable& roles = run.workload().roles;
+  std::vector<std::string_view> names;
+  for (NameId role = 1; role < roles.size(); ++role) names.emplace_back(roles[role]);
+  for (const TracePart& part : run.trace->parts) names.emplace_back(part.name);
+  for (const auto& [type, count] : run.scenario.cluster.pools) {
+    for (const std::string& role : type.accepts) {
+      if (run.fleet.pooled || std::ranges::count(names, role) > 0) continue;
+      lines.push_back(fmt::format("pool {} accepts the role {}, which no job has{}",
+                                  in_quotes(type.pool), in_quotes(role),
+                                  did_you_mean(role, names)));
+    }
+  }
+}
+
+void check_models(const Run& run, Lines& lines) {
+  std::set<std::string_view> present;
+  for (const NodeType& type : run.fleet.types) present.insert(type.gpu_model);
+  const std::vector<std::string_view> models(present.begin(), present.end());
+  std::set<std::string_view> asked;
+  for (const Shape& shape : run.workload().shapes())
+    asked.insert(run.workload().selectors[shape.gpu_models]);
+  for (const std::string_view model : asked) {
+    if (run.fleet.pooled || model.empty() || model.find('|') != std::string_view::npos ||
+        present.contains(model))
+      continue;
+    lines.push_back(fmt::format("jobs ask for the GPU model {}, which no node has{}",
+                                in_quotes(model), did_you_mean(model, models)));
+  }
+}
+
+void check_queue(const Run& run, Lines& lines) {
+  const auto jobs = run.workload().jobs();
+  const auto all_share = [&](auto field) {
+    return std::ranges::all_of(jobs,
+                               [&](const Job& job) { return job.*field == jobs.front().*field; });
+  };
+  const std::string& queue = run.scenario.scheduler.queue;
+  if (queue == "drf" && all_share(&Job::user))
+    lines.emplace_back("the trace tells no users apart, so drf is the same as fifo");
+  if (queue == "priority" && all_share(&Job::priority))
+    lines.emplace_back("all jobs have the same priority, so the queue is the same as fifo");
+}
+
+void check_policy(const Run& run, Lines& lines) {
+  const SchedulerSpec& spec = run.scenario.scheduler;
+  if (spec.placement == "weighted" &&
+      std::ranges::all_of(spec.placement_parameters.numbers,
+                          [](double weight) { return weight == 0; }))
+    lines.emplace_back("no term of `weighted` has a weight, so all nodes score the same");
+  if (spec.placement != ReserveAndPack::kName) return;
+  const std::vector<std::string>& ranked = spec.placement_parameters.names;
+  std::set<std::string_view> unranked;
+  for (const NodeType& type : run.fleet.types) {
+    if (type.gpus > 0 && ReserveAndPack::rank_of(type.gpu_model, ranked) == std::ssize(ranked))
+      unranked.insert(type.gpu_model.empty() ? std::string_view("those without a name")
+                                             : type.gpu_model);
+  }
+  if (unranked.empty()) return;
+  lines.push_back("scheduler.placement.models leaves out GPU models, which count as the weakest: " +
+                  list_of(std::vector(unranked.begin(), unranked.end())));
+}
+
+void check_preemption(const Run& run, Lines& lines) {
+  const SchedulerSpec& spec = run.scenario.scheduler;
+  const auto jobs = run.workload().jobs();
+  if (spec.rules.preemption && std::ranges::all_of(jobs, [&](const Job& job) {
+        return job.priority == jobs.front().priority;
+      }))
+    lines.emplace_back("all jobs have the same priority, so none preempts another");
+  if (spec.rules.checkpoint && !spec.rules.may_preempt() && run.node_changes.empty())
+    lines.emplace_back("nothing evicts a job, so scheduler.checkpoint has no effect");
+}
+
+void check_estimates(const Run& run, Lines& lines) {
+  const auto report = [&](auto field, std::string_view lack, std::string_view outcome) {
+    const auto count =
+        std::ranges::count_if(run.workload().jobs(), [&](const Job& job) { return !(job.*field); });
+    if (count > 0)
+      lines.push_back(fmt::format("there is no {} for {}; the estimator takes {}", lack,
+                                  counted(count, "job"), outcome));
+  };
+  const std::string& estimator = run.scenario.scheduler.estimator;
+  if (estimator == "requested") report(&Job::time_limit, "time limit", "the real duration");
+  if (estimator == "column") report(&Job::estimate, "estimate", "them as longer than any other");
+}
+
+void check_demand(const Run& run, Lines& lines) {
+  if (run.scenario.workload.inflate) return;
+  for (const Overload& overload : find_overloads(run.workload(), run.fleet)) {
+    lines.push_back(fmt::format(
+        "demand exceeds the fleet: {} ask for {} {}, and {} {}",
+        overload.role ? in_quotes(run.workload().roles[*overload.role]) + " jobs" : "jobs",
+        format_amount(overload.resource, overload.demand),
+        overload.is_peak ? "at their peak" : "on average while they arrive",
+        overload.role ? "the nodes that accept them have" : "the fleet has",
+        format_amount(overload.resource, overload.capacity)));
+  }
+}
+
+}  // namespace
+
+Lines warnings_before(const Run& run) {
+  Lines lines;
+  check_policy(run, lines);
+  check_provenance(run, lines);
+  check_roles(run, lines);
+  check_models(run, lines);
+  check_queue(run, lines);
+  check_preemption(run, lines);
+  check_estimates(run, lines);
+  check_demand(run, lines);
+  return lines;
+}
+
+Lines warnings_after(const Run& run) {
+  constexpr std::size_t kMaxNamed = 5;
+  std::map<Reason, std::vector<std::string_view>> unschedulable;
+  for (JobId job = 0; job < run.result.jobs.size(); ++job) {
+    const JobRecord& record = run.result.jobs[job];
+    if (record.state == JobState::unschedulable && record.blocked_by)
+      unschedulable[*record.blocked_by].emplace_back(run.workload().jobs()[job].name);
+  }
+  Lines lines;
+  for (const auto& [reason, names] : unschedulable) {
+    lines.push_back(fmt::format(
+        "{} would not fit {} (unschedulable, reason {}): {}", counted(std::ssize(names), "job"),
+        reason == Reason::quota ? "even a whole quota" : "even the empty cluster", name_of(reason),
+        list_of(names, kMaxNamed)));
+  }
+  return lines;
+}
+
+}  // namespace berth

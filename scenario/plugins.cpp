@@ -1,0 +1,130 @@
+#include "scenario/plugins.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/shared_library.hpp"
+#include "base/text.hpp"
+#include "policies/plugins/adapters.hpp"
+
+namespace berth {
+namespace {
+
+// Plugins that are built already rely on these layouts.
+static_assert(sizeof(plugin::Amounts) == 40 && sizeof(plugin::Choice) == 16 &&
+              sizeof(plugin::Parameter) == 40);
+
+// The registry points into the texts.
+struct Loaded {
+  Registry registry;
+  std::deque<std::string> texts;
+};
+
+void check_name(std::string_view name, bool is_taken) {
+  const auto is_allowed = [](char byte) {
+    return is_letter_or_digit(byte) || byte == '-' || byte == '_';
+  };
+  if (name.empty() || !std::ranges::all_of(name, is_allowed)) {
+    throw InputError(
+        fmt::format("found the name {}, expected letters, digits, '-' and '_'", in_quotes(name)));
+  }
+  if (is_taken)
+    throw InputError(fmt::format("found the name {}, which is already taken", in_quotes(name)));
+}
+
+class Registrar final : public plugin::Registry {
+ public:
+  Registrar(Loaded& loaded, const std::filesystem::path& library)
+      : loaded_(loaded), library_(library.filename()) {}
+
+  void add_placement(std::string_view name, std::string_view summary, plugin::ScoreFunction score,
+                     std::initializer_list<plugin::Parameter> parameters) override {
+    check_policy(name, loaded_.registry.placements, score != nullptr);
+    PlacementInfo info{.name = keep(name), .summary = keep(summary)};
+    std::set<std::string_view> taken{"name"};
+    for (const auto& [key, preset, min, max] : parameters) {
+      check_name(key, !taken.insert(key).second);
+      const bool is_within = min <= preset && preset <= max;
+      if (!std::isfinite(preset) || !is_within) {
+        throw InputError(fmt::format("parameter {}: found the preset {}, expected {} to {}",
+                                     in_quotes(key), preset, min, max));
+      }
+      info.parameters.push_back({keep(key), preset, min, max, "a parameter of the plugin"});
+    }
+    info.make = [title = title_of(name), score](const PolicyInputs& inputs, Backend /*backend*/) {
+      return adapt_placement(title, score, inputs);
+    };
+    loaded_.registry.placements.push_back(std::move(info));
+  }
+
+  void add_queue_order(std::string_view name, std::string_view summary,
+                       plugin::RankFunction rank) override {
+    check_policy(name, loaded_.registry.queues, rank != nullptr);
+    loaded_.registry.queues.push_back(
+        {keep(name), keep(summary), [title = title_of(name), rank](const Workload& workload) {
+           return adapt_queue_order(title, rank, workload);
+         }});
+  }
+
+ private:
+  template <class Info>
+  static void check_policy(std::string_view name, const std::vector<Info>& known,
+                           bool has_function) {
+    check_name(name, std::ranges::count(known, name, &Info::name) > 0);
+    if (!has_function)
+      throw InputError(fmt::format("found no function for {}, expected one", in_quotes(name)));
+  }
+
+  std::string_view keep(std::string_view text) { return loaded_.texts.emplace_back(text); }
+  std::string title_of(std::string_view name) const {
+    return fmt::format("the policy {} of the plugin {}", in_quotes(name), in_quotes(library_));
+  }
+
+  Loaded& loaded_;
+  std::string library_;
+};
+
+template <class Function>
+Function* function_in(const std::string& path, const char* name) try {
+  return reinterpret_cast<Function*>(find_symbol(path, name, Binding::now));
+} catch (const std::runtime_error& error) {
+  throw InputError(fmt::format("cannot be loaded: {}", error.what()));
+}
+
+void load(const std::string& path, Loaded& loaded) {
+  auto* const version = function_in<std::uint32_t()>(path, "berth_plugin_version");
+  auto* const entry = function_in<void(plugin::Registry&)>(path, "berth_plugin");
+  if (version == nullptr || entry == nullptr)
+    throw InputError("found a library without BERTH_PLUGIN, expected a plugin for berth");
+  if (version() > plugin::kInterfaceVersion) {
+    throw InputError(fmt::format(
+        "found version {} of the plugin interface, expected at most {}; it needs a later berth",
+        version(), plugin::kInterfaceVersion));
+  }
+  Registrar registrar(loaded, path);
+  entry(registrar);
+}
+
+}  // namespace
+
+std::shared_ptr<const Registry> load_plugins(const Setting& plugins, Problems& problems) {
+  if (plugins.children.empty()) return built_in_policies();
+  const auto loaded = std::make_shared<Loaded>();
+  for (const Setting& library : plugins.children) {
+    try {
+      if (library) load(library.text, *loaded);
+    } catch (...) {
+      problems.add(library.origin, "plugins",
+                   fmt::format("{}: {}", printable(library.text), current_exception_text()));
+    }
+  }
+  return {loaded, &loaded->registry};
+}
+
+}  // namespace berth

@@ -1,0 +1,200 @@
+// Finds a scenario's text, and takes it through overrides, checks and typing.
+#include "scenario/scenario.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "embedded/scenarios.hpp"
+#include "io/results/manifest.hpp"
+#include "scenario/bind.hpp"
+#include "scenario/check.hpp"
+#include "scenario/draft.hpp"
+#include "scenario/override.hpp"
+#include "scenario/plugins.hpp"
+#include "scenario/yaml.hpp"
+
+namespace berth {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLargestScenario = std::size_t{1} << 20U;
+
+InputError not_a_scenario(const std::string& name, std::string_view found) {
+  return InputError{
+      fmt::format("{}: found {}, expected a scenario in YAML; to replay a trace, name it in a "
+                  "scenario, or with --set workload.trace=FILE",
+                  printable(name), found)};
+}
+
+std::string read_scenario(const std::string& name) {
+  if (const fs::path stored = fs::path(name) / "scenario.yaml"; fs::exists(stored)) {
+    throw InputError(fmt::format("{}: found a folder, expected a scenario; did you mean '{}'?",
+                                 printable(name), printable(stored.string())));
+  }
+  if (fs::is_directory(name)) throw not_a_scenario(name, "a folder");
+  std::ifstream file(name, std::ios::binary);
+  if (!file)
+    throw InputError(fmt::format("{}: cannot be read: {}", printable(name),
+                                 std::generic_category().message(errno)));
+  std::string text;
+  for (std::array<char, 4096> chunk{}; file.read(chunk.data(), chunk.size()).gcount() > 0;) {
+    text.append(chunk.data(), file.gcount());
+    if (text.size() > kLargestScenario)
+      throw not_a_scenario(name, "a file beyond the limit of 1 MiB");
+  }
+  return text;
+}
+
+struct ScenarioText {
+  std::string text;
+  fs::path folder;
+};
+
+// A folder does not hide a bundled scenario: it may well be that scenario's own results.
+ScenarioText find_scenario(const std::string& name) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(name, ignored);
+  const auto bundled = embedded::scenarios().find(name + ".yaml");
+  if (bundled != embedded::scenarios().end() && !fs::is_regular_file(status))
+    return {std::string(bundled->second), ""};
+  if (fs::exists(status)) return {read_scenario(name), fs::path(name).parent_path()};
+
+  const std::vector<BundledScenario> all = bundled_scenarios();
+  std::vector<std::string_view> names;
+  names.reserve(all.size());
+  for (const BundledScenario& scenario : all) names.emplace_back(scenario.name);
+  throw InputError(
+      fmt::format("{}: there is no such file; expected a scenario in YAML, or a bundled one that "
+                  "`berth list` shows{}",
+                  printable(name), did_you_mean(fs::path(name).stem().string(), names)));
+}
+
+// The other keys cannot be judged until the plugins have added their policies. Null if
+// they cannot.
+std::shared_ptr<const Registry> policies_for(const Setting& root, const Key& schema,
+                                             Problems& problems) {
+  const auto key = std::ranges::find(schema.children, "plugins", &Key::name);
+  if (!root["plugins"] || key == schema.children.end()) return built_in_policies();
+  const std::size_t known_problems = problems.size();
+  const Setting only_plugins{.kind = Setting::Kind::map, .children = {root["plugins"]}};
+  const Setting checked =
+      check(only_plugins, {.type = Key::Type::map, .children = {*key}}, problems);
+  const auto policies = load_plugins(checked["plugins"], problems);
+  return problems.size() == known_problems ? policies : nullptr;
+}
+
+Scenario finish(Draft draft, std::span<const std::string> overrides, const Key& schema) {
+  for (const std::string& assignment : overrides)
+    apply_override(draft.root, assignment, draft.folder, draft.problems);
+  Scenario scenario = settle(draft, schema);
+  draft.problems.throw_if_any();
+  return scenario;
+}
+
+bool is_about_workload(std::string_view section) {
+  return section == "seed" || section == "workload";
+}
+
+Key workload_schema() {
+  Key schema = scenario_schema();
+  std::erase_if(schema.children,
+                [](const Key& section) { return !is_about_workload(section.name); });
+  return schema;
+}
+
+}  // namespace
+
+std::vector<fs::path> WorkloadSpec::files() const {
+  if (parts.empty()) return synthetic ? std::vector<fs::path>() : std::vector{trace.path};
+  std::vector<fs::path> all;
+  for (const WorkloadSpec& part : parts) {
+    if (!part.synthetic) all.push_back(part.trace.path);
+  }
+  return all;
+}
+
+std::vector<fs::path> Scenario::inputs() const {
+  std::vector<fs::path> all = other_inputs;
+  std::ranges::copy(workload.files(), std::back_inserter(all));
+  if (cluster.nodes) all.push_back(*cluster.nodes);
+  if (cluster.topology && cluster.topology->file) all.push_back(*cluster.topology->file);
+  return all;
+}
+
+Draft read_draft(const std::string& name) {
+  const auto [text, folder] = find_scenario(name);
+  Draft draft{.folder = folder};
+  draft.root = parse_yaml(text, std::make_shared<SettingSource>(SettingSource{name, {folder}}),
+                          draft.problems)
+                   .value_or(Setting{});
+  draft.problems.throw_if_any();
+  if (draft.root.kind == Setting::Kind::scalar) throw not_a_scenario(name, "text without keys");
+  return draft;
+}
+
+Scenario settle(Draft& draft, const Key& schema) {
+  const bool has_sweep = std::erase_if(draft.root.children, [](const Setting& section) {
+                           return section.key == "sweep";
+                         }) > 0;
+  std::erase_if(draft.root.children, [](const Setting& section) { return section.key == "plan"; });
+  const auto policies = policies_for(draft.root, schema, draft.problems);
+  if (!policies) return {};
+  const Setting checked = policies == built_in_policies()
+                              ? check(draft.root, schema, draft.problems)
+                              : check(draft.root, scenario_schema(*policies), draft.problems);
+  Scenario scenario = bind(checked, draft.problems);
+  scenario.scheduler.policies = policies;
+  scenario.has_sweep = has_sweep;
+  return scenario;
+}
+
+std::string result_name(const std::string& name) {
+  const fs::path file = name;
+  if (file.stem() != "scenario" || !fs::exists(file.parent_path() / kManifest)) return file.stem();
+  // Every result folder has a file of this name, so its folder tells them apart.
+  return fs::weakly_canonical(fs::absolute(name)).parent_path().filename().string() + "-again";
+}
+
+Scenario load_scenario(const std::string& name, std::span<const std::string> overrides) {
+  Scenario scenario = finish(read_draft(name), overrides, scenario_schema());
+  scenario.name = result_name(name);
+  return scenario;
+}
+
+WorkloadSpec load_workload_of(const std::string& name, std::span<const std::string> overrides) {
+  Draft draft = read_draft(name);
+  // The other sections are not needed, so they may be absent or name files that are.
+  std::erase_if(draft.root.children, [](const Setting& section) {
+    return !is_about_workload(section.key) &&
+           std::ranges::count(scenario_schema().children, section.key, &Key::name) > 0;
+  });
+  return finish(std::move(draft), overrides, workload_schema()).workload;
+}
+
+WorkloadSpec load_workload(std::string_view key, const std::string& value,
+                           std::span<const std::string> overrides) {
+  const Origin command_line{
+      std::make_shared<SettingSource>(SettingSource{"command line", {""}, true})};
+  Draft draft{.root = {.origin = command_line}};
+  set_value(draft.root, key, {Setting::Kind::scalar, "", value, {}, command_line}, draft.problems);
+  return finish(std::move(draft), overrides, workload_schema()).workload;
+}
+
+std::vector<BundledScenario> bundled_scenarios() {
+  std::vector<BundledScenario> all;
+  for (const auto& [file, text] : embedded::scenarios()) {
+    // Each begins with a comment of one line that says what it is.
+    all.push_back({fs::path(file).stem(), std::string(trimmed(text.substr(1, text.find('\n'))))});
+  }
+  return all;
+}
+
+}  // namespace berth

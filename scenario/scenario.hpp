@@ -1,0 +1,123 @@
+// A checked scenario, as typed values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "policies/scheduler_spec.hpp"
+#include "scenario/setting.hpp"
+#include "sim/model/fleet.hpp"
+#include "sim/model/settings.hpp"
+#include "workloads/fleets/racks.hpp"
+#include "workloads/synth/synth.hpp"
+#include "workloads/transforms/merge.hpp"
+#include "workloads/transforms/right_size.hpp"
+#include "workloads/transforms/transform.hpp"
+
+namespace berth {
+
+// The value of `inflate.stream` for the random numbers of the ATC'23 paper's runs.
+inline constexpr std::string_view kPublishedStream = "atc23";
+
+struct InflateSpec {
+  double load = 0;                      // percent
+  std::optional<std::string> stream{};  // a path, or kPublishedStream
+  Origin origin{};
+};
+
+struct DivertRule;  // see mining/divert.hpp
+
+// The cures for wasted GPUs that one workload gets, after its other transforms.
+struct RewriteSpec {
+  std::optional<RightSizeRule> right_size{};
+  std::shared_ptr<const DivertRule> divert{};
+
+  // Of the fleet: its smallest GPU, and its node list, which is read only when a cure is applied.
+  std::optional<Amount> gpu_memory{};
+  std::optional<std::filesystem::path> nodes{};
+  std::vector<NodeType> node_types{};
+
+  bool any() const { return right_size || divert; }
+  void note_node(const NodeType& type) {
+    if (divert) node_types.push_back(type);
+    if (type.gpus > 0 && type.gpu_memory > 0 && (!gpu_memory || type.gpu_memory < gpu_memory))
+      gpu_memory = type.gpu_memory;
+  }
+};
+
+struct WorkloadSpec {
+  std::optional<SynthSpec> synthetic{};
+  TraceSource trace{};  // unless it is synthetic
+  Transforms transforms{};
+  std::uint64_t seed = 1;
+  Origin origin{};
+  std::optional<InflateSpec> inflate{};  // needs the fleet, so it is left to the run
+  std::optional<MergeRule> merge{};      // if disaggregation is off
+  RewriteSpec rewrites{};
+
+  // A list of workloads has these in place of a trace, and each of them a name.
+  std::vector<WorkloadSpec> parts{};
+  std::string name{};
+  std::optional<std::int32_t> priority{};
+
+  std::vector<std::filesystem::path> files() const;  // of the traces
+};
+
+struct ClusterSpec {
+  struct Pool {
+    NodeType type;
+    std::int64_t count = 0;
+  };
+  struct Topology {
+    std::int64_t nodes_per_rack = 1;
+    std::int64_t racks_per_pod = 1;
+    std::optional<std::filesystem::path> file{};  // whose racks stand in for those two
+    Origin origin{};
+    Mix mix = Mix::none;
+  };
+
+  std::vector<Pool> pools{};
+  std::optional<std::filesystem::path> nodes{};  // in place of pools
+  bool pooled = false;
+  std::optional<Topology> topology{};
+};
+
+struct Scenario {
+  std::string name{};      // for the folder of its results
+  bool has_sweep = false;  // it was written with `sweep:`, which is no part of it
+  WorkloadSpec workload{};
+  ClusterSpec cluster{};
+  SchedulerSpec scheduler{};
+  bool wants_stranded_cpu = false;
+
+  // The files that it names besides its trace and its node list. Results depend on them too.
+  std::vector<std::filesystem::path> other_inputs{};
+
+  // All of it again as text, with every default filled in.
+  Setting settings{};
+
+  // Every file or folder that it reads.
+  std::vector<std::filesystem::path> inputs() const;
+};
+
+// `name` is the path of a file, or the name of a bundled scenario; `overrides` are KEY=VALUE.
+// Throws an InputError that lists every problem.
+Scenario load_scenario(const std::string& name, std::span<const std::string> overrides);
+
+// For commands that need no fleet: the workload of a scenario, or the one that a key and its value
+// describe. `overrides` may set `seed` and keys under `workload`.
+WorkloadSpec load_workload_of(const std::string& name, std::span<const std::string> overrides);
+WorkloadSpec load_workload(std::string_view key, const std::string& value,
+                           std::span<const std::string> overrides);
+
+struct BundledScenario {
+  std::string name;
+  std::string summary;  // one line
+};
+
+std::vector<BundledScenario> bundled_scenarios();
+
+}  // namespace berth

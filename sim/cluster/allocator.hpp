@@ -1,0 +1,91 @@
+// Hands out a fleet's resources to whole jobs, whether the fleet is real nodes or one pool.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "sim/cluster/freed_capacity.hpp"
+#include "sim/cluster/job_classes.hpp"
+#include "sim/model/result.hpp"
+#include "sim/scoring/policy.hpp"
+
+namespace berth {
+
+class Cluster;
+class Layout;
+class Locality;
+
+enum class Outcome : std::uint8_t {
+  placed,
+  no_room,  // no arrangement exists, and none will until something is released
+  failed,   // the policy found none, but may after any change: tasks got in each other's way
+};
+
+struct PlacementResult {
+  Outcome outcome = Outcome::no_room;
+  std::span<const Placement> placements{};  // valid until the allocator's next attempt
+};
+
+class Allocator {
+ public:
+  virtual ~Allocator() = default;
+
+  // Places all of the job's instances or none, and none on the nodes of `avoid`. `draw` selects
+  // the random numbers, so that an attempt that is undone leaves no trace.
+  virtual PlacementResult place(const JobClass& job, std::uint64_t draw,
+                                std::span<const Placement> avoid) = 0;
+
+  // Takes exactly these places, which must be free; and gives them back.
+  virtual void occupy(const JobClass& job, std::span<const Placement> placements) = 0;
+  virtual void vacate(const JobClass& job, std::span<const Placement> placements) = 0;
+
+  // Takes them only if no rule stands against it. Their nodes may be closed.
+  virtual bool occupy_if_free(const JobClass& job, std::span<const Placement> placements) = 0;
+
+  // A node takes nothing new while it has been closed more than 0 times. Not for a pooled fleet.
+  virtual void close_node(NodeId /*node*/, std::int32_t /*times*/) {}
+
+  // False only if place() would find no room. For a simple job, true only if it would succeed.
+  virtual bool may_fit(const JobClass& job) = 0;
+
+  // Why place() would not succeed, if it would not.
+  virtual std::optional<WaitCause> why_not(const JobClass& job, std::uint64_t draw) = 0;
+
+  // A job that found no room fits after the nodes in `released` gain some only if its need fits
+  // their opening.
+  virtual Need need(const JobClass& job) const = 0;
+  virtual FreedCapacity opening(std::span<const NodeId> released) const = 0;
+
+  // kUnlimited or near it for what is not modelled.
+  virtual const Resources& free() const = 0;
+  virtual Resources allocated() const = 0;
+  virtual PerReason<Amount> stranded() = 0;
+
+  // A pass that may try this many jobs, or more, does well to announce them.
+  virtual std::size_t least_to_prepare() const { return SIZE_MAX; }
+  virtual void prepare(std::span<const JobClass* const> /*jobs*/) {}
+
+  // Null for a pooled fleet.
+  virtual const Cluster* nodes() const { return nullptr; }
+  virtual const Locality* locality() const { return nullptr; }  // null also without the rule
+};
+
+// Both start empty, and keep references to their arguments.
+std::unique_ptr<Allocator> make_pooled_allocator(const Fleet& fleet);
+std::unique_ptr<Allocator> make_node_allocator(const Layout& layout, const PlacementPolicy& policy,
+                                               const SchedulerSettings& rules,
+                                               std::size_t cache_bytes);
+
+// The first resource of which `have` is short.
+inline std::optional<WaitCause> shortage(const Resources& have, const Resources& need) {
+  if (have.cpu < need.cpu) return WaitCause{Reason::cpu};
+  if (have.memory < need.memory) return WaitCause{Reason::memory};
+  if (have.disk < need.disk) return WaitCause{Reason::disk};
+  if (have.gpu < need.gpu) return WaitCause{Reason::gpu};
+  if (have.rdma < need.rdma) return WaitCause{Reason::rdma};
+  return std::nullopt;
+}
+
+}  // namespace berth

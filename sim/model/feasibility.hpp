@@ -1,0 +1,35 @@
+// Which node types admit which shapes, by the rules on roles, labels and GPU models.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/model/fleet.hpp"
+#include "sim/model/reason.hpp"
+#include "sim/model/workload.hpp"
+
+namespace berth {
+
+// The first of the role, label and GPU-model rules that the node breaks.
+std::optional<Reason> refuses(const NodeType& node, const Shape& shape, const Workload& workload);
+
+// By node type: the rule that refuses a shape, if any.
+using Feasibility = std::vector<std::optional<Reason>>;
+
+// The feasibility on every shape of a workload. Few of them differ.
+class FeasibilityTable {
+ public:
+  FeasibilityTable(const Fleet& fleet, const Workload& workload);
+
+  std::span<const Feasibility> distinct() const { return distinct_; }
+  std::uint32_t position_of(ShapeId shape) const { return positions_[shape]; }
+  const Feasibility& operator[](ShapeId shape) const { return distinct_[positions_[shape]]; }
+
+ private:
+  std::vector<Feasibility> distinct_;
+  std::vector<std::uint32_t> positions_;
+};
+
+}  // namespace berth

@@ -1,0 +1,46 @@
+// The waiting jobs of one class, in queue order.
+#pragma once
+
+#include <boost/intrusive/set.hpp>
+
+#include "sim/queue/queue_key.hpp"
+
+namespace berth {
+
+struct WaitingJob
+    : boost::intrusive::set_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
+  QueueKey key;
+  Time estimate = 0;
+  Time shortest_below = 0;  // of this job and those under it in its line's tree
+};
+
+// Backfilling looks for the next short job in lines of any length, so the tree knows the shortest
+// estimate under each of its nodes. The line does not own its jobs.
+class ClassQueue {
+ public:
+  bool empty() const { return jobs_.empty(); }
+  const WaitingJob& front() const { return *jobs_.begin(); }
+  Time shortest_estimate() const { return jobs_.root()->shortest_below; }
+
+  void insert(WaitingJob& job);
+  void erase(const WaitingJob& job);
+
+  // Null after the last.
+  const WaitingJob* after(const WaitingJob& job) const;
+
+  // The first job behind `key` whose estimate is at most `longest`, or null.
+  const WaitingJob* first_behind(const QueueKey& key, Time longest = kForever) const;
+
+ private:
+  struct ByKey {
+    bool operator()(const WaitingJob& a, const WaitingJob& b) const { return a.key < b.key; }
+  };
+  using Tree = boost::intrusive::set<WaitingJob, boost::intrusive::compare<ByKey>>;
+
+  void repair_from(Tree::iterator node);
+
+  Tree jobs_;
+  bool has_estimates_ = false;  // until it does, all are 0 and there is nothing to repair
+};
+
+}  // namespace berth

@@ -1,0 +1,97 @@
+// The decisions that the engine leaves to policies. It checks resources and rules itself.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "sim/model/workload.hpp"
+#include "sim/scoring/batch.hpp"
+#include "sim/scoring/patience.hpp"
+
+namespace berth {
+
+// How a node is picked among those that pass every rule.
+enum class Pick : std::uint8_t {
+  best_score,    // equal scores go by the scenario's `ties`
+  lowest_index,  // whatever `ties` says; all nodes that fit must score the same
+  at_random,     // uniformly, as is the GPU for a share
+};
+
+class PlacementPolicy {
+ public:
+  virtual ~PlacementPolicy() = default;
+
+  // Fills scores[i] from nodes[i], lane by lane, with if_it_fits() of a score of 0 or more. Scores
+  // are cached, so each must depend on the demand and on that one node's state alone.
+  virtual void score(const Demand& demand, std::span<const NodeBlock> nodes,
+                     std::span<ScoreBlock> scores) const = 0;
+
+  // If true, score() only tells which nodes fit, and choose() scores those.
+  virtual bool scores_devices() const { return false; }
+
+  // Asked only about a node with room for the request, GPU memory included. The score must be 0 or
+  // more, any device that it names must hold its share, and both must depend on the arguments
+  // alone.
+  virtual Choice choose(const Request& /*request*/, const NodeView& /*node*/) const { return {}; }
+
+  virtual Pick pick() const { return Pick::best_score; }
+
+  // Hears of each job that joins the queue. Scores may change only with the epoch, and that only
+  // here.
+  virtual void observe_arrival(std::span<const Task> /*tasks*/) {}
+  std::uint32_t epoch() const { return epoch_; }
+
+  // A scorer for the batches that reach its break-even, if there is one besides the CPU. It keeps
+  // references to the policy and the nodes.
+  virtual std::unique_ptr<BatchScorer> accelerator(const NodeSource& /*nodes*/) const {
+    return nullptr;
+  }
+
+  // Null unless jobs hold out for some nodes.
+  virtual const Patience* patience() const { return nullptr; }
+
+  // A score in the policy's own units, for people to read.
+  virtual double value_of(Score score) const { return score; }
+
+ protected:
+  void start_epoch() { ++epoch_; }
+
+ private:
+  std::uint32_t epoch_ = 0;
+};
+
+// An estimate for a job that may never end. Adding it to any instant of a run cannot overflow.
+inline constexpr Time kForever = Time{1} << 61;
+
+class Estimator {
+ public:
+  virtual ~Estimator() = default;
+
+  // How long the job will run, from 0 to kForever. Asked once, on its arrival.
+  virtual Time estimate(const Job& job) = 0;
+
+  virtual void observe_finish(const Job& /*job*/, Time /*ran_for*/) {}
+};
+
+// A job's place in the queue: the lowest goes first, and equal ranks go in file order.
+struct QueueRank {
+  std::int64_t major = 0;
+  std::int64_t minor = 0;
+
+  auto operator<=>(const QueueRank&) const = default;
+};
+
+class QueueOrder {
+ public:
+  virtual ~QueueOrder() = default;
+
+  // Asked once, on the job's arrival.
+  virtual QueueRank rank(const Job& job, Time estimate) const = 0;
+
+  // If true, `major` must be 0, and the engine puts in its place the dominant share of the cluster
+  // that the job's user holds at each moment.
+  virtual bool is_fair_share() const { return false; }
+};
+
+}  // namespace berth
