@@ -171,13 +171,20 @@ Json sweep_schema(Json schema) {
 // A plugin adds names, so those of policies are checked only in a scenario without one.
 void allow_plugins(Json& root) {
   root["if"] = {{"not", {{"required", Json::array({"plugins"})}}}};
-  for (const auto& [section, name] :
-       {std::pair("scheduler", "placement"), {"scheduler", "queue"}, {"plan", "policies"}}) {
+  for (const auto& [section, name] : {std::pair("scheduler", "placement"),
+                                      {"scheduler", "queue"},
+                                      {"scheduler", "kind"},
+                                      {"plan", "policies"}}) {
     Json& forms = root["properties"][section];
     Json& key = (forms.contains("anyOf") ? forms["anyOf"][0] : forms)["properties"][name];
     root["then"]["properties"][section]["properties"][name] = key;
     key = {{"anyOf", Json::array({key, true})}, {"description", key["description"]}};
   }
+  // A plugin's kind has parameters of its own.
+  Json& scheduler = root["properties"]["scheduler"]["anyOf"][0];
+  scheduler.erase("additionalProperties");
+  for (const auto& key : scheduler["properties"].items())
+    root["then"]["properties"]["scheduler"]["propertyNames"]["enum"].push_back(key.key());
 }
 
 }  // namespace

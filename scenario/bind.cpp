@@ -153,11 +153,38 @@ ClusterSpec bind_cluster(const Setting& cluster, Problems& problems) {
   return spec;
 }
 
-SchedulerSpec bind_scheduler(const Setting& root, const ClusterSpec& cluster, Problems& problems) {
+ParameterValues bind_parameters(std::span<const Parameter> parameters, const Setting& map,
+                                const std::string& path, Problems& problems) {
+  ParameterValues bound;
+  for (const Parameter& parameter : parameters) {
+    const Setting& given = map[parameter.name];
+    // Only a time has a unit.
+    bound.numbers.push_back(number(given).value_or(static_cast<double>(time(given).value_or(0))));
+    if (parameter.kind == Parameter::Kind::names) bound.names = texts(given);
+    if (parameter.kind != Parameter::Kind::times) continue;
+    for (const Setting& item : given.children) {
+      const std::optional<Time> value = time(item);
+      if (!value) continue;
+      if (!bound.times.empty() && *value <= bound.times.back()) {
+        problems.add(
+            item.origin, join_keys(path, parameter.name),
+            fmt::format("found {}, expected a time above the one before it", in_quotes(item.text)));
+      }
+      bound.times.push_back(*value);
+    }
+  }
+  return bound;
+}
+
+SchedulerSpec bind_scheduler(const Setting& root, const ClusterSpec& cluster,
+                             const Registry& policies, Problems& problems) {
   const Setting& scheduler = root["scheduler"];
   SchedulerSpec spec{
-      .queue = scheduler["queue"].text,
-      .estimator = scheduler["estimator"]["column"] ? "column" : scheduler["estimator"].text,
+      .kind = scheduler["kind"].text,
+      .queue = text(scheduler["queue"]).value_or("fifo"),
+      .estimator = scheduler["estimator"]["column"]
+                       ? "column"
+                       : text(scheduler["estimator"]).value_or("oracle"),
       .placement = scheduler["placement"]["name"].text,
       .rules = {.blocking = meaning(scheduler["blocking"], kBlockingWords),
                 .ties = meaning(scheduler["ties"], kTiesWords),
@@ -166,13 +193,22 @@ SchedulerSpec bind_scheduler(const Setting& root, const ClusterSpec& cluster, Pr
                 .one_at_a_time = static_cast<bool>(root["workload"]["inflate"])},
       .constant_latency = time(scheduler["start_latency"]),
       .recorded_latency = scheduler["start_latency"].text == "recorded"};
-  for (const Setting& parameter : scheduler["placement"].children) {
-    if (parameter.key == "name") continue;
-    // Only a time has a unit.
-    spec.placement_parameters.numbers.push_back(
-        number(parameter).value_or(static_cast<double>(time(parameter).value_or(0))));
-    if (parameter.kind == Setting::Kind::list) spec.placement_parameters.names = texts(parameter);
+  if (scheduler["kind"])
+    spec.kind_parameters =
+        bind_parameters(policies.kind(spec.kind).parameters, scheduler, "scheduler", problems);
+  if (scheduler["placement"]["name"]) {
+    spec.placement_parameters =
+        bind_parameters(policies.placement(spec.placement).parameters, scheduler["placement"],
+                        "scheduler.placement", problems);
   }
+  if (const Setting& inflate = root["workload"]["inflate"];
+      inflate && scheduler["kind"] && spec.kind != kQueueKind) {
+    problems.add(inflate.origin, "workload.inflate",
+                 fmt::format("found it with the kind {}, expected `scheduler.kind: queue`: an "
+                             "inflated workload has no clock",
+                             in_quotes(spec.kind)));
+  }
+  spec.rules.restart_cost = time(scheduler["restart_cost"]).value_or(0);
   if (const Setting& locality = scheduler["locality"]) {
     spec.rules.locality = meaning(locality["within"], kDomainWords);
     spec.rules.locality_is_required = quantity::flag(locality["required"].text).value_or(false);
@@ -189,7 +225,7 @@ SchedulerSpec bind_scheduler(const Setting& root, const ClusterSpec& cluster, Pr
 
 }  // namespace
 
-Scenario bind(Setting settings, Problems& problems) {
+Scenario bind(Setting settings, const Registry& policies, Problems& problems) {
   complete_topology(settings, problems);
   const auto bind_one = [&](const Setting& workload, const std::string& path) {
     return bind_workload(settings, workload, path, problems);
@@ -198,7 +234,7 @@ Scenario bind(Setting settings, Problems& problems) {
                     .cluster = bind_cluster(settings["cluster"], problems),
                     .wants_stranded_cpu = wants_stranded_cpu(settings)};
   fit_rewrites(scenario.workload, scenario.cluster, problems);
-  scenario.scheduler = bind_scheduler(settings, scenario.cluster, problems);
+  scenario.scheduler = bind_scheduler(settings, scenario.cluster, policies, problems);
   if (const auto& inflate = scenario.workload.inflate;
       inflate && inflate->stream && *inflate->stream != kPublishedStream)
     scenario.other_inputs.emplace_back(*inflate->stream);

@@ -128,6 +128,15 @@ Setting preset_of(const Key& key, const Origin& origin) {
   return list;
 }
 
+const Key* find_key(const Key& map, std::string_view name) {
+  const auto found = std::ranges::find(map.children, name, &Key::name);
+  return found != map.children.end() ? &*found : nullptr;
+}
+
+bool reads_alike(const Setting& one, const Setting& other) {
+  return one.text == other.text && std::ranges::equal(one.children, other.children, reads_alike);
+}
+
 Key list_of_maps(Key map) {
   map.children.insert(map.children.begin(), map.if_listed.begin(), map.if_listed.end());
   map.if_listed.clear();
@@ -145,6 +154,7 @@ class Checker {
       case Type::map:
         if (given.kind == Kind::list && !key.if_listed.empty())
           return check_list(list_of_maps(key), given, path);
+        if (!key.kinds.empty()) return check_kind(key, given, path);
         return check_map(key, expand(given, key.shorthand), path);
       case Type::entries:
         return check_entries(key, given, path);
@@ -264,6 +274,35 @@ class Checker {
     Key keys = *chosen;
     keys.children.insert(keys.children.begin(), {.name = "name", .preset = name.text});
     return check_map(keys, given, path);
+  }
+
+  Setting check_kind(const Key& key, Setting given, const std::string& path) {
+    const Setting kind = given["kind"] ? given["kind"] : preset_of(key.children[0], given.origin);
+    const auto chosen = std::ranges::find(key.kinds, kind.text, &Key::name);
+    if (chosen == key.kinds.end() || given.kind != Kind::map)
+      return check_map(given || chosen == key.kinds.end() ? key : *chosen, given, path);
+    std::erase_if(given.children, [&](const Setting& member) {
+      const auto uses_it = [&](const Key& map) { return find_key(map, member.key) != nullptr; };
+      const auto has_it_preset = [&](const Key& map) {
+        const Key* own = find_key(map, member.key);
+        return own != nullptr && own->preset && reads_alike(preset_of(*own, {}), member);
+      };
+      const auto user = std::ranges::find_if(key.kinds, uses_it);
+      if (user == key.kinds.end() || uses_it(*chosen)) return false;
+      // A stored scenario spells out its kind's defaults, which must not hinder --set or a sweep.
+      const bool is_left_over =
+          member.origin.source->is_override
+              ? !member
+              : kind.origin.source->is_override && std::ranges::any_of(key.kinds, has_it_preset);
+      if (!is_left_over) {
+        problems_.add(member.origin, join_keys(path, member.key),
+                      fmt::format("the kind {} does not use this key; expected a kind that does, "
+                                  "such as {}",
+                                  in_quotes(kind.text), in_quotes(user->name)));
+      }
+      return true;
+    });
+    return check_map(*chosen, given, path);
   }
 
   Setting check_either(const Key& key, Setting given, const std::string& path) {

@@ -150,7 +150,7 @@ Scenario settle(Draft& draft, const Key& schema) {
   const Setting checked = policies == built_in_policies()
                               ? check(draft.root, schema, draft.problems)
                               : check(draft.root, scenario_schema(*policies), draft.problems);
-  Scenario scenario = bind(checked, draft.problems);
+  Scenario scenario = bind(checked, *policies, draft.problems);
   scenario.scheduler.policies = policies;
   scenario.has_sweep = has_sweep;
   return scenario;

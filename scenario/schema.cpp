@@ -1,5 +1,7 @@
 #include "scenario/schema.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -180,6 +182,15 @@ Key parameter_key(const Parameter& parameter) {
     return with_preset(parent(parameter.name, Type::list, parameter.help, {Key{}}),
                        fmt::format("{}", fmt::join(parameter.preset_names, "|")));
   }
+  if (parameter.kind == Parameter::Kind::times) {
+    std::string preset;
+    for (const Time time : parameter.preset_times)
+      preset +=
+          fmt::format("{}{}s", preset.empty() ? "" : "|", static_cast<double>(time) / kSecond);
+    return with_preset(parent(parameter.name, Type::list, parameter.help,
+                              {ranged("", Type::time, "", parameter.min, parameter.max)}),
+                       preset);
+  }
   if (parameter.kind == Parameter::Kind::time) {
     return ranged(parameter.name, Type::time, parameter.help, parameter.min, parameter.max,
                   fmt::format("{}s", parameter.preset / kSecond));
@@ -189,14 +200,14 @@ Key parameter_key(const Parameter& parameter) {
                 parameter.help, parameter.min, parameter.max, fmt::format("{}", parameter.preset));
 }
 
-Key placement_keys(const Registry& policies) {
+Key placement_keys(const Registry& policies, std::string_view preset) {
   Key key = parent("placement", Type::named, "how a node is chosen", {});
   for (const PlacementInfo& policy : policies.placements) {
     Key& keys = key.children.emplace_back(parent(policy.name, Type::map, policy.summary, {}));
     for (const Parameter& parameter : policy.parameters)
       keys.children.push_back(parameter_key(parameter));
   }
-  return with_preset(key, "headroom");
+  return with_preset(key, std::string(preset));
 }
 
 Key estimator_keys() {
@@ -213,41 +224,62 @@ Key estimator_keys() {
                      "oracle");
 }
 
-Key scheduler_keys(const Registry& policies) {
+Key kind_keys(const Registry& policies, const SchedulerInfo& kind) {
   Key latency =
       ranged("start_latency", Type::time, "control-plane time after placement", 0, kLatest, "off");
   latency.words = {"off", "recorded"};
-  return with_preset(
-      parent("scheduler", Type::map, "the rules and policies",
-             {
-                 choice("queue", "the order of waiting jobs", names_in(policies.queues), "fifo"),
-                 choice("blocking", "what a job that does not fit does to those behind it",
-                        names_in(kBlockingWords), "skip"),
-                 placement_keys(policies),
-                 choice("ties", "which of equally good nodes wins", names_in(kTiesWords), "index"),
-                 choice("density_scope", "which instances a density cap counts",
-                        names_in(kDensityScopeWords), "app"),
-                 estimator_keys(),
-                 latency,
-                 with_shorthand(
-                     parent("locality", Type::map, "keeps an app's or a gang's instances together",
-                            {
-                                required(choice("within", "the part of the network to stay in",
-                                                names_in(kDomainWords))),
-                                {.name = "required",
-                                 .type = Type::flag,
-                                 .help = "makes it a rule",
-                                 .preset = "false"},
-                            })),
-                 anti_affinity_keys(),
-                 quota_keys(),
-                 preemption_key(),
-                 checkpoint_key(),
-             }),
-      "");
+  Key map = parent(kind.name, Type::map, kind.summary, {});
+  const auto add = [&](Key key, bool is_used = true) {
+    if (is_used) map.children.push_back(std::move(key));
+  };
+  const bool is_queue = kind.name == kQueueKind;
+  add(choice("kind", "how jobs are chosen to run", names_in(policies.kinds),
+             std::string(kQueueKind)));
+  for (const Parameter& parameter : kind.parameters) add(parameter_key(parameter));
+  add(choice("queue", "the order of waiting jobs", names_in(policies.queues), "fifo"), is_queue);
+  add(choice("blocking", "what a job that does not fit does to those behind it",
+             names_in(kBlockingWords), "skip"),
+      is_queue);
+  add(placement_keys(policies, kind.placement));
+  add(choice("ties", "which of equally good nodes wins", names_in(kTiesWords), "index"));
+  add(choice("density_scope", "which instances a density cap counts", names_in(kDensityScopeWords),
+             "app"));
+  add(estimator_keys(), kind.uses_estimator);
+  add(latency);
+  add(with_shorthand(parent(
+      "locality", Type::map, "keeps an app's or a gang's instances together",
+      {required(choice("within", "the part of the network to stay in", names_in(kDomainWords))),
+       {.name = "required", .type = Type::flag, .help = "makes it a rule", .preset = "false"}})));
+  add(anti_affinity_keys());
+  add(quota_keys(), is_queue);
+  add(preemption_key(), is_queue);
+  add(checkpoint_key());
+  add(ranged("restart_cost", Type::time, "run time that a batch job needs for each restart", 0,
+             kLatest, "0s"),
+      kind.uses_restart_cost);
+  return map;
+}
+
+Key scheduler_keys(const Registry& policies) {
+  Key all = with_preset(parent("scheduler", Type::map, "the rules and policies", {}), "");
+  for (const SchedulerInfo& kind : policies.kinds) {
+    for (const Key& key : all.kinds.emplace_back(kind_keys(policies, kind)).children) {
+      const auto known = std::ranges::find(all.children, key.name, &Key::name);
+      if (known == all.children.end()) {
+        all.children.push_back(key);
+      } else if (key.type != Type::named && known->preset != key.preset) {
+        known->preset.reset();
+      }
+    }
+  }
+  return all;
 }
 
 }  // namespace
+
+std::vector<std::string_view> scheduler_key_names() {
+  return names_in(kind_keys(*built_in_policies(), {.name = kQueueKind}).children);
+}
 
 Key scenario_schema(const Registry& policies) {
   return parent(

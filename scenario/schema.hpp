@@ -50,6 +50,10 @@ struct Key {
   // stand in its place, the further keys of each item.
   std::vector<std::string_view> all_or_none{};
   std::vector<Key> if_listed{};
+
+  // For a map whose key `kind` decides which keys it has: a map for each kind. Its own children are
+  // then those of all kinds together.
+  std::vector<Key> kinds{};
 };
 
 struct Registry;
@@ -57,5 +61,8 @@ struct Registry;
 // With the built-in policies, or with these.
 const Key& scenario_schema();
 Key scenario_schema(const Registry& policies);
+
+// The keys under `scheduler` that are not a kind's parameters, which cannot take these names.
+std::vector<std::string_view> scheduler_key_names();
 
 }  // namespace berth

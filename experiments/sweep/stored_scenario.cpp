@@ -22,9 +22,29 @@ std::vector<std::string> renamed_maps(const Grid& grid) {
   return maps;
 }
 
+bool sweeps_kind(const Grid& grid) { return std::ranges::count(grid.keys(), "scheduler.kind") > 0; }
+
+// The base alone does not know the policies of a swept plugin, nor the keys of a swept kind, and
+// the defaults of one kind are not those of another. All these are stored as they were written.
+void keep_as_written(const Grid& grid, Setting& scheduler) {
+  const Setting& written = grid.base.root["scheduler"];
+  const std::string kind = scheduler["kind"].text;
+  const bool is_kind_open = kind.empty() || sweeps_kind(grid);
+  std::erase_if(scheduler.children,
+                [&](const Setting& member) { return is_kind_open && !written[member.key]; });
+  for (Setting member : written.children) {
+    const bool is_policy =
+        member.key == "placement" || (member.key == "queue" && kind == kQueueKind);
+    if (!member || scheduler[member.key] || !(is_kind_open || is_policy)) continue;
+    if (Setting* name = member.find("")) name->key = "name";
+    scheduler.children.push_back(std::move(member));
+  }
+}
+
 Setting stored_base(const Grid& grid) {
   Problems left_to_the_axes;
   Setting root = grid.scenario_with({}, left_to_the_axes).settings;
+  if (Setting* scheduler = root.find("scheduler")) keep_as_written(grid, *scheduler);
   for (const std::string& key : renamed_maps(grid)) {
     const Setting* written = find_value(grid.base.root, key);
     Setting map = written != nullptr && written->kind == Kind::map ? *written : Setting{Kind::map};
@@ -34,14 +54,6 @@ Setting stored_base(const Grid& grid) {
       map.children.push_back(*name);
     map.origin = root.origin;
     set_value(root, key, std::move(map), left_to_the_axes);
-  }
-  // A policy of a swept plugin is unknown to the base alone.
-  for (const char* key : {"scheduler.placement", "scheduler.queue"}) {
-    const Setting* written = find_value(grid.base.root, key);
-    if (written == nullptr || !*written || find_value(root, key) != nullptr) continue;
-    Setting policy = *written;
-    if (Setting* name = policy.find("")) name->key = "name";
-    set_value(root, key, std::move(policy), left_to_the_axes);
   }
   std::erase_if(root.children, [](const Setting& section) { return section.key == "provenance"; });
   return root;
@@ -53,8 +65,9 @@ Setting stored_value(const Grid& grid, const Value& value) {
   Problems left_to_other_axes;
   const Setting filled = grid.scenario_with({&value}, left_to_other_axes).settings;
   const Setting* found = value.setting ? find_value(filled, key) : nullptr;
-  Setting stored =
-      found != nullptr && std::ranges::count(renamed_maps(grid), key) == 0 ? *found : value.setting;
+  const bool is_open = std::ranges::count(renamed_maps(grid), key) > 0 ||
+                       (key == "scheduler" && (sweeps_kind(grid) || !filled[key]["kind"]));
+  Setting stored = found != nullptr && !is_open ? *found : value.setting;
   if (as_written(stored) != value.label) {
     stored.key = "value";
     stored = {.kind = Kind::map, .children = {{Kind::scalar, "label", value.label}, stored}};
