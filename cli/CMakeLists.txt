@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(berth ${sources})
-target_link_libraries(berth PRIVATE berth_experiments CLI11::CLI11 fmt::fmt)
+target_link_libraries(berth PRIVATE berth_report CLI11::CLI11 fmt::fmt)
 set_target_properties(berth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 berth_unity(berth)
 berth_cold(berth)

@@ -1,7 +1,7 @@
 #include "cli/console.hpp"
 #include "cli/trace_operand.hpp"
-#include "experiments/analyze/analysis.hpp"
-#include "experiments/wording.hpp"
+#include "experiments/studies/analysis.hpp"
+#include "report/experiments/studies.hpp"
 #include "run/inputs.hpp"
 
 namespace berth::cli {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "experiments/wording.hpp"
+#include "report/wording.hpp"
 
 namespace berth::cli {
 namespace {

@@ -1,7 +1,8 @@
-#include "run/explain/explain.hpp"
+#include "run/explain.hpp"
 
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
+#include "report/run/run_text.hpp"
 
 namespace berth::cli {
 namespace {

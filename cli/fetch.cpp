@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "experiments/wording.hpp"
+#include "report/wording.hpp"
 #include "run/summary.hpp"
 
 namespace berth::cli {

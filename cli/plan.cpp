@@ -5,10 +5,8 @@
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "cli/memory.hpp"
-#include "experiments/plan/presentation.hpp"
-#include "io/results/result_folder.hpp"
-#include "run/run_folder.hpp"
-#include "run/run_summary.hpp"
+#include "report/experiments/plan.hpp"
+#include "report/folders.hpp"
 
 namespace berth::cli {
 namespace {
@@ -32,13 +30,9 @@ void find_plan(const Options& options) {
   progress.show("");
   for (const std::string& warning : found.warnings) print_warning(options, warning);
 
-  const std::string json = plan::summarize(found).to_json();
-  folder.file("plan.json").append(json);
-  folder.file("scenario.yaml").append(stored_scenario(found.replay));
-  folder.file("summary.json").append(summarize(found.replay).to_json());
-  if (!options.no_report) folder.add_report(plan::plan_report(found));
-  folder.commit();
-  print_result(options, plan::plan_text(found) + results_line(options, out), json);
+  write_plan(found, folder, !options.no_report);
+  print_result(options, plan::plan_text(found) + results_line(options, out),
+               summarize(found).to_json());
 }
 
 }  // namespace

@@ -10,8 +10,9 @@
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/trace_operand.hpp"
-#include "experiments/mining/findings.hpp"
-#include "experiments/wording.hpp"
+#include "experiments/studies/findings.hpp"
+#include "report/experiments/studies.hpp"
+#include "report/folders.hpp"
 #include "run/inputs.hpp"
 #include "run/stored_run.hpp"
 
@@ -154,7 +155,7 @@ void rules(const Options& options) {
     folder->file("summary.json").append(json);
     write_tables(findings, *folder);
     if (own.has("--itemsets")) write_itemsets(findings, *folder);
-    if (!options.no_report) folder->add_report(findings_report(findings, top));
+    if (!options.no_report) add_report(*folder, findings_report(findings, top));
     folder->commit();
     text += results_line(options, out);
   }

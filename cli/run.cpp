@@ -4,10 +4,10 @@
 
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
+#include "report/folders.hpp"
+#include "report/run/run_text.hpp"
 #include "run/inputs.hpp"
-#include "run/run_folder.hpp"
-#include "run/run_summary.hpp"
-#include "run/run_text.hpp"
+#include "run/results/run_summary.hpp"
 
 namespace berth::cli {
 namespace {

@@ -9,10 +9,11 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "cli/memory.hpp"
-#include "report/charts/format.hpp"
+#include "report/experiments/sweep.hpp"
 #include "scenario/draft.hpp"
 
 namespace berth::cli {
@@ -44,7 +45,7 @@ class ProgressText {
     if (progress.done > 1 && now - shown_ < std::chrono::milliseconds(100)) return std::nullopt;
     shown_ = now;
     const auto count = [](std::size_t runs) {
-      return report::format_count(static_cast<std::int64_t>(runs));
+      return format_count(static_cast<std::int64_t>(runs));
     };
     const std::size_t ended = progress.reused + progress.done;
     std::string text = fmt::format("{} of {} runs", count(ended), count(progress.total));
@@ -52,9 +53,8 @@ class ProgressText {
     if (progress.done == 0) return text;
     const double each =
         std::chrono::duration<double>(now - start_).count() / static_cast<double>(progress.done);
-    return fmt::format(
-        "{}, about {} left", text,
-        report::format_span(std::ceil(each * static_cast<double>(progress.total - ended))));
+    return fmt::format("{}, about {} left", text,
+                       format_span(std::ceil(each * static_cast<double>(progress.total - ended))));
   }
 
  private:
@@ -69,8 +69,8 @@ sweep::Request request_of(const Options& options) {
                          .overrides = options.overrides,
                          .out = options.out_or("sweep-" + result_name(options.operand)),
                          .backend = backend_named(options.backend),
-                         .threads = options.jobs,
-                         .with_report = !options.no_report};
+                         .threads = options.jobs};
+  if (!options.no_report) request.report = sweep::report_files;
   if (options.merge && options.shard)
     throw InputError("found --merge and --shard, expected only one of them");
   if (options.merge) {
@@ -96,11 +96,12 @@ void run_all(const Options& options) {
     if (const auto text = text_of(progress)) line.show(*text);
   };
   line.show("Checking the runs");
-  const std::optional<sweep::Outcome> outcome = sweep::run_sweep(request, {warn, show});
+  const std::unique_ptr<sweep::Outcome> outcome = sweep::run_sweep(request, {warn, show});
   line.show("");
   if (!outcome) return;
   print_result(options,
-               outcome->text + (outcome->is_whole ? results_line(options, request.out) : ""),
+               sweep_text(request, *outcome) +
+                   (outcome->comparison ? results_line(options, request.out) : ""),
                outcome->json);
   if (!outcome->failures.empty()) throw std::runtime_error(outcome->failures);
 }

@@ -33,7 +33,7 @@ void TraceOperand::deliver(std::string text, const std::string& json,
                            const std::function<report::Page()>& make_report) {
   if (folder_) {
     folder_->file("summary.json").append(json);
-    if (!options_->no_report) folder_->add_report(make_report());
+    if (!options_->no_report) add_report(*folder_, make_report());
     folder_->commit();
     text += results_line(*options_, out_);
   }

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "io/results/result_folder.hpp"
+#include "report/folders.hpp"
 #include "scenario/scenario.hpp"
 
 namespace berth::cli {

@@ -1,7 +1,8 @@
-#include "experiments/waste/waste.hpp"
+#include "experiments/studies/waste.hpp"
 
 #include "cli/console.hpp"
 #include "cli/trace_operand.hpp"
+#include "report/experiments/studies.hpp"
 #include "sim/model/fleet.hpp"
 
 namespace berth::cli {

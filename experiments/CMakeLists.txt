@@ -1,4 +1,4 @@
-berth_layer(experiments PUBLIC berth_run berth_report PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+berth_layer(experiments PUBLIC berth_run PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 # Clp is loaded on first use, so only its header is needed here.
 find_package(PkgConfig REQUIRED)

@@ -5,5 +5,5 @@ find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
 
 berth_layer(io PUBLIC berth_base
-  PRIVATE berth_report Boost::headers fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+  PRIVATE Boost::headers fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
 target_include_directories(berth_io SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "experiments/mining/divert.hpp"
+#include "analysis/mining/divert.hpp"
 #include "workloads/fleets/nodes.hpp"
 #include "workloads/transforms/combine.hpp"
 #include "workloads/transforms/rewrite.hpp"

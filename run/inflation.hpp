@@ -1,23 +1,35 @@
 // What a run with `workload.inflate` does before the simulation, and adds to its results.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "io/tables/csv_writer.hpp"
-#include "report/charts/page.hpp"
 #include "run/run.hpp"
 #include "run/summary.hpp"
 
 namespace berth {
+
+struct LoadMeasure {
+  std::string_view key;
+  std::string_view title;
+  double LoadPoint::* value;
+};
+
+inline constexpr std::array kLoadMeasures{
+    LoadMeasure{"alloc", "allocated, % of GPUs", &LoadPoint::allocated},
+    LoadMeasure{"frag", "fragmented, % of GPUs", &LoadPoint::fragmented},
+    LoadMeasure{"frag_ratio", "fragmented, % of idle GPUs", &LoadPoint::fragmentation_ratio}};
+
+// The loads that the paper tabulates.
+inline constexpr std::size_t kFirstLoad = 80;
+inline constexpr std::size_t kLastLoad = 130;
+inline constexpr std::size_t kLoadStep = 10;
 
 // Puts the offers in the place of the run's trace. Throws InputError.
 void inflate_trace(Run& run, const InflateSpec& spec);
 
 void add_inflation(const Summary::Key& root, const InflationCurve& curve);
 void write_inflation(const Run& run, report::CsvWriter& csv);
-
-std::vector<report::Headline> inflation_headlines(const Run& run, const InflationCurve& curve);
-report::Section inflation_section(const InflationCurve& curve);
-report::Table inflation_table(const InflationCurve& curve);
 
 }  // namespace berth

@@ -113,4 +113,21 @@ NodeFile load_fleet(const ClusterSpec& spec) {
   return nodes;
 }
 
+std::string describe_source(const WorkloadSpec& spec, const Trace& trace) {
+  if (!spec.parts.empty()) {
+    std::string all;
+    for (std::size_t at = 0; const TracePart& part : trace.parts) {
+      const Trace own{.format = part.format, .synthetic = part.synthetic};
+      all += at == 0 ? "" : at + 1 < trace.parts.size() ? ", " : " and ";
+      all += fmt::format("{} as {}", describe_source(spec.parts[at++], own), part.name);
+    }
+    return all;
+  }
+  if (spec.synthetic) return fmt::format("a synthetic {} trace", spec.synthetic->kind);
+  const std::filesystem::path& path = spec.trace.path;
+  return fmt::format("{} ({}{})",
+                     (path.has_filename() ? path : path.parent_path()).filename().string(),
+                     trace.synthetic ? "synthetic " : "", trace.format);
+}
+
 }  // namespace berth

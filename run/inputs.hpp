@@ -17,4 +17,7 @@ std::optional<Trace> transformed(const Trace& source, const WorkloadSpec& spec);
 // topology's file, joined by a bar.
 NodeFile load_fleet(const ClusterSpec& spec);
 
+// "trace.csv (dlrm)", "a synthetic dlrm trace"
+std::string describe_source(const WorkloadSpec& spec, const Trace& trace);
+
 }  // namespace berth

@@ -10,10 +10,8 @@
 #include "run/inflation.hpp"
 #include "run/inputs.hpp"
 #include "run/node_changes.hpp"
-#include "run/rewrite_figures.hpp"
+#include "run/results/rewrite_figures.hpp"
 #include "run/rules.hpp"
-#include "run/topics/topics.hpp"
-#include "run/topics/warnings.hpp"
 #include "run/warnings.hpp"
 #include "sim/engine/engine.hpp"
 #include "sim/model/cut.hpp"
@@ -84,7 +82,6 @@ Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const War
   run.latency = start_latency(spec, run.workload());
   if (!warn) return run;
   add_warnings(run, warnings_before(run), warn);
-  add_warnings(run, topic_warnings(run), warn);
   return run;
 }
 
@@ -120,7 +117,7 @@ void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observe
       figures_of({run.workload(), run.fleet, run.result, run.latency, spec.recorded_latency});
   run.topics = measure_topics(run);
   if (run.trace->rewrite_log && run.measures_rewrites)
-    run.topics.rewrite_log = std::make_shared<const RewriteFigures>(measure_rewrites(run, backend));
+    run.topics.rewrites = measure_rewrites(run, backend);
   add_warnings(run, warnings_after(run), warn);
 }
 

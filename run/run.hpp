@@ -10,7 +10,7 @@
 #include "analysis/inflation.hpp"
 #include "analysis/run_figures.hpp"
 #include "policies/registry.hpp"
-#include "run/topics/figures.hpp"
+#include "run/results/topics.hpp"
 #include "scenario/scenario.hpp"
 #include "sim/model/node_change.hpp"
 

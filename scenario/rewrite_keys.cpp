@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "experiments/mining/divert.hpp"
+#include "analysis/mining/divert.hpp"
 #include "io/values/quantity.hpp"
 #include "scenario/key_builders.hpp"
 #include "scenario/quantity.hpp"

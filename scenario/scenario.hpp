@@ -28,7 +28,7 @@ struct InflateSpec {
   Origin origin{};
 };
 
-struct DivertRule;  // see mining/divert.hpp
+struct DivertRule;  // see analysis/mining/divert.hpp
 
 // The cures for wasted GPUs that one workload gets, after its other transforms.
 struct RewriteSpec {

@@ -41,15 +41,15 @@ berth_tests(workloads berth_workloads LibArchive::LibArchive)
 berth_tests(policies berth_policies)
 berth_tests(analysis berth_analysis berth_policies)
 
-berth_tests(experiments berth_experiments)
+berth_tests(experiments berth_report)
 target_compile_definitions(experiments_tests PRIVATE BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # entry.cpp is in the tests too, so that every build keeps it compiling.
-berth_tests(fuzz berth_experiments)
+berth_tests(fuzz berth_report)
 target_compile_definitions(fuzz_tests PRIVATE BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(BERTH_SANITIZE STREQUAL "fuzzer")
   add_executable(berth_fuzz fuzz/entry.cpp fuzz/targets.cpp)
-  target_link_libraries(berth_fuzz PRIVATE berth_experiments berth_test_support -fsanitize=fuzzer)
+  target_link_libraries(berth_fuzz PRIVATE berth_report berth_test_support -fsanitize=fuzzer)
 endif()
 
 find_package(nlohmann_json REQUIRED)

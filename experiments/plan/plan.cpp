@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "base/format.hpp"
 #include "base/threads.hpp"
 #include "experiments/plan/no_fleet.hpp"
 #include "experiments/plan/solve.hpp"
-#include "experiments/wording.hpp"
 
 namespace berth::plan {
 namespace {

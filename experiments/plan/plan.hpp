@@ -48,4 +48,7 @@ struct Plan {
 // Throws InputError, or NoFleet.
 Plan make_plan(Spec spec, const Options& options);
 
+// The content of plan.json.
+Summary summarize(const Plan& plan);
+
 }  // namespace berth::plan

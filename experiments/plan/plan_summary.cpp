@@ -1,5 +1,5 @@
-#include "experiments/plan/presentation.hpp"
-#include "run/topics/topics.hpp"
+#include "experiments/plan/plan.hpp"
+#include "run/results/run_summary.hpp"
 
 namespace berth::plan {
 namespace {
@@ -73,8 +73,7 @@ Summary summarize(const Plan& plan) {
     for (std::size_t seed = 0; seed < plan.readings.size(); ++seed)
       root["values"][seed].set(plan.readings[seed][index].value);
   }
-  if (const Topic rewrite_log = rewrite_topic(); rewrite_log.is_in(plan.replay))
-    rewrite_log.summarize(plan.replay, summary);
+  add_rewrites(plan.replay, summary);
   if (plan.studies) add_studies(summary, plan, *plan.studies);
   return summary;
 }

@@ -8,7 +8,7 @@
 
 #include "experiments/plan/bound/presence.hpp"
 #include "run/inputs.hpp"
-#include "run/run_summary.hpp"
+#include "run/results/run_summary.hpp"
 #include "scenario/draft.hpp"
 #include "scenario/override.hpp"
 #include "scenario/quantity.hpp"

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "analysis/lifecycle.hpp"
-#include "run/run_summary.hpp"
+#include "run/results/run_summary.hpp"
 
 namespace berth::plan {
 namespace {

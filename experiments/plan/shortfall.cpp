@@ -7,9 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "base/format.hpp"
 #include "base/text.hpp"
-#include "experiments/wording.hpp"
-#include "report/charts/format.hpp"
 
 namespace berth::plan {
 namespace {
@@ -33,7 +32,7 @@ std::string describe_case(const Problem& problem, const Case& failure) {
   std::string text;
   if (const auto& loss = failure.loss) {
     text += fmt::format(", if rack {} is lost at {}", loss->rack,
-                        report::format_span(to_seconds(loss->instant)));
+                        format_span(to_seconds(loss->instant)));
   }
   const std::vector<std::uint64_t>& seeds = problem.spec->seeds;
   return seeds.size() > 1 ? fmt::format("{}, on seed {}", text, seeds[failure.seed]) : text;
@@ -96,7 +95,7 @@ std::string describe(const Shortfall::Group& group) {
   }
   const std::int64_t unnamed = group.jobs - std::ssize(names);
   return fmt::format("{} {}: {}{}", counted(group.jobs, "job"), cause, list_of(names),
-                     unnamed > 0 ? fmt::format(" and {} more", report::format_count(unnamed)) : "");
+                     unnamed > 0 ? fmt::format(" and {} more", format_count(unnamed)) : "");
 }
 
 std::string refusal(const Problem& problem, const Found& found, const Shortfall& shortfall) {
@@ -120,14 +119,14 @@ std::string refusal(const Problem& problem, const Found& found, const Shortfall&
 std::string format_value(const Target& target, std::optional<double> value) {
   if (!value) return "n/a";
   if (std::isinf(*value)) return "unbounded";
-  return target.is_time ? report::format_span(*value) : report::format_number(*value, 4);
+  return target.is_time ? format_span(*value) : format_number(*value, 4);
 }
 
 std::string describe_fleet(std::span<const Pool> pools, const Counts& counts) {
   std::string text;
   for (std::size_t pool = 0; pool < pools.size(); ++pool) {
     text += fmt::format("{}{} {}", pool > 0 ? ", " : "", pools[pool].type.pool,
-                        report::format_count(counts[pool]));
+                        format_count(counts[pool]));
   }
   return text;
 }

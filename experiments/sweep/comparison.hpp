@@ -79,4 +79,7 @@ class Comparison {
   std::vector<Ranking> rankings_;
 };
 
+// The content of a sweep's summary.json.
+Summary summarize(const Comparison& comparison);
+
 }  // namespace berth::sweep

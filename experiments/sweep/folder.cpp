@@ -49,7 +49,7 @@ void SweepFolder::open(FileLock::Mode mode, const std::function<void()>& before_
   lock_.emplace(target_ / kJournalFolder / kSweepLock, mode, before_waiting);
 }
 
-void SweepFolder::commit(const std::vector<report::File>& files) const {
+void SweepFolder::commit(const Files& files) const {
   const StagingFolder staging(target_ / kJournalFolder / "results");
   const auto stage = [&](const fs::path& name, std::string_view content) {
     write_file(staging.path() / name, printable((target_ / name).string()), content);

@@ -5,15 +5,18 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "io/results/file_lock.hpp"
-#include "report/charts/page.hpp"
 
 namespace berth::sweep {
 
 // Whether a sweep has been started in `folder`.
 bool is_sweep_folder(const std::filesystem::path& folder);
+
+// Paths within the folder, each with its content.
+using Files = std::vector<std::pair<std::string, std::string>>;
 
 class SweepFolder {
  public:
@@ -27,7 +30,7 @@ class SweepFolder {
   void open(FileLock::Mode mode, const std::function<void()>& before_waiting);
 
   // Replaces the earlier result in one step, and touches nothing else.
-  void commit(const std::vector<report::File>& files) const;
+  void commit(const Files& files) const;
 
  private:
   std::filesystem::path target_;

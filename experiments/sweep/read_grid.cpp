@@ -9,10 +9,10 @@
 #include <fmt/ranges.h>
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "base/text.hpp"
 #include "experiments/sweep/grid.hpp"
 #include "experiments/sweep/range.hpp"
-#include "report/charts/format.hpp"
 #include "scenario/override.hpp"
 
 namespace berth::sweep {
@@ -266,8 +266,8 @@ class GridReader {
     if (runs > static_cast<double>(kMaxRuns)) {
       problems_.add(sweep_.origin, kSweep,
                     fmt::format("found {} runs, expected at most the limit of {}",
-                                std::isfinite(runs) ? report::format_number(runs) : "over 1e308",
-                                report::format_count(kMaxRuns)));
+                                std::isfinite(runs) ? format_number(runs) : "over 1e308",
+                                format_count(kMaxRuns)));
       return;
     }
     for (Axis& axis : grid_.axes) {

@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "base/format.hpp"
 #include "base/text.hpp"
-#include "experiments/wording.hpp"
 #include "io/tables/csv_writer.hpp"
 
 namespace berth::sweep {

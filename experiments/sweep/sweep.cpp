@@ -10,24 +10,18 @@
 #include <fmt/ranges.h>
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "experiments/sweep/folder.hpp"
 #include "experiments/sweep/journal.hpp"
-#include "experiments/sweep/presentation.hpp"
 #include "experiments/sweep/ranks.hpp"
 #include "experiments/sweep/worker.hpp"
-#include "experiments/wording.hpp"
-#include "report/charts/format.hpp"
 
 namespace berth::sweep {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string runs_counted(std::size_t count) {
-  return counted(static_cast<std::int64_t>(count), "run");
-}
 
 // The first few, a line each.
 std::vector<std::string> lines_of(const std::vector<Notice>& notices, const Grid& grid) {
@@ -61,7 +55,7 @@ class Sweep {
     folder_.spare(fingerprints_.inputs());
   }
 
-  Outcome run(Ranks* ranks) {
+  std::unique_ptr<Outcome> run(Ranks* ranks) {
     open_folder();
     recall(request_.out);
     Dispatcher dispatcher(pending_tasks(), [&](Finished&& finished) { keep(std::move(finished)); });
@@ -83,7 +77,7 @@ class Sweep {
     return missing_runs().empty() ? publish() : shard_outcome();
   }
 
-  Outcome merge(std::vector<fs::path> folders) {
+  std::unique_ptr<Outcome> merge(std::vector<fs::path> folders) {
     if (folders.empty()) folders.push_back(request_.out);
     for (const fs::path& folder : folders) {
       if (is_sweep_folder(folder)) continue;
@@ -164,8 +158,8 @@ class Sweep {
   [[noreturn]] void refuse_merge(const std::vector<std::size_t>& missing) const {
     constexpr std::size_t kMaxNamed = 5;
     std::string text = fmt::format("--merge: found {} of {}",
-                                   report::format_count(std::ssize(records_) - std::ssize(missing)),
-                                   runs_counted(records_.size()));
+                                   format_count(std::ssize(records_) - std::ssize(missing)),
+                                   counted(std::ssize(records_), "run"));
     if (shard_count_ > 1) {
       std::set<std::size_t> numbers;
       for (const std::size_t run : missing) numbers.insert(Shard::owner_of(run, shard_count_));
@@ -182,34 +176,28 @@ class Sweep {
     throw InputError(text + "\n  without --merge, the missing runs are done here");
   }
 
-  // What is said about the runs that have records.
-  Outcome outcome(const std::string& runs) const {
+  // Reports on the runs that have records, and gives up the grid and the records.
+  std::unique_ptr<Outcome> outcome() {
     for (const std::string& line : lines_of(warnings_of(records_), grid_)) listener_.warn(line);
-    Outcome result{
-        .text = labelled_line(
-            "Runs",
-            fmt::format("{}: {} done now, {} reused", runs,
-                        report::format_count(static_cast<std::int64_t>(progress_.done)),
-                        report::format_count(static_cast<std::int64_t>(progress_.reused))))};
-    const std::vector<Notice> errors = errors_of(records_);
-    if (errors.empty()) return result;
-    result.failures = fmt::format("{}\n{} failed, and will be tried again by the same command",
-                                  fmt::join(lines_of(errors, grid_), "\n"),
-                                  counted(failed_runs(records_), "run"));
+    auto result = std::make_unique<Outcome>();
+    if (const std::vector<Notice> errors = errors_of(records_); !errors.empty()) {
+      result->failures = fmt::format("{}\n{} failed, and will be tried again by the same command",
+                                     fmt::join(lines_of(errors, grid_), "\n"),
+                                     counted(failed_runs(records_), "run"));
+    }
+    result->grid = std::move(grid_);
+    result->records = std::move(records_);
+    result->progress = progress_;
     return result;
   }
 
-  Outcome shard_outcome() {
+  std::unique_ptr<Outcome> shard_outcome() {
     const std::size_t missing = missing_runs().size();
     for (std::size_t run = 0; run < records_.size(); ++run) {
       if (!request_.shard.has(run)) records_[run].reset();
     }
-    Outcome result = outcome(fmt::format("shard {} has {} of {}", request_.shard.name(),
-                                         progress_.total, runs_counted(grid_.size())));
-    result.text +=
-        labelled_line("Next", fmt::format("{} still lacks {}; the last shard to end there writes "
-                                          "the results, or else --merge does",
-                                          request_.out.string(), runs_counted(missing)));
+    std::unique_ptr<Outcome> result = outcome();
+    result->missing = missing;
     Summary summary;
     summary["format"].set(kResultFormat);
     summary["shard"]["number"].set(static_cast<std::int64_t>(request_.shard.number));
@@ -217,21 +205,18 @@ class Sweep {
     summary["runs"]["total"].set(static_cast<std::int64_t>(progress_.total));
     summary["runs"]["finished"].set(static_cast<std::int64_t>(progress_.total - progress_.failed));
     summary["runs"]["failed"].set(static_cast<std::int64_t>(progress_.failed));
-    result.json = summary.to_json();
+    result->json = summary.to_json();
     return result;
   }
 
-  Outcome publish() const {
-    const Comparison comparison(grid_, records_);
-    Outcome result = outcome(report::format_count(std::ssize(records_)));
-    result.is_whole = true;
-    result.json = summarize(comparison).to_json();
-    result.text = terminal_heading(comparison) + result.text + terminal_ranking(comparison);
-    std::vector<report::File> files;
-    if (request_.with_report) files = report::render(sweep_report(comparison));
-    files.push_back({"scenario.yaml", stored_scenario(grid_)});
-    files.push_back({"summary.json", result.json});
-    files.push_back({"runs.csv", runs_csv(grid_, records_)});
+  std::unique_ptr<Outcome> publish() {
+    std::unique_ptr<Outcome> result = outcome();
+    const Comparison& comparison = result->comparison.emplace(result->grid, result->records);
+    result->json = summarize(comparison).to_json();
+    Files files = request_.report ? request_.report(comparison) : Files();
+    files.emplace_back("scenario.yaml", stored_scenario(result->grid));
+    files.emplace_back("summary.json", result->json);
+    files.emplace_back("runs.csv", runs_csv(result->grid, result->records));
     folder_.commit(files);
     return result;
   }
@@ -263,12 +248,12 @@ void work_for_first_rank(const Request& request, const Ranks& ranks, int threads
 
 }  // namespace
 
-std::optional<Outcome> run_sweep(const Request& request, const Listener& listener) {
+std::unique_ptr<Outcome> run_sweep(const Request& request, const Listener& listener) {
   const std::unique_ptr<Ranks> ranks = Ranks::join();
   const int threads = request.threads > 0 ? request.threads : ranks ? 1 : available_cores();
   if (ranks && !ranks->is_first()) {
     work_for_first_rank(request, *ranks, threads);
-    return std::nullopt;
+    return nullptr;
   }
   Sweep sweep(request, listener, threads);
   return request.merge ? sweep.merge(*request.merge) : sweep.run(ranks.get());

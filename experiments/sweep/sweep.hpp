@@ -4,10 +4,13 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "experiments/sweep/comparison.hpp"
+#include "experiments/sweep/folder.hpp"
 #include "experiments/sweep/shard.hpp"
 #include "policies/registry.hpp"
 
@@ -19,8 +22,10 @@ struct Request {
   std::filesystem::path out{};
   Backend backend = Backend::simd;
   int threads = 0;  // 0 for all cores or, over MPI, one for each rank
-  bool with_report = true;
   Shard shard{};
+  // Gives the files of the report, to be committed with the others. Without it there is none.
+  std::function<Files(const Comparison&)> report{};
+
   // If present, nothing is run: the records are taken from these folders and from `out`.
   std::optional<std::vector<std::filesystem::path>> merge{};
 };
@@ -38,15 +43,19 @@ struct Listener {
   std::function<void(const Progress&)> progress;
 };
 
+// It must not be moved, since the comparison refers to its other members.
 struct Outcome {
-  bool is_whole = false;  // the folder has its final files; a shard's may have to wait for others
-  std::string text{};     // for the terminal
+  Grid grid{};
+  Records records{};  // a shard that waits for others has only its own
+  Progress progress{};
+  std::size_t missing = 0;                 // runs that the folder still lacks
+  std::optional<Comparison> comparison{};  // if it lacks none, and so has its final files
   std::string json{};
   std::string failures{};  // lines about the runs that failed; empty if none did
 };
 
-// Returns nothing on an MPI rank other than the first. Throws InputError before any run starts,
+// Returns null on an MPI rank other than the first. Throws InputError before any run starts,
 // and std::system_error if results cannot be written.
-std::optional<Outcome> run_sweep(const Request& request, const Listener& listener);
+std::unique_ptr<Outcome> run_sweep(const Request& request, const Listener& listener);
 
 }  // namespace berth::sweep

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "experiments/sweep/presentation.hpp"
+#include "experiments/sweep/comparison.hpp"
 
 namespace berth::sweep {
 namespace {

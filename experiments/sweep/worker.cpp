@@ -7,8 +7,8 @@
 #include "base/threads.hpp"
 #include "experiments/sweep/shared_traces.hpp"
 #include "run/inputs.hpp"
+#include "run/results/run_summary.hpp"
 #include "run/run.hpp"
-#include "run/run_summary.hpp"
 
 namespace berth::sweep {
 namespace {

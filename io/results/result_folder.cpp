@@ -110,10 +110,6 @@ OutputFile& ResultFolder::file(const std::string& name) {
       .first->second;
 }
 
-void ResultFolder::add_report(const report::Page& page) {
-  for (const auto& [path, content] : report::render(page)) file(path).append(content);
-}
-
 void ResultFolder::commit() {
   FileNames names;
   for (const auto& entry : files_) names.insert(entry.first);

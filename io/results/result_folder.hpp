@@ -7,7 +7,6 @@
 #include <string>
 
 #include "io/results/output_file.hpp"
-#include "report/charts/page.hpp"
 
 namespace berth {
 
@@ -40,8 +39,6 @@ class ResultFolder {
   // Opens the file on first use; `name` may include a folder. Different files may be appended to
   // from different threads.
   OutputFile& file(const std::string& name);
-
-  void add_report(const report::Page& page);
 
   void commit();
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <utility>
 
-#include "report/charts/format.hpp"
+#include "base/format.hpp"
 #include "report/charts/markup.hpp"
 #include "report/charts/rows.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "report/charts/format.hpp"
+#include "base/format.hpp"
 #include "report/charts/markup.hpp"
 
 namespace berth::report {

@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
+#include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/tables/csv_writer.hpp"
 #include "report/charts/chart.hpp"
 #include "report/charts/curves.hpp"
-#include "report/charts/format.hpp"
 #include "report/charts/thin.hpp"
 
 namespace berth::report {

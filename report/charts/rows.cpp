@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/tables/csv_writer.hpp"
-#include "report/charts/format.hpp"
 #include "report/charts/markup.hpp"
 
 namespace berth::report {

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <optional>
 
-#include "report/charts/format.hpp"
+#include "base/format.hpp"
 #include "report/charts/markup.hpp"
 
 namespace berth::report {

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/tables/csv_writer.hpp"
 #include "report/charts/chart.hpp"
-#include "report/charts/format.hpp"
 
 namespace berth::report {
 namespace {

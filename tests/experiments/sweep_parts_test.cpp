@@ -6,9 +6,9 @@
 
 #include "experiments/sweep/dispatch.hpp"
 #include "experiments/sweep/journal.hpp"
-#include "experiments/sweep/presentation.hpp"
 #include "experiments/sweep/shared_traces.hpp"
 #include "io/results/manifest.hpp"
+#include "report/experiments/sweep.hpp"
 #include "tests/support/files.hpp"
 
 namespace berth::sweep {

@@ -1,4 +1,4 @@
-#include "experiments/waste/waste.hpp"
+#include "experiments/studies/waste.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "base/random.hpp"
+#include "report/experiments/studies.hpp"
 
 namespace berth {
 namespace {

@@ -7,8 +7,8 @@
 
 #include <gtest/gtest.h>
 
+#include "base/format.hpp"
 #include "io/tables/csv_writer.hpp"
-#include "report/charts/format.hpp"
 
 namespace berth::report {
 namespace {

@@ -1,0 +1,294 @@
+// An explanation for the terminal.
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+#include "report/run/run_text.hpp"
+#include "report/wording.hpp"
+#include "run/explain.hpp"
+
+namespace berth {
+namespace {
+
+constexpr std::size_t kMaxTasks = 8;
+constexpr std::size_t kMaxEvictions = 5;
+
+std::string instant_text(Time time) { return format_number(to_seconds(time), 15) + " s"; }
+std::string span_text(Time time) { return format_span(to_seconds(time)); }
+
+std::string amounts_text(const Resources& all) {
+  std::vector<std::string> parts;
+  for (const Resource resource : kResources) {
+    if (all[resource] > 0 && all[resource] != kUnlimited)
+      parts.push_back(format_amount(resource, all[resource]));
+  }
+  return parts.empty() ? "nothing" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string describe_job(const Job& job, const Workload& workload) {
+  std::string text = job.name;
+  for (const auto& [label, name] : {std::pair("app", workload.apps[job.app]),
+                                    {"role", workload.roles[job.role]},
+                                    {"user", workload.users[job.user]}}) {
+    if (!name.empty()) text += fmt::format(", {} {}", label, name);
+  }
+  return text;
+}
+
+std::string describe_submission(const ExplainedJob& explained) {
+  if (explained.run.inflation) return "as offer " + format_count(explained.id + 1);
+  return explained.job().preexisting ? "before the trace began"
+                                     : "at " + instant_text(explained.job().submit);
+}
+
+std::string describe_outcome(const ExplainedJob& explained) {
+  const JobRecord& record = explained.record();
+  const Time waited =
+      record.start ? *record.start - explained.job().submit : explained.explanation.total_wait;
+  const std::string_view reason = name_of(record.blocked_by.value_or(Reason::role));
+  if (record.start && record.placement_count == 0)
+    return fmt::format("{}: it was evicted, and did not start again", name_of(record.state));
+  switch (record.state) {
+    case JobState::unschedulable:
+      if (record.blocked_by == Reason::quota)
+        return "unschedulable: it is larger than its whole quota";
+      return fmt::format("unschedulable, for {}: it does not fit even the empty cluster", reason);
+    case JobState::dropped:
+      return fmt::format("dropped, for {}: it did not fit when it arrived", reason);
+    case JobState::cancelled:
+      return fmt::format("cancelled: it was deleted after waiting {}", span_text(waited));
+    case JobState::waiting:
+      return fmt::format("still waiting when the run ended, after {}", span_text(waited));
+    default:
+      break;
+  }
+  return fmt::format("started {}, and {}",
+                     waited > 0 ? "after waiting " + span_text(waited) : "at once",
+                     record.end ? "finished at " + instant_text(*record.end) : "is still running");
+}
+
+std::string eviction_lines(const ExplainedJob& explained) {
+  const auto evictions = explained.run.result.evictions_of(explained.id);
+  std::string text;
+  for (const Eviction& eviction : evictions.first(std::min(evictions.size(), kMaxEvictions))) {
+    text += labelled_line(
+        text.empty() ? "Evicted" : "",
+        fmt::format("at {} by {}{}{}", instant_text(eviction.end),
+                    explained.preemptor_at(eviction.end).value_or("a failure"),
+                    eviction.lost > 0 ? ", losing " + span_text(eviction.lost) : "",
+                    eviction.restart
+                        ? "; started again after " + span_text(*eviction.restart - eviction.end)
+                        : ""));
+  }
+  if (evictions.size() > kMaxEvictions)
+    text += labelled_line("", fmt::format("--json has all {}", evictions.size()));
+  if (const auto victims = explained.victims(); !victims.empty())
+    text += labelled_line("Preempted", list_of(victims, kMaxEvictions));
+  return text;
+}
+
+std::string rule_lines(const ExplainedJob& explained) {
+  const Explanation& explanation = explained.explanation;
+  const SchedulerSettings& rules = explained.run.scenario.scheduler.rules;
+  std::string text;
+  if (const auto& quota = explanation.quota) {
+    text += labelled_line("Quota", fmt::format("{}; its holder's other jobs had {} when it arrived",
+                                               format_amount(Resource::gpu, quota->quota),
+                                               format_amount(Resource::gpu, quota->held)));
+  }
+  if (explanation.home) {
+    text += labelled_line("Locality", fmt::format("keeps it in {} {}",
+                                                  rules.locality == Domain::rack ? "rack" : "pod",
+                                                  *explanation.home));
+  }
+  return text;
+}
+
+std::string waiting_lines(const ExplainedJob& explained) {
+  const Explanation& explanation = explained.explanation;
+  std::vector<std::pair<Time, std::string>> parts;
+  for (const Reason reason : kReasons) {
+    for (const WaitKind kind : kWaitKinds) {
+      if (const Time time = explanation.waited[reason][kind]; time > 0)
+        parts.emplace_back(-time, fmt::format("{} for {}: {}", span_text(time), name_of(reason),
+                                              phrase_for(kind)));
+    }
+  }
+  std::ranges::sort(parts);
+  std::string text;
+  for (const auto& part : parts) text += labelled_line(text.empty() ? "Waited" : "", part.second);
+  if (!explanation.behind.empty()) {
+    const auto [job, time] = *std::ranges::max_element(
+        explanation.behind, {}, [](const auto& entry) { return entry.second; });
+    text += labelled_line("Behind",
+                          fmt::format("{}; longest, for {}, behind {}",
+                                      counted(std::ssize(explanation.behind), "blocked job"),
+                                      span_text(time), explained.run.workload().jobs()[job].name));
+  }
+  if (const auto& miss = explanation.nearest_pool) {
+    text += labelled_line(
+        "Closest", fmt::format("at {}, when the pool was short of {}", instant_text(miss->time),
+                               amounts_text(miss->short_by)));
+  }
+  return text;
+}
+
+std::string describe_placement(const ExplainedJob& explained) {
+  std::span<const Placement> rows;
+  explained.run.result.for_each_attempt(explained.id,
+                                        [&](const Attempt& attempt) { rows = attempt.placements; });
+  std::set<NodeId> nodes;
+  for (const Placement& row : rows) nodes.insert(row.node);
+  std::string text = explained.run.fleet.nodes[rows.front().node].name;
+  if (nodes.size() > 1) return text + " and " + counted(std::ssize(nodes) - 1, "other node");
+  if (rows.size() > 1) return text;
+  std::vector<std::size_t> gpus;
+  for (std::size_t gpu = 0; gpu < rows.front().gpus.size(); ++gpu) {
+    if (rows.front().gpus[gpu]) gpus.push_back(gpu);
+  }
+  if (!gpus.empty()) text += fmt::format(", GPU {}", fmt::join(gpus, " "));
+  if (const auto rnic = rows.front().rnic) text += fmt::format(", RNIC {}", *rnic);
+  return text;
+}
+
+std::string describe_request(const TaskExplanation& task, const Workload& workload) {
+  const Shape& shape = workload.shapes()[task.shape];
+  std::string text = amounts_text(shape.request);
+  if (task.instances > 1)
+    text = fmt::format("{}, each of {}", counted(task.instances, "instance"), text);
+  if (shape.gpu_memory > 0)
+    text += fmt::format("; {} on a GPU", format_amount(Resource::memory, shape.gpu_memory));
+  if (shape.gpu_models != kNoName) text += "; model " + workload.selectors[shape.gpu_models];
+  if (shape.labels != kNoName) text += "; labels " + workload.selectors[shape.labels];
+  return text;
+}
+
+report::Table census_table(const TaskExplanation& task, const ExplainedJob& explained) {
+  const char* first = explained.record().state == JobState::unschedulable         ? "when empty"
+                      : explained.explanation.first_wait > explained.job().submit ? "when evicted"
+                                                                                  : "at arrival";
+  report::Table table{.columns = {"nodes"}};
+  std::vector<Census> columns;
+  for (const auto& [title, census] : {std::pair(first, task.at_arrival),
+                                      {"mean while waiting", task.on_average},
+                                      {"when placed", task.when_placed}}) {
+    if (!census) continue;
+    table.columns.emplace_back(title);
+    columns.push_back(*census);
+  }
+  const auto add_row = [&](std::string title, const auto& count_of) {
+    auto& row = table.rows.emplace_back(std::vector{std::move(title)});
+    for (const Census& census : columns) row.push_back(format_number(count_of(census)));
+  };
+  for (const Reason reason : kReasons) {
+    const auto refused = [&](const Census& census) { return census.refused[reason]; };
+    if (std::ranges::any_of(columns, refused))
+      add_row(fmt::format("refused for {}", name_of(reason)), refused);
+  }
+  if (std::ranges::any_of(columns, &Census::closed))
+    add_row("closed", [](const Census& census) { return census.closed; });
+  add_row("with room", [](const Census& census) { return census.fitting; });
+  return table;
+}
+
+std::string miss_lines(const TaskExplanation& task, const Fleet& fleet) {
+  std::string text;
+  for (const NearMiss& miss : task.nearest_misses) {
+    const std::string problem =
+        miss.distance > 0 ? "was short of " + amounts_text(miss.short_by)
+        : miss.reason == Reason::gpu
+            ? "was short of GPU memory"
+            : fmt::format("had the resources, but was refused for {}", name_of(miss.reason));
+    text += labelled_line(
+        text.empty() ? "Closest" : "",
+        fmt::format("{} at {} {}", fleet.nodes[miss.node].name, instant_text(miss.time), problem));
+  }
+  if (task.at_arrival && task.instances > 1) {
+    text += labelled_line("Room", fmt::format("for at most {} of these instances at a time",
+                                              format_count(task.most_room)));
+  }
+  return text;
+}
+
+report::Table candidate_table(const TaskExplanation& task, const ExplainedJob& explained) {
+  const bool is_scored = explained.explanation.is_scored;
+  report::Table table{.columns = {"candidate"}};
+  if (is_scored) table.columns = {"candidate", "rank", "score"};
+  std::vector<Resource> shown;
+  for (const Resource resource : kResources) {
+    const auto has_some = [&](const Candidate& node) {
+      return node.free[resource] > 0 && node.free[resource] != kUnlimited;
+    };
+    if (std::ranges::none_of(task.candidates, has_some)) continue;
+    shown.push_back(resource);
+    table.columns.push_back(fmt::format("free {}", title_of(resource)));
+  }
+  for (const Candidate& node : task.candidates) {
+    auto& row = table.rows.emplace_back(std::vector{explained.run.fleet.nodes[node.node].name +
+                                                    (node.is_chosen ? " (chosen)" : "")});
+    if (is_scored) row = joined({row, {format_count(node.rank), format_number(node.score, 9)}});
+    for (const Resource resource : shown)
+      row.push_back(node.free[resource] == kUnlimited
+                        ? "n/a"
+                        : format_number(in_usual_unit(resource, node.free[resource]), 4));
+  }
+  return table;
+}
+
+std::string why_chosen(const TaskExplanation& task, const ExplainedJob& explained) {
+  const SchedulerSpec& spec = explained.run.scenario.scheduler;
+  if (spec.placement == "random") return "drawn at random from the nodes with room";
+  if (!task.candidates.front().is_chosen) {
+    std::vector<std::string_view> causes;
+    if (spec.rules.locality && !spec.rules.locality_is_required)
+      causes.emplace_back("is near its app or gang");
+    if (spec.rules.may_preempt()) causes.emplace_back("a preemption could free");
+    if (spec.rules.blocking == Blocking::easy) causes.emplace_back("leaves a reservation whole");
+    return fmt::format("not the first, but the best that {}", fmt::join(causes, " or "));
+  }
+  if (!explained.explanation.is_scored) return "the first node with room";
+  if (task.tied_with_chosen == 0) return "the highest score of " + spec.placement;
+  return fmt::format("the highest score of {}, shared with {} and won by its {}", spec.placement,
+                     counted(task.tied_with_chosen, "other node"),
+                     spec.rules.ties == Ties::index ? "index" : "shuffled rank");
+}
+
+std::string task_text(const TaskExplanation& task, const ExplainedJob& explained) {
+  std::string text =
+      '\n' + labelled_line("Asks for", describe_request(task, explained.run.placed_workload())) +
+      '\n' + to_text(census_table(task, explained));
+  if (const std::string misses = miss_lines(task, explained.run.fleet); !misses.empty())
+    text += '\n' + misses;
+  if (task.candidates.empty()) return text;
+  return text + '\n' + to_text(candidate_table(task, explained)) + '\n' +
+         labelled_line("Chosen", why_chosen(task, explained) +
+                                     (task.instances > 1 ? ", for the first instance" : ""));
+}
+
+}  // namespace
+
+std::string explanation_text(const ExplainedJob& explained) {
+  const Run& run = explained.run;
+  const Job& job = explained.job();
+  std::string text = labelled_line("Job", describe_job(job, run.workload())) +
+                     labelled_line("Scheduler", describe_scheduler(run)) +
+                     labelled_line("Submitted", describe_submission(explained)) +
+                     labelled_line("Outcome", describe_outcome(explained)) +
+                     eviction_lines(explained) + rule_lines(explained);
+  if (run.fleet.pooled)
+    return text + labelled_line("Asks for", amounts_text(run.workload().total_request(job))) +
+           waiting_lines(explained);
+
+  text += waiting_lines(explained);
+  if (explained.record().start) text += labelled_line("Placed on", describe_placement(explained));
+  const std::span tasks = explained.explanation.tasks;
+  for (const TaskExplanation& task : tasks.first(std::min(tasks.size(), kMaxTasks)))
+    text += task_text(task, explained);
+  if (tasks.size() > kMaxTasks) text += fmt::format("\n--json has all {} tasks.\n", tasks.size());
+  return text;
+}
+
+}  // namespace berth

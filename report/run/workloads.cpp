@@ -1,0 +1,61 @@
+// Each of several workloads that share the fleet.
+#include <fmt/core.h>
+
+#include "report/axes.hpp"
+#include "report/run/topics.hpp"
+#include "report/wording.hpp"
+#include "workloads/transforms/combine.hpp"
+
+namespace berth {
+namespace {
+
+report::Table workload_waits(const Run& run, const std::vector<JobFigures>& workloads) {
+  report::Table table{
+      .title = "Waits by workload",
+      .columns = joined({{"workload", "priority", "jobs", "never started", "GPU-hours"},
+                         stats_columns(),
+                         {"peak running"}})};
+  table.columns[5] = "wait: mean";
+  for (std::size_t at = 0; const JobFigures& jobs : workloads) {
+    const std::optional<std::int32_t> priority = run.scenario.workload.parts[at++].priority;
+    table.rows.push_back(
+        joined({{jobs.role, priority ? format_count(*priority) : "own", format_count(jobs.total),
+                 format_count(jobs.never_started), format_number(jobs.gpu_hours)},
+                stats_cells(jobs.wait),
+                {format_count(jobs.peak_running)}}));
+  }
+  return table;
+}
+
+report::Figure gpus_held(const Run& run) {
+  const TimeAxis time(run.result.end);
+  report::LineChart chart = time.chart({"Requested by running jobs", "GPUs"});
+  const Workload& workload = run.placed_workload();
+  for (const TracePart& part : run.trace->parts) {
+    report::Series& series =
+        chart.series.emplace_back(report::Series{part.name, {{0, 0}}, chart.series.size()});
+    Amount held = 0;
+    for (const Holding& holding : holdings_of(workload, run.result, jobs_of(part))) {
+      held += workload.shapes()[holding.shape].request.gpu * holding.instances;
+      if (series.points.back().x != time(holding.time))
+        series.points.push_back({time(holding.time), 0});
+      series.points.back().y = in_usual_unit(Resource::gpu, held);
+    }
+    series.points.push_back({time(run.result.end), series.points.back().y});
+  }
+  return {"workload_gpus", "GPUs by workload", "", std::move(chart)};
+}
+
+}  // namespace
+
+std::string topic_lines(const Run& run, const std::vector<JobFigures>& workloads) {
+  return '\n' + to_text(workload_waits(run, workloads)) + '\n';
+}
+
+report::Section topic_section(const Run& run, const std::vector<JobFigures>& workloads) {
+  return {"Workloads",
+          "They share the fleet and one queue, each from its own time 0.",
+          {gpus_held(run), workload_waits(run, workloads)}};
+}
+
+}  // namespace berth

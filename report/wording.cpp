@@ -1,0 +1,59 @@
+#include "report/wording.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace berth {
+
+report::Table warnings_table(const std::vector<std::string>& warnings) {
+  report::Table table{.title = "Warnings", .columns = {"Warning"}};
+  for (const std::string& warning : warnings) table.rows.push_back({warning});
+  return table;
+}
+
+std::vector<std::string> stats_cells(const TimeStats& stats) {
+  std::vector<std::string> cells;
+  for (const double seconds : {stats.mean, stats.p50, stats.p90, stats.p99, stats.max}) {
+    cells.push_back(stats.count > 0 ? format_span(seconds) : "n/a");
+  }
+  return cells;
+}
+
+std::vector<std::string> joined(std::initializer_list<std::vector<std::string>> parts) {
+  std::vector<std::string> row;
+  for (const auto& part : parts) row.insert(row.end(), part.begin(), part.end());
+  return row;
+}
+
+std::string to_text(const report::Table& table) {
+  std::vector<std::vector<std::string>> rows{table.columns};
+  rows.insert(rows.end(), table.rows.begin(), table.rows.end());
+  const auto length = [](std::string_view text) {  // in characters, as fmt pads
+    return static_cast<std::size_t>(
+        std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+  };
+  std::vector<std::size_t> widths(table.columns.size());
+  for (auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      row[column] = printable(row[column]);
+      widths[column] = std::max(widths[column], length(row[column]));
+    }
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    text += fmt::format("{:<{}}", row.front(), widths.front());
+    for (std::size_t column = 1; column < row.size(); ++column)
+      text += fmt::format("  {:>{}}", row[column], widths[column]);
+    text += '\n';
+  }
+  return table.caption.empty() ? text : text + printable(table.caption) + '\n';
+}
+
+std::string labelled_line(std::string_view label, std::string_view text) {
+  return fmt::format("{:<11}{}\n", label, printable(text));
+}
+
+}  // namespace berth
