@@ -43,7 +43,7 @@ struct Usage {
   }
 };
 
-struct RewriteLog;  // see cure.hpp
+struct RewriteLog;  // see transforms/rewrite.hpp
 
 // What merging CPU instances into GPU instances did to a trace's demand; see merge.hpp.
 struct MergeAudit {
@@ -95,8 +95,7 @@ struct Trace {
   Audit audit{};
   std::vector<std::string> warnings{};
   std::optional<MergeAudit> merging{};
-  std::shared_ptr<const RewriteLog>
-      rewrite_log{};  // null unless requests were changed to cure waste
+  std::shared_ptr<const RewriteLog> rewrite_log{};  // null unless requests were rewritten
 
   // For a list of workloads: the traces as they were read, and nothing else; or, once they are
   // transformed and combined, which jobs came from which.

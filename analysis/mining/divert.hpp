@@ -1,4 +1,5 @@
-// A cure that sends the jobs which meet a mined rule to a cheaper pool, or shrinks their GPU share.
+// A request rewrite that sends the jobs which meet a mined rule to a cheaper pool, or shrinks their
+// GPU share.
 #pragma once
 
 #include <optional>
@@ -25,8 +26,8 @@ struct DivertRule {
   bool replays_all = false;        // if not, the trace begins at the split
 };
 
-// Fills in Trace::cure. `fleet` is empty for a command that has none, and `gpu_memory` is that of
-// its smallest GPU. Throws InputError.
+// Adds to Trace::rewrite_log. `fleet` is empty for a command that has none, and `gpu_memory` is
+// that of its smallest GPU. Throws InputError.
 Trace divert(const Trace& trace, const DivertRule& rule, std::span<const NodeType> fleet,
              std::optional<Amount> gpu_memory);
 

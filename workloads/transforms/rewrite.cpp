@@ -58,11 +58,11 @@ Trace rewrite_requests(const Trace& trace, Rewrite rewrite, const RewriteFunctio
     if (!trace.usage.empty()) result.usage[id] = requested.usage;
   }
 
-  RewriteLog rewrite_log =
+  RewriteLog log =
       trace.rewrite_log ? *trace.rewrite_log : RewriteLog{std::make_shared<const Trace>(trace)};
-  rewrite_log.applied.push_back(std::move(rewrite));
-  if (gpu_memory) rewrite_log.gpu_memory = gpu_memory;
-  result.rewrite_log = std::make_shared<const RewriteLog>(std::move(rewrite_log));
+  log.applied.push_back(std::move(rewrite));
+  if (gpu_memory) log.gpu_memory = gpu_memory;
+  result.rewrite_log = std::make_shared<const RewriteLog>(std::move(log));
   return result;
 }
 

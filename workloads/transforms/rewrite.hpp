@@ -1,5 +1,5 @@
-// What all cures share. A cure changes what jobs ask for, and keeps each job under its id, so that
-// a run can be compared with the same run without it.
+// A request rewrite changes what jobs ask for, and keeps each job under its id, so that a run can
+// be compared with the same run without it. The manual and the summary call it a cure.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ struct TriedRule {
   std::optional<double> precision{};
 };
 
-// What one cure did to one workload.
+// What one rewrite did to one workload.
 struct Rewrite {
   std::string key{};          // in the scenario and in the summary, such as "right_size"
   std::string description{};  // for people, such as "right-sized to measured use"
@@ -37,12 +37,12 @@ struct Rewrite {
 };
 
 struct RewriteLog {
-  std::shared_ptr<const Trace> before{};  // without any of the treatments
+  std::shared_ptr<const Trace> before{};  // without any of the rewrites
   std::vector<Rewrite> applied{};
   std::optional<Amount> gpu_memory{};  // MiB taken for a device whose node gives no size
 };
 
-// One job, for a cure to change.
+// One job, for a rewrite to change.
 struct JobRequest {
   JobId id = 0;
   Job job{};
@@ -56,7 +56,7 @@ struct JobRequest {
 using RewriteFunction =
     std::function<std::optional<std::string_view>(JobRequest& requested, Workload& names)>;
 
-// Applies `remedy` to each job in order, and adds `treatment`, with its counts, to Trace::cure.
+// Applies `function` to each job in order, and adds `rewrite`, with its counts, to the trace's log.
 Trace rewrite_requests(const Trace& trace, Rewrite rewrite, const RewriteFunction& function,
                        std::optional<Amount> gpu_memory = {});
 

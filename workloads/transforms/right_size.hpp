@@ -1,4 +1,4 @@
-// A cure that cuts GPU requests to what the jobs need.
+// A request rewrite that cuts GPU requests to what the jobs need.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +24,7 @@ struct RightSizeRule {
 // An instance gets the larger of its compute and its part of a device's memory, plus the margin,
 // rounded up to the step or to whole devices. A job's history is the most that the latest runs of
 // its kin used on a device, of those that had ended, by the record, before it was submitted.
-// Fills in Trace::cure. Throws InputError if the trace lacks usage, or the kin for a history.
+// Adds to Trace::rewrite_log. Throws InputError if the trace lacks usage, or the kin for a history.
 Trace right_size(const Trace& trace, const RightSizeRule& rule);
 
 }  // namespace berth
