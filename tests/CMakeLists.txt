@@ -36,7 +36,9 @@ berth_tests(sim berth_cuda_support berth_policies berth_naive rapidcheck)
 
 berth_tests(report berth_report)
 find_package(LibArchive REQUIRED)
+berth_tests(io berth_io LibArchive::LibArchive)
 berth_tests(workloads berth_workloads LibArchive::LibArchive)
+target_sources(workloads_tests PRIVATE io/archives.cpp)
 
 berth_tests(policies berth_policies)
 berth_tests(analysis berth_analysis berth_policies)

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/workloads/archives.hpp"
+#include "tests/io/archives.hpp"
 #include "tests/workloads/reading.hpp"
 
 namespace berth {

@@ -7,11 +7,11 @@
 
 #include "base/error.hpp"
 #include "io/files/sha256.hpp"
+#include "tests/io/archives.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/http_server.hpp"
 #include "tests/support/input_error.hpp"
 #include "tests/support/scoped_variable.hpp"
-#include "tests/workloads/archives.hpp"
 
 namespace berth {
 namespace {

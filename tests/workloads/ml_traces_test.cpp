@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "tests/io/archives.hpp"
 #include "tests/support/files.hpp"
-#include "tests/workloads/archives.hpp"
 #include "tests/workloads/reading.hpp"
 #include "workloads/trace.hpp"
 

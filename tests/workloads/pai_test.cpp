@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/io/archives.hpp"
 #include "tests/support/files.hpp"
-#include "tests/workloads/archives.hpp"
 #include "tests/workloads/describe.hpp"
 #include "tests/workloads/reading.hpp"
 

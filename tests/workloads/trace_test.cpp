@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/io/archives.hpp"
 #include "tests/support/dlrm_text.hpp"
 #include "tests/support/files.hpp"
-#include "tests/workloads/archives.hpp"
 #include "tests/workloads/reading.hpp"
 #include "workloads/formats/builder.hpp"
 

@@ -1,7 +1,7 @@
 // Microsoft's list of Philly's machines, and Qinghao Hu's recount of it, which has no GPU memory.
 #include "io/tables/table.hpp"
 #include "workloads/fleets/format.hpp"
-#include "workloads/formats/philly_machines.hpp"
+#include "workloads/formats/published/philly_machines.hpp"
 
 namespace berth {
 namespace {

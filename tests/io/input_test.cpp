@@ -7,9 +7,9 @@
 
 #include "io/files/lines.hpp"
 #include "io/files/sha256.hpp"
+#include "tests/io/archives.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/input_error.hpp"
-#include "tests/workloads/archives.hpp"
 
 namespace berth {
 namespace {

@@ -8,8 +8,8 @@
 #include "io/tables/json.hpp"
 #include "io/tables/table.hpp"
 #include "workloads/formats/estimates.hpp"
-#include "workloads/formats/philly_machines.hpp"
-#include "workloads/formats/philly_usage.hpp"
+#include "workloads/formats/published/philly_machines.hpp"
+#include "workloads/formats/published/philly_usage.hpp"
 #include "workloads/formats/totals.hpp"
 
 namespace berth {

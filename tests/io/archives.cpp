@@ -1,4 +1,4 @@
-#include "tests/workloads/archives.hpp"
+#include "tests/io/archives.hpp"
 
 #include <memory>
 #include <stdexcept>

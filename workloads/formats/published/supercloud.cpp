@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "workloads/formats/dcgm_table.hpp"
-#include "workloads/formats/device_mean.hpp"
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/notation.hpp"
+#include "workloads/formats/published/device_mean.hpp"
 #include "workloads/formats/totals.hpp"
 
 namespace berth {

@@ -1,4 +1,4 @@
-#include "workloads/formats/philly_usage.hpp"
+#include "workloads/formats/published/philly_usage.hpp"
 
 #include <algorithm>
 #include <span>
@@ -7,7 +7,7 @@
 
 #include "io/tables/cell.hpp"
 #include "io/tables/layout.hpp"
-#include "workloads/formats/device_mean.hpp"
+#include "workloads/formats/published/device_mean.hpp"
 
 namespace berth::philly {
 namespace {

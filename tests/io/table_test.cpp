@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/io/archives.hpp"
 #include "tests/support/input_error.hpp"
-#include "tests/workloads/archives.hpp"
 
 namespace berth {
 namespace {

@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "io/values/quantity.hpp"
+#include "tests/io/archives.hpp"
 #include "tests/support/input_error.hpp"
-#include "tests/workloads/archives.hpp"
 
 namespace berth {
 namespace {

@@ -1,4 +1,4 @@
-#include "workloads/formats/sacct_table.hpp"
+#include "workloads/formats/logs/sacct_table.hpp"
 
 #include <algorithm>
 #include <array>

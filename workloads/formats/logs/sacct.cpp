@@ -8,9 +8,9 @@
 
 #include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
+#include "workloads/formats/logs/sacct_request.hpp"
+#include "workloads/formats/logs/sacct_table.hpp"
 #include "workloads/formats/notation.hpp"
-#include "workloads/formats/sacct_request.hpp"
-#include "workloads/formats/sacct_table.hpp"
 #include "workloads/formats/totals.hpp"
 
 namespace berth::sacct {

@@ -1,4 +1,4 @@
-#include "workloads/formats/sacct_request.hpp"
+#include "workloads/formats/logs/sacct_request.hpp"
 
 #include <algorithm>
 #include <charconv>
