@@ -46,12 +46,11 @@ fs::path write_synthetic_files(const SynthSpec& spec, const fs::path& out) {
         fmt::format("--out {}: it exists, and berth did not write it; expected a new file",
                     printable(out.string())));
   }
-  const StagingFolder staging(fs::absolute(out));
-  OutputFile file(staging.path() / out.filename(), printable(out.string()));
+  Staging staging(fs::absolute(out), out.parent_path());
+  OutputFile& file = staging.file(out.filename());
   write_synthetic(spec,
                   [&](std::string_view /*name*/, std::string_view bytes) { file.append(bytes); });
-  file.close();
-  fs::rename(staging.path() / out.filename(), out);
+  staging.commit_file();
   return out;
 }
 

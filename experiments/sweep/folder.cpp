@@ -8,8 +8,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "io/results/manifest.hpp"
-#include "io/results/replace_in_place.hpp"
 #include "io/results/result_folder.hpp"
+#include "io/results/staging.hpp"
 
 namespace berth::sweep {
 
@@ -50,17 +50,9 @@ void SweepFolder::open(FileLock::Mode mode, const std::function<void()>& before_
 }
 
 void SweepFolder::commit(const Files& files) const {
-  const StagingFolder staging(target_ / kJournalFolder / "results");
-  const auto stage = [&](const fs::path& name, std::string_view content) {
-    write_file(staging.path() / name, printable((target_ / name).string()), content);
-  };
-  FileNames names;
-  for (const auto& [name, content] : files) {
-    stage(name, content);
-    names.insert(name);
-  }
-  stage(kManifest, manifest_of(names));
-  replace_in_place(target_, staging.path());
+  Staging staging(fs::absolute(target_), target_);
+  for (const auto& [name, content] : files) staging.file(name).append(content);
+  staging.commit_folder();
 }
 
 }  // namespace berth::sweep

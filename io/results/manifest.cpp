@@ -6,6 +6,12 @@ namespace berth {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+bool is_bookkeeping(const fs::path& name) { return name.native().starts_with(".berth-"); }
+
+}  // namespace
+
 std::string manifest_of(const FileNames& files) {
   std::string text;
   for (const fs::path& name : files) text += name.string() + '\n';
@@ -27,7 +33,7 @@ FileNames listed_and_present(const fs::path& folder) {
   FileNames present;
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const fs::path name = entry->path().lexically_relative(folder);
-    if (listed.contains(name) && name != kChangeFolder && name != kJournalFolder) {
+    if (listed.contains(name) && !is_bookkeeping(name)) {
       present.insert(name);
     } else {
       entry.disable_recursion_pending();
@@ -40,7 +46,7 @@ std::optional<fs::path> first_foreign_file(const fs::path& folder) {
   const FileNames listed = listed_in(folder);
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     fs::path name = entry->path().lexically_relative(folder);
-    if (name == kChangeFolder || name == kJournalFolder) {
+    if (is_bookkeeping(name)) {
       entry.disable_recursion_pending();
     } else if (!listed.contains(name)) {
       return name;

@@ -22,11 +22,16 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::append(std::string_view bytes) {
+  cached_ += bytes.size();
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) fail();
     if (written > 0) bytes.remove_prefix(written);
   }
+  // The disk works while a large file is still being made, so that little is left for its sync.
+  if (cached_ < std::size_t{2} << 20U) return;
+  sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+  cached_ = 0;
 }
 
 void OutputFile::close() {
@@ -36,13 +41,6 @@ void OutputFile::close() {
 void OutputFile::fail() const {
   const int error = errno;
   throw std::system_error(error, std::generic_category(), "cannot write " + shown_as_);
-}
-
-void write_file(const fs::path& path, std::string shown_as, std::string_view content) {
-  fs::create_directories(path.parent_path());
-  OutputFile file(path, std::move(shown_as));
-  file.append(content);
-  file.close();
 }
 
 }  // namespace berth

@@ -23,9 +23,7 @@ class OutputFile {
 
   std::string shown_as_;
   int descriptor_;
+  std::size_t cached_ = 0;  // bytes that the disk has not been asked to write
 };
-
-// A whole file, and the folders that it needs.
-void write_file(const std::filesystem::path& path, std::string shown_as, std::string_view content);
 
 }  // namespace berth

@@ -2,30 +2,14 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 
-#include "io/results/output_file.hpp"
+#include "io/results/staging.hpp"
 
 namespace berth {
 
-// A new hidden folder beside a target, and so on its file system. It goes when this object does
-// or, if the process is killed, when the next one is made there.
-class StagingFolder {
- public:
-  explicit StagingFolder(const std::filesystem::path& target);
-  StagingFolder(const StagingFolder&) = delete;
-  StagingFolder& operator=(const StagingFolder&) = delete;
-  ~StagingFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
-
-// Files go to a staging folder, which commit() swaps in. Without a commit, nothing
+// Files go to a staging folder, which commit() puts in place. Without a commit, nothing
 // is left. Each result lists its own files in `.berth-result`, so that a later one replaces it only
 // if that loses nothing else.
 class ResultFolder {
@@ -38,18 +22,17 @@ class ResultFolder {
 
   // Opens the file on first use; `name` may include a folder. Different files may be appended to
   // from different threads.
-  OutputFile& file(const std::string& name);
+  OutputFile& file(const std::string& name) { return staging().file(name); }
 
   void commit();
 
  private:
   void check_target() const;
-  const std::filesystem::path& staging();
+  Staging& staging();
 
   std::filesystem::path shown_as_;
   std::filesystem::path target_;
-  std::optional<StagingFolder> staging_;  // from the first file on
-  std::map<std::string, OutputFile> files_;
+  std::optional<Staging> staging_;  // from the first file on
 };
 
 }  // namespace berth

@@ -30,12 +30,10 @@ sweep:
     return outcome.out;
   }
 
-  // All but the journal, and the folder in which files were replaced.
+  // All but the journal.
   std::map<std::string, std::string> results_in(const std::string& name) const {
     auto files = files_in(name);
-    std::erase_if(files, [](const auto& file) {
-      return file.first.starts_with(".berth-runs") || file.first.starts_with(".berth-change");
-    });
+    std::erase_if(files, [](const auto& file) { return file.first.starts_with(".berth-runs"); });
     return files;
   }
 

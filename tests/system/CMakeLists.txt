@@ -16,5 +16,5 @@ foreach(module IN LISTS modules)
 endforeach()
 # Each of these installs from the build folder, which writes there.
 set_tests_properties(System.test_docs System.test_install PROPERTIES RESOURCE_LOCK install)
-# By far the longest, so it starts first.
+# The longest, so it starts first.
 set_tests_properties(System.test_crashes PROPERTIES COST 1000)
