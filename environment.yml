@@ -12,11 +12,12 @@ dependencies:
   - cli11
   - coin-or-clp
   - fmt
+  - howardhinnant_date
+  - icu
   - libarchive
   - libboost-devel
   - libcurl
   - libhwy
-  - libiconv
   - nlohmann_json >=3.11
   - openssl >=3
   - tbb-devel

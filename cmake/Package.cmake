@@ -14,7 +14,9 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME berth)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Replays production traces against modelled fleets, to compare policies and plan capacity.")
 # These are loaded on first use, so dpkg-shlibdeps does not see them.
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "ca-certificates, coinor-libclp1, libarchive13, libcurl4, libssl3")
+find_package(ICU REQUIRED COMPONENTS uc)
+string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "ca-certificates, coinor-libclp1, libarchive13, libcurl4, libicu${icu_major}, libssl3")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS berth-mpi)
 
 set(CPACK_DEBIAN_MPI_DESCRIPTION "Lets mpirun spread a sweep over many machines.")

@@ -4,7 +4,7 @@
 build_packages=(
   g++ cmake ninja-build ccache pkg-config libboost-dev libfmt-dev libhwy-dev libyaml-cpp-dev nlohmann-json3-dev
   libcli11-dev libtbb-dev libarchive-dev libssl-dev zlib1g-dev libcurl4-openssl-dev ca-certificates
-  coinor-libclp-dev
+  coinor-libclp-dev libicu-dev libhowardhinnant-date-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3 python3-jsonschema python3-yaml

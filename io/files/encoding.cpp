@@ -1,71 +1,119 @@
-// Turns text as people save it into one encoding with one kind of line end.
+// Turns text as people save it into one encoding with one kind of line end. ICU is loaded only for
+// a file that is not ASCII.
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdint>
-#include <system_error>
+#include <span>
+#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/ucsdet.h>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/shared_library.hpp"
 #include "io/files/stream.hpp"
+
+// ICU's names are macros that add its version, so they are expanded here before they are looked up.
+#define BERTH_ICU(part, function) BERTH_LOADED("libicu" #part ".so." U_ICU_VERSION_SHORT, function)
 
 namespace berth {
 namespace {
 
-using namespace std::string_view_literals;
+using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;
 
-constexpr std::size_t kLongestCharacter = 4;
+constexpr std::string_view kUtf8 = "UTF-8";
+constexpr std::size_t kSniffed = 32;
 
-// The name of the encoding if it is UTF-16 or UTF-32, or else null.
-const char* wide_encoding(std::string_view start) {
-  if (start.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
-  if (start.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
-  if (start.starts_with("\xff\xfe")) return "UTF-16LE";
-  if (start.starts_with("\xfe\xff")) return "UTF-16BE";
-  if (start.size() < kLongestCharacter) return nullptr;
-  const auto ascii = [&](std::size_t low, std::size_t high) {
-    return start[high] == 0 && start[low] >= '\t' && start[low] <= '~';
-  };
-  if (ascii(0, 1) && ascii(2, 3)) return "UTF-16LE";
-  return ascii(1, 0) && ascii(3, 2) ? "UTF-16BE" : nullptr;
+Converter converter_for(std::string_view encoding) {
+  UErrorCode status = U_ZERO_ERROR;
+  Converter converter(BERTH_ICU(uc, ucnv_open)(std::string(encoding).c_str(), &status),
+                      BERTH_ICU(uc, ucnv_close));
+  if (!converter) throw std::runtime_error(fmt::format("ICU cannot convert {}", encoding));
+  return converter;
 }
 
-class WideStream final : public ByteStream {
- public:
-  WideStream(StreamPtr bytes, const char* encoding, std::string name)
-      : bytes_(std::move(bytes)),
-        encoding_(encoding),
-        name_(std::move(name)),
-        converter_(iconv_open("UTF-8", encoding)) {
-    if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
-      throw std::system_error(errno, std::generic_category(), encoding);
-    }
+// ICU only chooses among the forms of Unicode. Its guess at a code page would rest on a few names,
+// and a wrong one would change them silently.
+std::string_view encoding_of(std::string_view start) {
+  constexpr int kTwoLatinCharacters = 30;  // any bytes at all get a confidence of 10
+  // UTF-16 and UTF-32 have one of these in a byte-order mark, and in each ASCII character.
+  if (start.find_first_of(std::string_view("\0\xff", 2)) == std::string_view::npos) return kUtf8;
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<UCharsetDetector, void (*)(UCharsetDetector*)> detector(
+      BERTH_ICU(i18n, ucsdet_open)(&status), BERTH_ICU(i18n, ucsdet_close));
+  BERTH_ICU(i18n, ucsdet_setText)(detector.get(), start.data(), static_cast<int>(start.size()),
+                                  &status);
+  int count = 0;
+  const UCharsetMatch** matches =
+      BERTH_ICU(i18n, ucsdet_detectAll)(detector.get(), &count, &status);
+  for (const UCharsetMatch* match : std::span(matches, count)) {
+    if (BERTH_ICU(i18n, ucsdet_getConfidence)(match, &status) < kTwoLatinCharacters) break;
+    const std::string_view name = BERTH_ICU(i18n, ucsdet_getName)(match, &status);
+    if (name.starts_with("UTF-") && name != kUtf8) return name;
   }
-  ~WideStream() override { iconv_close(converter_); }
+  return kUtf8;
+}
+
+// ICU calls this with the bytes that are not UTF-8.
+void read_as_windows_1252(const void* /*context*/, UConverterToUnicodeArgs* output,
+                          const char* bytes, int size, UConverterCallbackReason reason,
+                          UErrorCode* status) {
+  if (reason > UCNV_IRREGULAR) return;
+  thread_local const Converter windows = converter_for("windows-1252");
+  std::array<UChar, 8> text{};
+  *status = U_ZERO_ERROR;
+  const int length =
+      BERTH_ICU(uc, ucnv_toUChars)(windows.get(), text.data(), text.size(), bytes, size, status);
+  BERTH_ICU(uc, ucnv_cbToUWriteUChars)(output, text.data(), length, 0, status);
+}
+
+// Has no early exit, so that it runs on vectors.
+bool is_ascii(std::string_view block) {
+  unsigned char bits = 0;
+  for (const char byte : block) bits |= static_cast<unsigned char>(byte);
+  return bits < 0x80;
+}
+
+// Its blocks hold whole characters.
+class Utf8Stream final : public ByteStream {
+ public:
+  Utf8Stream(StreamPtr bytes, std::string_view encoding, std::string name)
+      : bytes_(std::move(bytes)), encoding_(encoding), name_(std::move(name)) {}
 
   std::string_view next() override {
-    for (std::string_view block = bytes_->next(); !block.empty(); block = bytes_->next()) {
-      waiting_ += block;
-      utf8_.resize(2 * waiting_.size());
-      char* from = waiting_.data();
-      char* to = utf8_.data();
-      std::size_t unread = waiting_.size();
-      std::size_t room = utf8_.size();
-      iconv(converter_, &from, &unread, &to, &room);
-      if (unread >= kLongestCharacter) fail();
-      waiting_.erase(0, waiting_.size() - unread);
-      if (room < utf8_.size()) return {utf8_.data(), utf8_.size() - room};
+    for (;;) {
+      const std::string_view block = bytes_->next();
+      if (encoding_ == kUtf8 && !is_within_character_ && is_ascii(block)) return block;
+      const std::string_view text = convert(block);
+      if (!text.empty() || block.empty()) return text;
     }
-    if (!waiting_.empty()) fail();
-    return {};
   }
 
  private:
-  [[noreturn]] void fail() const {
+  std::string_view convert(std::string_view block) {
+    UErrorCode status = U_ZERO_ERROR;
+    if (!from_) {
+      from_ = converter_for(encoding_);
+      to_ = converter_for(kUtf8);
+      const auto on_bad_bytes =
+          encoding_ == kUtf8 ? read_as_windows_1252 : BERTH_ICU(uc, UCNV_TO_U_CALLBACK_STOP);
+      BERTH_ICU(uc, ucnv_setToUCallBack)(from_.get(), on_bad_bytes, nullptr, nullptr, nullptr,
+                                         &status);
+    }
+    text_.resize(3 * (block.size() + U8_MAX_LENGTH));
+    char* end = text_.data();
+    const char* unread = block.empty() ? "" : block.data();
+    std::array<UChar, 1024> pivot{};
+    UChar* pivot_start = pivot.data();
+    UChar* pivot_end = pivot.data();
+    BERTH_ICU(uc, ucnv_convertEx)(to_.get(), from_.get(), &end, end + text_.size(), &unread,
+                                  unread + block.size(), pivot.data(), &pivot_start, &pivot_end,
+                                  pivot.data() + pivot.size(), 0, static_cast<UBool>(block.empty()),
+                                  &status);
+    is_within_character_ = BERTH_ICU(uc, ucnv_toUCountPending)(from_.get(), &status) > 0;
+    if (status <= U_ZERO_ERROR) return {text_.data(), end};
     throw InputError(
         fmt::format("{}: begins as {} text but is cut short or corrupt", name_, encoding_));
   }
@@ -73,87 +121,57 @@ class WideStream final : public ByteStream {
   StreamPtr bytes_;
   std::string_view encoding_;
   std::string name_;
-  iconv_t converter_;
-  std::string waiting_;
-  std::string utf8_;
+  Converter from_{nullptr, nullptr};
+  Converter to_{nullptr, nullptr};
+  bool is_within_character_ = false;
+  std::string text_;
 };
 
-constexpr char kDosEndOfFile = '\x1a';
-
-bool needs_care(char byte) {
-  return static_cast<signed char>(byte) < 0 || byte == '\r' || byte == kDosEndOfFile;
-}
-
-// Has no early exit, so that it runs on vectors.
-bool is_clean(std::string_view block) {
-  unsigned char found = 0;
-  for (const char byte : block) found |= static_cast<unsigned char>(needs_care(byte));
-  return found == 0;
-}
-
-std::string from_windows_1252(unsigned char byte) {
-  constexpr std::u16string_view kFirstRows = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-  const unsigned code = byte < 0xa0 ? kFirstRows[byte - 0x80] : byte;
-  const auto tail = [&](unsigned shift) {
-    return static_cast<char>(0x80 | (code >> shift & 0x3f));
-  };
-  if (code < 0x800) return {static_cast<char>(0xc0 | code >> 6), tail(0)};
-  return {static_cast<char>(0xe0 | code >> 12), tail(6), tail(0)};
-}
-
-class CleanStream final : public ByteStream {
+// Makes LF of CRLF and CR, and drops byte-order marks and the end-of-file mark of DOS.
+class LineEndStream final : public ByteStream {
  public:
-  explicit CleanStream(StreamPtr bytes) : bytes_(std::move(bytes)) {}
+  explicit LineEndStream(StreamPtr text) : text_(std::move(text)) {}
 
   std::string_view next() override {
-    for (clean_.clear(); clean_.empty();) {
-      const std::string_view block = bytes_->next();
-      if (waiting_.empty() && is_clean(block)) return block;
-      waiting_ += block;
-      // A character or a CRLF may go on in the next block.
-      const std::size_t held_back = block.empty() ? 0 : kLongestCharacter - 1;
-      std::string_view rest = waiting_;
-      while (!rest.empty() && (rest.size() > held_back || !needs_care(rest.front()))) {
-        rest.remove_prefix(clean_some(rest));
-      }
-      waiting_.erase(0, waiting_.size() - rest.size());
+    for (;;) {
+      std::string_view block = text_->next();
+      if (block.empty()) return block;
+      if (std::exchange(ended_in_cr_, block.ends_with('\r')) && block.starts_with('\n'))
+        block.remove_prefix(1);
+      for (const auto& [from, to] : kChanges) block = replaced(block, from, to);
+      if (!block.empty()) return block;
     }
-    return clean_;
   }
 
  private:
-  // Returns how many bytes it took.
-  std::size_t clean_some(std::string_view text) {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    if (text.starts_with("\r\n") || text.front() == kDosEndOfFile) return 1;
-    if (text.starts_with(kByteOrderMark)) return kByteOrderMark.size();
-    if (text.front() == '\r') {
-      clean_ += '\n';
-      return 1;
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kChanges{
+      {{"\r\n", "\n"}, {"\r", "\n"}, {"\xef\xbb\xbf", ""}, {"\x1a", ""}}};
+
+  std::string_view replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::size_t at = text.find(from);
+    if (at == std::string_view::npos) return text;
+    spare_.clear();
+    for (; at != std::string_view::npos; at = text.find(from)) {
+      spare_.append(text.substr(0, at)).append(to);
+      text.remove_prefix(at + from.size());
     }
-    const auto special = std::ranges::find_if(text, [](char byte) { return needs_care(byte); });
-    const std::size_t length =
-        special == text.begin() ? printable_length(text) : special - text.begin();
-    if (length == 0) clean_ += from_windows_1252(text.front());
-    clean_ += text.substr(0, length);
-    return std::max<std::size_t>(length, 1);
+    spare_.append(text).swap(clean_);
+    return clean_;
   }
 
-  StreamPtr bytes_;
-  std::string waiting_;
+  StreamPtr text_;
+  bool ended_in_cr_ = false;
   std::string clean_;
+  std::string spare_;
 };
 
 }  // namespace
 
 StreamPtr as_text(StreamPtr bytes, std::string name) {
-  std::string start = read_at_least(*bytes, kLongestCharacter);
-  const char* encoding = wide_encoding(start);
-  bytes = stream_of(std::move(start), std::move(bytes));
-  if (encoding != nullptr) {
-    bytes = std::make_unique<WideStream>(std::move(bytes), encoding, std::move(name));
-  }
-  return std::make_unique<CleanStream>(std::move(bytes));
+  std::string start = read_at_least(*bytes, kSniffed);
+  const std::string_view encoding = encoding_of(std::string_view(start).substr(0, kSniffed));
+  return std::make_unique<LineEndStream>(std::make_unique<Utf8Stream>(
+      stream_of(std::move(start), std::move(bytes)), encoding, std::move(name)));
 }
 
 }  // namespace berth

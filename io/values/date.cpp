@@ -1,202 +1,224 @@
+// The date library reads days and zones. It reads from a stream, which takes microseconds, so the
+// time of day is cut out first, and what is left is read once and remembered.
 #include "io/values/date.hpp"
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <optional>
+#include <sstream>
+#include <string>
 #include <utility>
+#include <vector>
 
+// Names are English in any locale, whatever the library was packaged with.
+#undef ONLY_C_LOCALE
+#define ONLY_C_LOCALE 1
+#include <date/date.h>
+#include <fmt/core.h>
+
+#include "base/name_table.hpp"
 #include "base/text.hpp"
 
 namespace berth {
 namespace {
 
-constexpr std::array<std::string_view, 12> kMonths{"january",   "february", "march",    "april",
-                                                   "may",       "june",     "july",     "august",
-                                                   "september", "october",  "november", "december"};
-constexpr std::array<std::string_view, 7> kWeekdays{"monday", "tuesday",  "wednesday", "thursday",
-                                                    "friday", "saturday", "sunday"};
+using Reading = std::variant<Time, DateFault>;
 
 // Abbreviations with several meanings, such as CST and IST, are left out.
-constexpr std::array<std::pair<std::string_view, int>, 13> kZoneHours{{{"z", 0},
-                                                                       {"utc", 0},
-                                                                       {"gmt", 0},
-                                                                       {"pst", -8},
-                                                                       {"pdt", -7},
-                                                                       {"mst", -7},
-                                                                       {"mdt", -6},
-                                                                       {"est", -5},
-                                                                       {"edt", -4},
-                                                                       {"cet", 1},
-                                                                       {"cest", 2},
-                                                                       {"jst", 9},
-                                                                       {"hkt", 8}}};
+constexpr std::array<std::string_view, 13> kZones{"z",   "utc", "gmt", "pst",  "pdt", "mst", "mdt",
+                                                  "est", "edt", "cet", "cest", "jst", "hkt"};
+constexpr std::array kZoneHours{0, 0, 0, -8, -7, -7, -6, -5, -4, 1, 2, 9, 8};
+constexpr std::array<std::string_view, 19> kFillers{
+    "-",  " ",  "/",  ".",  ",",  "\u00a0", "\u202f", "年",   "月",   "日",
+    "st", "nd", "rd", "th", "at", "t",      "tues",   "thur", "thurs"};
+// Stands where the time of day was, if anything follows it.
+constexpr char kClockMark = ':';
 
-// The position, from 1, of the name that `word` spells or abbreviates; 0 if there is none.
-int position_of(std::string_view word, std::span<const std::string_view> names) {
-  const auto found = std::ranges::find_if(names, [&](std::string_view name) {
-    return word.size() >= 3 && equal_ignoring_case(word, name.substr(0, word.size()));
-  });
-  return found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
+std::string_view take_while(std::string_view& text, auto wanted) {
+  const std::string_view taken(text.begin(), std::ranges::find_if_not(text, wanted));
+  text.remove_prefix(taken.size());
+  return taken;
 }
 
-// Of at most nine digits.
-int value_of(std::string_view digits) {
-  int value = 0;
-  for (const char digit : digits) value = value * 10 + (digit - '0');
-  return value;
+struct Parsed {
+  date::fields<std::chrono::seconds> fields{};
+  std::chrono::minutes offset{};
+};
+
+std::optional<Parsed> parsed_as(const char* format, const std::string& text) {
+  thread_local std::istringstream stream;
+  stream.clear();
+  stream.str(text);
+  Parsed parsed;
+  date::from_stream(stream, format, parsed.fields, static_cast<std::string*>(nullptr),
+                    &parsed.offset);
+  return stream && stream.rdbuf()->in_avail() <= 0 ? std::optional(parsed) : std::nullopt;
 }
 
-class DateParser {
+// A date without its time of day.
+class Day {
  public:
-  explicit DateParser(std::string_view text) : rest_(text) {}
+  explicit Day(std::string_view text) {
+    while (!text.empty()) {
+      if (!take_part(text)) return;
+    }
+    midnight_ = only_reading();
+  }
 
-  std::variant<Time, DateFault> parse() {
-    take_iso_day();
-    while (!rest_.empty()) {
-      const bool fine = is_digit(rest_.front())    ? read_number()
-                        : is_letter(rest_.front()) ? read_word()
-                                                   : read_separator();
-      if (!fine) return DateFault::malformed;
-    }
-    if (field_count_ != (month_name_ == 0 ? 3U : 2U)) return DateFault::malformed;
-    const auto [first, second, third] = fields_;
-    if (month_name_ != 0) {
-      if (first.size() == 4) return instant(first, month_name_, value_of(second));
-      return second.size() == 4 ? instant(second, month_name_, value_of(first))
-                                : DateFault::ambiguous;
-    }
-    if (first.size() == 4) return instant(first, value_of(second), value_of(third));
-    if (third.size() != 4) return DateFault::ambiguous;
-    const int one = value_of(first);
-    const int other = value_of(second);
-    if (dotted_ || one > 12 || one == other) return instant(third, other, one);
-    return other > 12 ? instant(third, one, other) : DateFault::ambiguous;
+  Reading at(Time clock) const {
+    const Time* midnight = std::get_if<Time>(&midnight_);
+    if (midnight == nullptr) return midnight_;
+    if (clock > (half_ ? 13 * kHour - 1 : kDay + kSecond)) return DateFault::malformed;
+    return *midnight + (half_ ? clock % (12 * kHour) + *half_ : clock);
   }
 
  private:
-  std::string_view take_while(bool (*wanted)(char)) {
-    std::size_t length = 0;
-    while (length < rest_.size() && wanted(rest_[length])) ++length;
-    const std::string_view taken = rest_.substr(0, length);
-    rest_.remove_prefix(length);
-    return taken;
-  }
-
-  bool take(std::string_view text) {
-    const bool there = !rest_.empty() && rest_.front() == text.front() && rest_.starts_with(text);
-    if (there) rest_.remove_prefix(text.size());
-    return there;
-  }
-
-  // A short cut for the commonest beginning, "2024-01-31 " or "2024-01-31T".
-  void take_iso_day() {
-    constexpr std::size_t kLength = 11;
-    if (rest_.size() <= kLength || rest_[4] != '-' || rest_[7] != '-') return;
-    if (rest_[10] != ' ' && rest_[10] != 'T') return;
-    for (const std::size_t at : {0, 1, 2, 3, 5, 6, 8, 9}) {
-      if (!is_digit(rest_[at])) return;
-    }
-    fields_ = {rest_.substr(0, 4), rest_.substr(5, 2), rest_.substr(8, 2)};
-    field_count_ = fields_.size();
-    rest_.remove_prefix(kLength);
-  }
-
-  bool read_number() {
-    const std::string_view digits = take_while(is_digit);
-    if (take(":")) {
-      const std::string_view minutes = take_while(is_digit);
-      return read_clock(digits, minutes, take(":") ? take_while(is_digit) : "00");
-    }
-    if (field_count_ == 0 && (digits.size() == 8 || digits.size() == 14)) {
-      fields_ = {digits.substr(0, 4), digits.substr(4, 2), digits.substr(6, 2)};
-      field_count_ = fields_.size();
-      return digits.size() == 8 || read_compact_clock(digits.substr(8));
-    }
-    if (field_count_ == fields_.size()) return digits.size() == 6 && read_compact_clock(digits);
-    fields_[field_count_++] = digits;
-    if (field_count_ == 1) dotted_ = rest_.starts_with('.');
-    return digits.size() <= 4;
-  }
-
-  bool read_compact_clock(std::string_view digits) {
-    return read_clock(digits.substr(0, 2), digits.substr(2, 2), digits.substr(4));
-  }
-
-  bool read_clock(std::string_view hours, std::string_view minutes, std::string_view seconds) {
-    if (clock_ || hours.size() > 2 || minutes.size() != 2 || seconds.size() != 2) return false;
-    if (value_of(minutes) > 59 || value_of(seconds) > 60) return false;
-    Time clock =
-        value_of(hours) * kHour + value_of(minutes) * kMinute + value_of(seconds) * kSecond;
-    if (rest_.size() > 1 && is_digit(rest_[1]) && (take(".") || take(","))) {
-      const std::string_view fraction = take_while(is_digit).substr(0, 4);
-      int tenths_of_milliseconds = value_of(fraction);
-      for (std::size_t size = fraction.size(); size < 4; ++size) tenths_of_milliseconds *= 10;
-      clock += (tenths_of_milliseconds + 5) / 10;
-    }
-    clock_ = clock;
-    return clock <= kDay + kSecond;
-  }
-
-  bool read_word() {
-    const std::string_view word = take_while(is_letter);
-    const auto is = [&](std::string_view name) { return equal_ignoring_case(word, name); };
-    if (is("t")) return !clock_ && !rest_.empty();
-    if (is("am") || is("pm")) {
-      if (!clock_ || *clock_ >= 13 * kHour) return false;
-      clock_ = *clock_ % (12 * kHour) + (is("pm") ? 12 * kHour : 0);
+  bool take_part(std::string_view& text) {
+    const char first = text.front();
+    if (is_letter(first)) return read_word(lowered(take_while(text, is_letter)));
+    if (is_digit(first)) {
+      const std::string_view digits = take_while(text, is_digit);
+      if (numbers_.empty()) is_dotted_ = text.starts_with('.');
+      numbers_ +=
+          numbers_.empty() && digits.size() == 8
+              ? fmt::format("/{}/{}/{}", digits.substr(0, 4), digits.substr(4, 2), digits.substr(6))
+              : fmt::format("/{}", digits);
       return true;
     }
-    for (const auto& [zone, hours] : kZoneHours) {
-      if (!is(zone)) continue;
-      if (!has_offset_) offset_ = hours * kHour;
-      return true;
+    if (has_clock_ && !numbers_.empty() && (first == '+' || first == '-')) {
+      text.remove_prefix(1);
+      return read_offset(first + std::string(take_while(text, [](char byte) {
+                           return is_digit(byte) || byte == ':';
+                         })));
     }
-    if (const int month = position_of(word, kMonths)) return std::exchange(month_name_, month) == 0;
-    return position_of(word, kWeekdays) != 0 || is("st") || is("nd") || is("rd") || is("th") ||
-           is("at");
-  }
-
-  bool read_separator() {
-    const char sign = rest_.front();
-    if (clock_ && field_count_ > 0 && (take("+") || take("-")))
-      return read_offset(sign == '-' ? -1 : 1);
-    return take("-") || take(" ") || take("/") || take(".") || take(",") || take("\u00a0") ||
-           take("\u202f") || take("年") || take("月") || take("日");
-  }
-
-  bool read_offset(int sign) {
-    std::string_view hours = take_while(is_digit);
-    std::string_view minutes = take(":") ? take_while(is_digit) : "00";
-    if (hours.size() == 4) {
-      minutes = hours.substr(2);
-      hours.remove_suffix(2);
+    if (first == kClockMark) {
+      text.remove_prefix(1);
+      return !std::exchange(has_clock_, true);
     }
-    if (hours.empty() || hours.size() > 2 || minutes.size() != 2) return false;
-    offset_ = sign * (value_of(hours) * kHour + value_of(minutes) * kMinute);
-    return !std::exchange(has_offset_, true) && value_of(hours) <= 14 && value_of(minutes) <= 59;
+    const auto* filler =
+        std::ranges::find_if(kFillers, [&](std::string_view one) { return text.starts_with(one); });
+    if (filler != kFillers.end()) text.remove_prefix(filler->size());
+    return filler != kFillers.end();
   }
 
-  std::variant<Time, DateFault> instant(std::string_view year, int month, int day) const {
-    if (month > 12 || day > 31) return DateFault::malformed;
-    const std::chrono::year_month_day date = std::chrono::year(value_of(year)) / month / day;
-    if (!date.ok()) return DateFault::malformed;
-    return std::chrono::sys_days(date).time_since_epoch().count() * kDay + clock_.value_or(0) -
-           offset_;
+  bool read_word(const std::string& word) {
+    if (word == "am" || word == "pm") {
+      half_ = word == "pm" ? 12 * kHour : 0;
+      return has_clock_;
+    } else if (const auto* zone = std::ranges::find(kZones, word); zone != kZones.end()) {
+      zone_ = kZoneHours[zone - kZones.begin()] * kHour;
+    } else if (std::ranges::count(kFillers, word) == 0 && !parsed_as("%a", word)) {
+      return std::exchange(month_, word == "sept" ? "sep" : word).empty();
+    }
+    return true;
   }
 
-  std::string_view rest_;
-  std::array<std::string_view, 3> fields_{};  // the date's numbers, in the order written
-  std::size_t field_count_ = 0;
-  bool dotted_ = false;  // 01.02.2024 has the day first wherever it is used
-  int month_name_ = 0;
-  std::optional<Time> clock_;
-  Time offset_ = 0;
-  bool has_offset_ = false;
+  bool read_offset(const std::string& text) {
+    const auto parsed = parsed_as(text.size() == 5 && is_digit(text[2]) ? "%z" : "%Ez", text);
+    // The library takes any hours, and up to 99 minutes.
+    if (!parsed || offset_ || abs(parsed->offset).count() >= 15 * 60 || text[text.size() - 2] > '5')
+      return false;
+    offset_ = parsed->offset.count() * kMinute;
+    return true;
+  }
+
+  Reading only_reading() const {
+    // 01.02.2024 has the day first wherever it is used.
+    const auto formats = month_.empty()
+                             ? std::array{"/%Y/%m/%d", "/%d/%m/%Y", is_dotted_ ? "" : "/%m/%d/%Y"}
+                             : std::array{"%b/%d/%Y", "%b/%Y/%d", ""};
+    std::optional<date::year_month_day> found;
+    for (const char* format : formats) {
+      const auto parsed = parsed_as(format, month_ + numbers_);
+      if (!parsed || !parsed->fields.ymd.ok()) continue;
+      const date::year_month_day day = parsed->fields.ymd;
+      if (day.year() < date::year(1000) || found.value_or(day) != day) return DateFault::ambiguous;
+      found = day;
+    }
+    if (!found) return DateFault::malformed;
+    return date::sys_days(*found).time_since_epoch().count() * kDay - offset_.value_or(zone_);
+  }
+
+  std::string month_;    // its name
+  std::string numbers_;  // each after a slash, in the order written
+  bool is_dotted_ = false;
+  bool has_clock_ = false;
+  std::optional<Time> half_;  // with AM or PM, when that half of the day begins
+  std::optional<Time> offset_;
+  Time zone_ = 0;  // by its name
+  Reading midnight_ = DateFault::malformed;
 };
+
+const Day& remembered_day(std::string_view text) {
+  constexpr std::size_t kMaxRemembered = 10'000;
+  thread_local struct {
+    NameTable texts;
+    std::vector<Day> days{Day("")};
+  } known;
+  if (known.days.size() > kMaxRemembered) known = {};
+  const NameId id = known.texts.intern(text);
+  return id < known.days.size() ? known.days[id] : known.days.emplace_back(text);
+}
+
+// Takes 9:05, 09:05:00 or 090500, with any fraction of a second, from the front of `text`.
+std::optional<Time> take_clock(std::string_view& text) {
+  const auto digit_at = [&](std::size_t at) { return at < text.size() && is_digit(text[at]); };
+  const auto pair_at = [&](std::size_t at) { return (text[at] - '0') * 10 + (text[at + 1] - '0'); };
+  const Time hours = digit_at(1) ? pair_at(0) : text[0] - '0';
+  text.remove_prefix(digit_at(1) ? 2 : 1);
+  const std::size_t gap = text.starts_with(':') ? 1 : 0;
+  Time seconds = hours * 3600;
+  for (const Time unit : {60, 1}) {
+    const bool is_there = digit_at(gap) && digit_at(gap + 1) && (gap == 0 || text[0] == ':');
+    if (!is_there && unit == 1) break;
+    if (!is_there || pair_at(gap) > (unit == 1 ? 60 : 59)) return std::nullopt;
+    seconds += pair_at(gap) * unit;
+    text.remove_prefix(gap + 2);
+  }
+  if (digit_at(0)) return std::nullopt;
+  Time microseconds = 500;  // so that the division rounds
+  if (digit_at(1) && (text[0] == '.' || text[0] == ',')) {
+    text.remove_prefix(1);
+    Time unit = 1'000'000;
+    for (const char digit : take_while(text, is_digit))
+      microseconds += (digit - '0') * (unit /= 10);
+  }
+  return seconds * kSecond + microseconds / 1000;
+}
+
+// The first digits that a colon follows, or that end a compact 20230715090500 or 20230715T090500.
+std::size_t start_of_clock(std::string_view text) {
+  if (text.size() > 13 && text[13] == ':' && text[7] == '-' && !is_digit(text[10]))
+    return 11;  // ISO 8601
+  for (std::size_t start = 0, at = 0; at <= text.size(); ++at) {
+    const char byte = at < text.size() ? text[at] : ' ';
+    if (is_digit(byte)) continue;
+    if (byte == ':') return start;
+    if (at - start == 6 || at - start == 14) return at - 6;
+    start = at + 1;
+  }
+  return std::string_view::npos;
+}
 
 }  // namespace
 
-std::variant<Time, DateFault> parse_date(std::string_view text) { return DateParser(text).parse(); }
+Reading parse_date(std::string_view text) {
+  constexpr std::size_t kLongest = 80;
+  if (text.size() > kLongest) return DateFault::malformed;
+  const std::size_t start = start_of_clock(text);
+  if (start == std::string_view::npos) {
+    const bool is_cut_short =
+        text.size() > 1 && text.back() == 'T' && is_digit(text[text.size() - 2]);
+    return is_cut_short ? DateFault::malformed : remembered_day(text).at(0);
+  }
+  std::string_view after = text.substr(start);
+  const std::optional<Time> clock = is_digit(after.front()) ? take_clock(after) : std::nullopt;
+  if (!clock) return DateFault::malformed;
+  if (after.empty()) return remembered_day(text.substr(0, start)).at(*clock);
+  std::array<char, kLongest> day{};
+  day[text.copy(day.data(), start)] = kClockMark;
+  const std::size_t size = start + 1 + after.copy(day.data() + start + 1, after.size());
+  return remembered_day({day.data(), size}).at(*clock);
+}
 
 }  // namespace berth

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "io/values/quantity.hpp"
@@ -64,14 +65,22 @@ TEST(Cell, Dates) {
   EXPECT_EQ(cell("1970-01-02").date(), kDay);
   EXPECT_EQ(cell("1/1/1970 12:30 AM").date(), 30 * kMinute);
   EXPECT_EQ(cell("1/1/1970 12:30 PM").date(), 12 * kHour + 30 * kMinute);
-  const NamedFiles faults{{"01/02/2024", "cannot be mistaken"},
-                          {"15/07/23", "cannot be mistaken"},
-                          {"2023-02-29", "such as"},
-                          {"2023-07-15 25:00", "such as"},
-                          {"2023-07-15 09:05 CST", "such as"},
-                          {"2023-07-15 09:", "such as"},
-                          {"1689411900", "such as"},
-                          {"9999-01-01", "from 1970 to 2286"}};
+  EXPECT_EQ(cell("20230715170500+08").date(), kInstant);
+  EXPECT_EQ(cell("Tues, 5 Sept 2023").date(), cell("2023-09-05").date());
+  // Days are remembered, but neither for ever nor with their times.
+  for (int year = 1970; year < 2010; ++year) {
+    for (int day = 0; day < 12 * 28; ++day) {
+      const std::string text = fmt::format("{}/{}/{}", year, day / 28 + 1, day % 28 + 1);
+      ASSERT_EQ(cell(text + " 1:00 PM").date() - cell(text).date(), 13 * kHour) << text;
+    }
+  }
+  const NamedFiles faults{
+      {"2023-07-15 13:05 PM", "such as"},    {"2023-07-15T", "such as"},
+      {"2023-07-15 09:05+01:75", "such as"}, {"01/02/2024", "cannot be mistaken"},
+      {"15/07/23", "cannot be mistaken"},    {"2023-02-29", "such as"},
+      {"2023-07-15 25:00", "such as"},       {"2023-07-15 09:05 CST", "such as"},
+      {"2023-07-15 09:", "such as"},         {"1689411900", "such as"},
+      {"9999-01-01", "from 1970 to 2286"}};
   for (const auto& fault : faults) {
     EXPECT_THAT(input_error_of([&] { cell(fault.first).date(); }), HasSubstr(fault.second))
         << fault.first;

@@ -166,12 +166,23 @@ TEST(Input, TextIsTheSameWhereverBlocksEnd) {
                          {"\xff\xfex\0\x3d\xd8\0\xde\r\0\n\0"s, "x😀\n"},
                          {"\xfe\xff\0x\0\xe9"s, "xé"},
                          {"x\0y\0"s, "xy"},
+                         {"\0\0\0x\0\0\0\xe9"s, "xé"},
+                         {"\xff\xfe\xfb\x4e\xa1\x52", "任务"},
+                         {"\xff\xe9t\xe9, été \xc3", "ÿété, été Ã"},
+                         {"a stray\0 in a log"s, "a stray\0 in a log"s},
                          {"\xff\xfe\0\0x\0\0\0"s, "x"}};
+  const auto repeated = [](const std::string& part) {
+    std::string all;
+    for (int copy = 0; copy < 8; ++copy) all += part;
+    return all;
+  };
   for (const auto& [bytes, text] : cases) {
+    EXPECT_EQ(read_at_least(*as_text(stream_of(bytes), "t"), 100), text);
     for (std::size_t cut = 0; cut <= bytes.size(); ++cut) {
-      const StreamPtr stream =
-          as_text(stream_of(bytes.substr(0, cut), stream_of(bytes.substr(cut))), "t");
-      EXPECT_EQ(read_at_least(*stream, 100), text) << cut;
+      // The first bytes are read as one block, so a cut has to come after them.
+      const StreamPtr stream = as_text(
+          stream_of(repeated(bytes) + bytes.substr(0, cut), stream_of(bytes.substr(cut))), "t");
+      EXPECT_EQ(read_at_least(*stream, 1000), repeated(text) + text) << cut;
     }
   }
 }

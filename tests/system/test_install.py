@@ -29,7 +29,7 @@ class Install(Scratch):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         package, = self.folder.glob("berth_*.deb")
         depends = self.call("dpkg-deb", "--field", package, "Depends").stdout
-        for library in ("libyaml-cpp", "libarchive", "libclp"):
+        for library in ("libyaml-cpp", "libarchive", "libclp", "libicu"):
             self.assertIn(library, depends)
         self.assertNotIn("mpi", depends)
         self.call("dpkg-deb", "--extract", package, "root")
