@@ -1,5 +1,5 @@
 // Finds items that are kept elsewhere under a number. It is one flat array, since a node for each
-// of millions of names would cost more than parsing them.
+// of millions of names would cost more than parsing them. bench/names.cpp measures it.
 #pragma once
 
 #include <bit>
