@@ -9,32 +9,29 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "io/files/sha256.hpp"
 #include "io/results/manifest.hpp"
+#include "io/results/sync.hpp"
 
-// A line is a checksum, and then fields:
-//   shard K/N            first in its file
-//   keys NUMBER KEY...   before the first run that has these keys
-//   run NUMBER FIELD...  with the keys of that number
+// A journal is JSON Lines. Each line is an object with a `checksum` of the rest of the line, and:
+//   shard        first in its file
+//   list, keys   before the first run that has these keys
+//   list, ...    a Record, with the keys of that list
 namespace berth::sweep {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::string_view kEnding = ".runs";
-constexpr std::size_t kChecksumLength = 16;
 
-std::string checksum(std::string_view text) {
-  return sha256(*stream_of(std::string(text))).substr(0, kChecksumLength);
-}
-
-std::string line_of(std::vector<std::string> head, const std::vector<std::string>& rest = {}) {
-  head.insert(head.end(), rest.begin(), rest.end());
-  const std::string text = pack(head);
-  return checksum(text) + text + '\n';
+// `members` are those of a JSON object, and its closing brace.
+std::string journal_line(std::string_view members) {
+  return fmt::format(R"({{"checksum":"{:.16}",{})", sha256(*stream_of(std::string(members))),
+                     members);
 }
 
 void read_journal(const fs::path& path, const std::function<void(Record&&, const Shard&)>& take) {
@@ -44,19 +41,16 @@ void read_journal(const fs::path& path, const std::function<void(Record&&, const
                             "cannot read " + printable(path.string()));
   }
   Shard shard;
-  std::map<std::string, std::shared_ptr<const std::string>> key_lists;
+  std::map<std::size_t, std::shared_ptr<const std::string>> key_lists;
   for (std::string line; std::getline(file, line);) {
-    const auto text = std::string_view(line).substr(std::min(kChecksumLength, line.size()));
-    if (!line.starts_with(checksum(text))) continue;
-    std::vector<std::string> fields = unpack(text);
-    if (fields.size() < 2) continue;
-    const std::span rest = std::span(fields).subspan(2);
-    if (fields[0] == "shard") {
-      shard = parse_shard(fields[1]);
-    } else if (fields[0] == "keys") {
-      key_lists[fields[1]] = Record::shared_keys(pack(rest));
-    } else if (const auto keys = key_lists.find(fields[1]); keys != key_lists.end()) {
-      if (auto record = Record::from_fields(rest, keys->second)) take(std::move(*record), shard);
+    if (line != journal_line(line.substr(line.find(',') + 1))) continue;
+    const auto entry = nlohmann::json::parse(line);
+    if (entry.contains("shard")) {
+      shard = parse_shard(entry.at("shard").get<std::string>());
+    } else if (entry.contains("keys")) {
+      key_lists[entry.at("list")] = Record::shared_keys(entry.at("keys").dump());
+    } else if (const auto keys = key_lists.find(entry.at("list")); keys != key_lists.end()) {
+      if (auto record = Record::from_json(line, keys->second)) take(std::move(*record), shard);
     }
   }
 }
@@ -68,23 +62,28 @@ Journal::Journal(fs::path results, const Shard& shard)
 
 void Journal::open() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
-  const fs::path path =
+  path_ =
       results_ / kJournalFolder /
       fmt::format("{}-{:020}-{:08x}{}", build_id(), now.count(), std::random_device()(), kEnding);
-  file_.emplace(path, printable(path.string())).append(line_of({"shard", shard_.name()}));
+  file_.emplace(path_, printable(path_.string()))
+      .append(journal_line(fmt::format(R"("shard":"{}"}})", shard_.name())) + '\n');
 }
 
 void Journal::append(const Record& record) {
   if (!file_) open();
   const auto [known, is_new] = key_lists_.try_emplace(record.keys.get(), key_lists_.size());
-  const std::string number = std::to_string(known->second);
-  std::string lines = is_new ? line_of({"keys", number}, unpack(*record.keys)) : "";
-  lines += line_of({"run", number}, record.fields());
+  const auto line = [number = known->second](std::string_view members) {
+    return journal_line(fmt::format(R"("list":{},{})", number, members)) + '\n';
+  };
+  std::string lines = is_new ? line(fmt::format(R"("keys":{}}})", *record.keys)) : "";
+  lines += line(record.to_json().substr(1));
   if (file_) file_->append(lines);
 }
 
 void Journal::close() {
-  if (file_) file_->close();
+  if (!file_) return;
+  file_->close();
+  sync_paths({path_, path_.parent_path()});
   file_.reset();
   key_lists_.clear();
 }

@@ -20,7 +20,7 @@ class Journal {
 
   // Throws std::system_error. For one thread at a time.
   void append(const Record& record);
-  // Some file systems report a full disk only now.
+  // Syncs the file. Some file systems report a full disk only now.
   void close();
 
  private:
@@ -28,6 +28,7 @@ class Journal {
 
   std::filesystem::path results_;
   Shard shard_;
+  std::filesystem::path path_;
   std::optional<OutputFile> file_;
   std::map<const std::string*, std::size_t> key_lists_;  // those written, with their numbers
 };

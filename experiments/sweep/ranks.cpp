@@ -60,9 +60,9 @@ Task task_in(std::span<const std::string> fields) {
 }
 
 std::optional<Finished> finished_in(std::span<std::string> fields) {
-  if (fields.size() <= kTaskFields) return std::nullopt;
-  auto record = Record::from_fields(fields.subspan(kTaskFields + 1),
-                                    Record::shared_keys(fields[kTaskFields]));
+  if (fields.size() < kTaskFields + 2) return std::nullopt;
+  auto record =
+      Record::from_json(fields[kTaskFields + 1], Record::shared_keys(fields[kTaskFields]));
   return Finished{task_in(fields), std::move(record).value_or(
                                        Record{.error = "a rank runs another build of berth"})};
 }
@@ -117,7 +117,7 @@ void Ranks::answer_until_all_leave(const Exchange& exchange) {
 std::optional<Task> Ranks::ask(std::optional<Finished> last) const {
   std::vector<std::string> request{"next"};
   if (last) {
-    for (const auto& part : {fields_of(last->task), {*last->record.keys}, last->record.fields()})
+    for (const auto& part : {fields_of(last->task), {*last->record.keys, last->record.to_json()}})
       request.insert(request.end(), part.begin(), part.end());
   }
   send(0, request);

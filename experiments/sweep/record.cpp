@@ -1,74 +1,60 @@
 #include "experiments/sweep/record.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <map>
 #include <mutex>
 #include <utility>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 namespace berth::sweep {
 namespace {
 
-// A letter for the type, and then text that reads back as exactly the value.
-std::string encoded(const Summary::Value& value) {
-  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "t" : "f";
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) return fmt::format("i{}", *whole);
-  if (const auto* number = std::get_if<double>(&value)) return fmt::format("d{}", *number);
-  if (const auto* text = std::get_if<std::string>(&value)) return 's' + *text;
-  return "";
+using Json = nlohmann::json;
+
+// Bytes that are not UTF-8, as a path in a message may have, are replaced.
+std::string dumped(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-template <class Number>
-Number number_in(std::string_view field) {
-  Number number{};
-  std::from_chars(field.data() + 1, field.data() + field.size(), number);
-  return number;
+// Empty unless `text` is a list.
+Json list_in(std::string_view text) {
+  Json list = Json::parse(text, nullptr, false);
+  return list.is_array() ? std::move(list) : Json::array();
 }
 
-Summary::Value decoded(const std::string& field) {
-  if (field == "t" || field == "f") return field == "t";
-  if (field.starts_with('i')) return number_in<std::int64_t>(field);
-  if (field.starts_with('d')) return number_in<double>(field);
-  if (field.starts_with('s')) return field.substr(1);
+Json encoded(const Summary::Value& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag;
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return *whole;
+  if (const auto* number = std::get_if<double>(&value)) return *number;
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  return nullptr;
+}
+
+Summary::Value decoded(const Json& value) {
+  if (value.is_boolean()) return value.get<bool>();
+  if (value.is_number_integer()) return value.get<std::int64_t>();
+  if (value.is_number()) return value.get<double>();
+  if (value.is_string()) return value.get<std::string>();
   return {};
 }
 
 }  // namespace
 
-// Each field ends in a tab.
 std::string pack(std::span<const std::string> fields) {
-  std::string line;
-  for (const std::string& field : fields) {
-    for (const char byte : field) {
-      if (byte == '\\' || byte == '\t' || byte == '\n') line += '\\';
-      line += byte == '\t' ? 't' : byte == '\n' ? 'n' : byte;
-    }
-    line += '\t';
-  }
-  return line;
+  return dumped(Json::array_t(fields.begin(), fields.end()));
 }
 
 std::vector<std::string> unpack(std::string_view line) {
   std::vector<std::string> fields;
-  std::string field;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (line[at] == '\t') {
-      fields.push_back(std::exchange(field, {}));
-    } else if (line[at] == '\\' && at + 1 < line.size()) {
-      const char byte = line[++at];
-      field += byte == 't' ? '\t' : byte == 'n' ? '\n' : byte;
-    } else {
-      field += line[at];
-    }
-  }
+  for (const Json& field : list_in(line))
+    fields.push_back(field.is_string() ? field.get<std::string>() : "");
   return fields;
 }
 
 void Record::set_summary(const Summary& summary) {
   std::vector<std::string> names;
-  std::vector<std::string> cells;
+  Json cells = Json::array();
   for (const Summary::Entry& entry : summary.entries()) {
     if (std::holds_alternative<Summary::Group>(entry.value) ||
         std::holds_alternative<Summary::List>(entry.value))
@@ -77,26 +63,27 @@ void Record::set_summary(const Summary& summary) {
     cells.push_back(encoded(entry.value));
   }
   keys = shared_keys(pack(names));
-  values = pack(cells);
+  values = dumped(cells);
 }
 
 std::vector<Summary::Value> Record::summary_values() const {
-  const std::vector<std::string> cells = unpack(values);
-  std::vector<Summary::Value> all(cells.size());
-  std::ranges::transform(cells, all.begin(), decoded);
+  std::vector<Summary::Value> all;
+  for (const Json& cell : list_in(values)) all.push_back(decoded(cell));
   return all;
 }
 
-std::vector<std::string> Record::fields() const {
-  return {fingerprint, error, warnings, caveats, values};
+std::string Record::to_json() const {
+  return fmt::format(R"({{"fingerprint":{},"error":{},"warnings":{},"caveats":{},"values":{}}})",
+                     dumped(fingerprint), dumped(error), warnings, caveats, values);
 }
 
-std::optional<Record> Record::from_fields(std::span<std::string> fields,
-                                          std::shared_ptr<const std::string> keys) {
-  if (fields.size() != 5 || std::ranges::count(fields[4], '\t') != std::ranges::count(*keys, '\t'))
-    return std::nullopt;
-  return Record{std::move(fields[0]), std::move(fields[1]), std::move(fields[2]),
-                std::move(fields[3]), std::move(fields[4]), std::move(keys)};
+std::optional<Record> Record::from_json(std::string_view text,
+                                        std::shared_ptr<const std::string> keys) try {
+  const Json run = Json::parse(text);
+  return Record{run.at("fingerprint"),     run.at("error"),          dumped(run.at("warnings")),
+                dumped(run.at("caveats")), dumped(run.at("values")), std::move(keys)};
+} catch (const Json::exception&) {
+  return std::nullopt;
 }
 
 std::shared_ptr<const std::string> Record::shared_keys(std::string packed) {

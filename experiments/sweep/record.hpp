@@ -1,4 +1,4 @@
-// What is kept of one run, and its form as text.
+// What is kept of one run, and its form as JSON.
 #pragma once
 
 #include <memory>
@@ -12,29 +12,29 @@
 
 namespace berth::sweep {
 
-// Any texts as one line, and back.
+// Texts as a JSON list on one line, and back.
 std::string pack(std::span<const std::string> fields);
 std::vector<std::string> unpack(std::string_view line);
 
-// A sweep holds one for every run, so its lists stay packed.
+// A sweep holds one for every run, so its lists stay JSON text.
 struct Record {
   std::string fingerprint{};
   std::string error{};  // empty unless the run failed
-  std::string warnings{};
-  std::string caveats{};
-  std::string values{};
+  std::string warnings = "[]";
+  std::string caveats = "[]";
+  std::string values = "[]";
   // The summary's keys, joined by dots; one for each value. Runs with the same keys share them.
-  std::shared_ptr<const std::string> keys = shared_keys("");
+  std::shared_ptr<const std::string> keys = shared_keys("[]");
 
   bool failed() const { return !error.empty(); }
 
   void set_summary(const Summary& summary);
   std::vector<Summary::Value> summary_values() const;
 
-  // All but the keys, as fields; and back.
-  std::vector<std::string> fields() const;
-  static std::optional<Record> from_fields(std::span<std::string> fields,
-                                           std::shared_ptr<const std::string> keys);
+  // All but the keys, as an object on one line; and back.
+  std::string to_json() const;
+  static std::optional<Record> from_json(std::string_view text,
+                                         std::shared_ptr<const std::string> keys);
 
   static std::shared_ptr<const std::string> shared_keys(std::string packed);
 };

@@ -36,7 +36,7 @@ class Picker {
     }
     std::vector<Summary::Value> picked(count_);
     std::vector<Summary::Value> values = record.summary_values();
-    for (std::size_t at = 0; at < values.size(); ++at) {
+    for (std::size_t at = 0; at < std::min(values.size(), places.size()); ++at) {
       if (places[at] != kNowhere) picked[places[at]] = std::move(values[at]);
     }
     return picked;

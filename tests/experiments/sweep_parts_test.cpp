@@ -51,6 +51,7 @@ TEST(SweepJournal, ATornOrDamagedLineCostsOnlyItsRun) {
     });
     return names;
   };
+  EXPECT_THAT(whole, HasSubstr(R"("values":[0.30000000000000004,"x\n\\n",null]})"));
   EXPECT_EQ(read(whole), "onetwo");
   for (std::size_t size = whole.rfind('\n', whole.size() - 2); size + 1 < whole.size(); ++size)
     EXPECT_EQ(read(whole.substr(0, size)), "one") << size;

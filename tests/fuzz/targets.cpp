@@ -118,9 +118,9 @@ bool values(std::string_view text) {
 }
 
 bool journal(std::string_view line) {
-  std::vector<std::string> fields = sweep::unpack(line);
+  const std::vector<std::string> fields = sweep::unpack(line);
   require(sweep::unpack(sweep::pack(fields)) == fields, "fields change when they are packed");
-  const auto record = sweep::Record::from_fields(fields, std::make_shared<std::string>(5, '\t'));
+  const auto record = sweep::Record::from_json(line, sweep::Record().keys);
   if (record) record->summary_values();
   return record.has_value();
 }
