@@ -20,13 +20,18 @@ void add_shortcut(CLI::App& app, Options& options, const std::string& flag, cons
       ->type_name(type);
 }
 
+void add_text(CLI::App& app, const std::string& flag, std::optional<std::string>& value,
+              const std::string& type, const std::string& help) {
+  app.add_option_function<std::string>(
+         flag, [&value](const std::string& text) { value = text; }, help)
+      ->type_name(type);
+}
+
 void add_flag(CLI::App& app, Flag flag, Options& options) {
   switch (flag) {
     case Flag::out:
-      app.add_option_function<std::string>(
-             "--out", [&](const std::string& path) { options.out = path; },
-             "Where results go; may replace an earlier berth result")
-          ->type_name("DIR");
+      add_text(app, "--out", options.out, "DIR",
+               "Where results go; may replace an earlier berth result");
       break;
     case Flag::json:
       app.add_flag("--json", options.json, "Print the summary as JSON, and nothing else");
@@ -60,16 +65,11 @@ void add_flag(CLI::App& app, Flag flag, Options& options) {
       app.add_flag("--all", options.all, "Also get the dataset's large optional files");
       break;
     case Flag::mirror:
-      app.add_option_function<std::string>(
-             "--mirror", [&](const std::string& url) { options.mirror = url; },
-             "Download from URL/DATASET/FILE")
-          ->type_name("URL");
+      add_text(app, "--mirror", options.mirror, "URL", "Download from URL/DATASET/FILE");
       break;
     case Flag::shard:
-      app.add_option_function<std::string>(
-             "--shard", [&](const std::string& shard) { options.shard = shard; },
-             "Do only the Kth of N parts, from 1; a Slurm array sets it by itself")
-          ->type_name("K/N");
+      add_text(app, "--shard", options.shard, "K/N",
+               "Do only the Kth of N parts, from 1; a Slurm array sets it by itself");
       break;
     case Flag::merge:
       app.add_option_function<std::vector<std::string>>(

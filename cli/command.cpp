@@ -18,6 +18,12 @@ const std::vector<Command>& commands() {
   return all;
 }
 
+std::vector<Flag> simulation_flags(std::vector<Flag> more) {
+  more.insert(more.begin(), {Flag::out, Flag::set, Flag::seed, Flag::format, Flag::json,
+                             Flag::no_report, Flag::jobs, Flag::backend});
+  return more;
+}
+
 std::vector<std::string> OwnValues::all(std::string_view flag) const {
   const auto found = typed.find(flag);
   return found == typed.end() ? std::vector<std::string>{} : found->second;

@@ -89,6 +89,9 @@ struct Command {
   std::vector<OwnFlag> own_flags{};
 };
 
+// Those of every command that simulates a scenario, and then `more`.
+std::vector<Flag> simulation_flags(std::vector<Flag> more = {});
+
 Command run_command();
 Command sweep_command();
 Command plan_command();

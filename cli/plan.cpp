@@ -42,8 +42,7 @@ Command plan_command() {
       "plan",
       "Find the cheapest fleet that meets the targets under `plan:`",
       {"SCENARIO", "A YAML file or a bundled scenario"},
-      {Flag::out, Flag::set, Flag::seed, Flag::format, Flag::json, Flag::no_report, Flag::jobs,
-       Flag::backend},
+      simulation_flags(),
       "  berth plan demo-plan\n"
       "  berth plan dlrm --set plan.targets.wait.max=0s\n"
       "  berth plan my-fleet.yaml --set plan.targets.wait.p99=10min --set 'plan.seeds=[1, 2, 3]'",

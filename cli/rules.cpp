@@ -101,17 +101,17 @@ void refuse_overrides(const Options& options, std::string_view input) {
   }
 }
 
-Findings find_in_baskets(const Options& options, const mining::Question& question) {
+Findings find_in_baskets(const Options& options, const mining::Query& query) {
   refuse_overrides(options, "baskets");
   for (const OwnFlag& flag : feature_flags()) {
     if (options.own.has(flag.name))
       throw InputError(fmt::format(
           "{} does not apply to baskets, whose items are taken as they are", flag.name));
   }
-  return mining::mine_baskets(options.operand, question);
+  return mining::mine_baskets(options.operand, query);
 }
 
-Findings find(const Options& options, mining::Question question, const std::string& name,
+Findings find(const Options& options, mining::Query query, const std::string& name,
               const ResultFolder* folder) {
   const fs::path operand = options.operand;
   const auto spare = [&](const fs::path& input) {
@@ -119,27 +119,27 @@ Findings find(const Options& options, mining::Question question, const std::stri
   };
   if (std::ranges::count(options.overrides, kBasketFormat) > 0) {
     spare(operand);
-    return find_in_baskets(options, question);
+    return find_in_baskets(options, query);
   }
   if (is_run_folder(operand)) {
     refuse_overrides(options, "the folder of a run");
     spare(operand / "jobs.csv");
-    if (question.keyword.empty()) question.keyword = mining::kLongWaitKeyword;
+    if (query.keyword.empty()) query.keyword = mining::kLongWaitKeyword;
     const Trace run = mining::read_run(operand);
     return mine_trace(run, fmt::format("the run {}{}", name, run.synthetic ? " (synthetic)" : ""),
-                      question);
+                      query);
   }
   const WorkloadSpec spec = workload_to_study(options);
   std::ranges::for_each(spec.files(), spare);
   const Trace trace = load_trace(spec);
   for (const std::string& warning : trace.warnings) print_warning(options, warning);
-  return mine_trace(trace, describe_source(spec, trace), question);
+  return mine_trace(trace, describe_source(spec, trace), query);
 }
 
 void rules(const Options& options) {
   const OwnValues& own = options.own;
-  const mining::Question question{own.text("--keyword").value_or(""), thresholds_of(own),
-                                  features_of(own)};
+  const mining::Query query{own.text("--keyword").value_or(""), thresholds_of(own),
+                            features_of(own)};
   const auto top =
       static_cast<std::size_t>(own.whole_number("--top", 0, 10'000).value_or(kUsualTop));
   const std::string name = operand_stem(options);
@@ -147,7 +147,7 @@ void rules(const Options& options) {
   std::optional<ResultFolder> folder;
   if (options.out || !options.json || own.has("--itemsets")) folder.emplace(out);
 
-  const Findings findings = find(options, question, name, folder ? &*folder : nullptr);
+  const Findings findings = find(options, query, name, folder ? &*folder : nullptr);
   for (const std::string& warning : findings.warnings) print_warning(options, warning);
   const std::string json = summarize(findings, top).to_json();
   std::string text = terminal_summary(findings, top);

@@ -46,8 +46,7 @@ Command run_command() {
       "run",
       "Run one simulation",
       {"SCENARIO", "A YAML file or a bundled scenario; without one, the synthetic demo", "demo"},
-      {Flag::out, Flag::set, Flag::seed, Flag::format, Flag::json, Flag::no_report, Flag::jobs,
-       Flag::backend},
+      simulation_flags(),
       "  berth run\n"
       "  berth run dlrm --set workload.trace=disaggregated_DLRM_trace.csv\n"
       "  berth run my-fleet.yaml --set cluster.pools.cn.count=2100 --out runs/smaller",

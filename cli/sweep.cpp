@@ -112,8 +112,7 @@ Command sweep_command() {
   return {"sweep",
           "Run every combination under `sweep:`, in parallel",
           {"SCENARIO", "A YAML file or a bundled scenario"},
-          {Flag::out, Flag::set, Flag::seed, Flag::format, Flag::json, Flag::no_report, Flag::jobs,
-           Flag::backend, Flag::shard, Flag::merge},
+          simulation_flags({Flag::shard, Flag::merge}),
           "  berth sweep demo-sweep\n"
           "  berth sweep my-fleet.yaml --set 'sweep.seed={from: 1, to: 10}'\n"
           "  mpirun berth sweep my-fleet.yaml\n"

@@ -1,13 +1,12 @@
 #include "report/folders.hpp"
 
-#include <array>
 #include <future>
+#include <vector>
 
 #include "report/experiments/plan.hpp"
 #include "report/run/run_report.hpp"
-#include "run/inflation.hpp"
 #include "run/results/run_summary.hpp"
-#include "run/results/run_tables.hpp"
+#include "run/results/tables.hpp"
 #include "run/run_folder.hpp"
 
 namespace berth {
@@ -17,19 +16,16 @@ void add_report(ResultFolder& folder, const report::Page& page) {
 }
 
 void write_run(const Run& run, ResultFolder& folder, FolderOptions options) {
-  const auto write_table = [&](const char* name, void (*write)(const Run&, report::CsvWriter&)) {
-    return std::async(options.in_parallel ? std::launch::async : std::launch::deferred,
-                      [&run, &file = folder.file(name), write] {
-                        report::CsvWriter csv([&](std::string_view bytes) { file.append(bytes); });
-                        write(run, csv);
-                        csv.finish();
-                      });
-  };
-  std::array tables{
-      write_table("jobs.csv", write_jobs), write_table("placements.csv", write_placements),
-      write_table("nodes.csv", write_nodes), write_table("timeline.csv", write_timeline)};
-  if (run.inflation) write_table("inflation.csv", write_inflation).get();
-  if (run.topics.exposures) write_table("apps.csv", write_apps).get();
+  std::vector<std::future<void>> tables;
+  for (const RunTable& table : tables_of(run)) {
+    tables.push_back(
+        std::async(options.in_parallel ? std::launch::async : std::launch::deferred,
+                   [&run, table, &file = folder.file(std::string(table.name) + ".csv")] {
+                     report::CsvWriter csv([&](std::string_view bytes) { file.append(bytes); });
+                     table.write(run, csv);
+                     csv.finish();
+                   }));
+  }
 
   folder.file("scenario.yaml").append(stored_scenario(run));
   folder.file("summary.json").append(summarize(run).to_json());

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 
@@ -12,14 +13,6 @@ report::Table warnings_table(const std::vector<std::string>& warnings) {
   report::Table table{.title = "Warnings", .columns = {"Warning"}};
   for (const std::string& warning : warnings) table.rows.push_back({warning});
   return table;
-}
-
-std::vector<std::string> stats_cells(const TimeStats& stats) {
-  std::vector<std::string> cells;
-  for (const double seconds : {stats.mean, stats.p50, stats.p90, stats.p99, stats.max}) {
-    cells.push_back(stats.count > 0 ? format_span(seconds) : "n/a");
-  }
-  return cells;
 }
 
 std::vector<std::string> joined(std::initializer_list<std::vector<std::string>> parts) {
@@ -54,6 +47,27 @@ std::string to_text(const report::Table& table) {
 
 std::string labelled_line(std::string_view label, std::string_view text) {
   return fmt::format("{:<11}{}\n", label, printable(text));
+}
+
+std::string stats_cell(const TimeStats& stats, double TimeStats::* figure) {
+  return stats.count > 0 ? format_span(stats.*figure) : "n/a";
+}
+
+std::vector<std::string> stats_cells(const TimeStats& stats) {
+  std::vector<std::string> cells;
+  for (const auto figure :
+       {&TimeStats::mean, &TimeStats::p50, &TimeStats::p90, &TimeStats::p99, &TimeStats::max})
+    cells.push_back(stats_cell(stats, figure));
+  return cells;
+}
+
+std::string format_amounts(const Resources& amounts) {
+  std::vector<std::string> parts;
+  for (const Resource resource : kResources) {
+    if (amounts[resource] > 0 && amounts[resource] != kUnlimited)
+      parts.push_back(format_amount(resource, amounts[resource]));
+  }
+  return parts.empty() ? "nothing" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
 }  // namespace berth

@@ -27,4 +27,10 @@ std::string to_text(const report::Table& table);
 // "Label      text", safe for a terminal.
 std::string labelled_line(std::string_view label, std::string_view text);
 
+// One figure of `stats`, as a span of time; "n/a" if it has no jobs behind it.
+std::string stats_cell(const TimeStats& stats, double TimeStats::* figure);
+
+// "8 cores, 32 GiB of memory": the amounts that are modelled and not 0, or "nothing".
+std::string format_amounts(const Resources& amounts);
+
 }  // namespace berth

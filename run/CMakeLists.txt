@@ -1,2 +1,2 @@
-berth_layer(run PUBLIC berth_cuda berth_scenario PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+berth_layer(run PUBLIC berth_cuda berth_plugin berth_scenario PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 berth_embed(berth_run NAME published FILES ../configs/data/atc23_streams.csv ../configs/data/atc23_published.csv)

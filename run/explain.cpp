@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
-#include "io/files/stream.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
 #include "run/stored_run.hpp"
@@ -47,15 +46,16 @@ JobId find_job(const Trace& trace, const std::string& typed) {
 
 // Only another version of berth, or an edited scenario, can give other figures.
 void check_replay(const Run& run, const fs::path& folder, const Warn& warn) {
+  if (!contradicts_stored(summarize(run), folder)) return;
   const std::string& stored_version = run.scenario.settings["provenance"]["berth"].text;
-  if (stored_version != version()) {
-    warn(fmt::format("the run was made by berth {}, and is replayed by {}",
-                     printable(stored_version), version()));
-  } else if (fs::exists(folder / "summary.json") &&
-             read_at_least(*open_file(folder / "summary.json"), SIZE_MAX) !=
-                 summarize(run).to_json()) {
-    warn("the replay's summary is not the stored one; this explains the scenario as it stands now");
-  }
+  const std::string versions =
+      stored_version == version()
+          ? ""
+          : fmt::format(" (the run was made by berth {}, and is replayed by {})",
+                        printable(stored_version), version());
+  warn(fmt::format(
+      "the replay's summary is not the stored one{}; this explains the scenario as it stands now",
+      versions));
 }
 
 // A start that is preempted within its own instant leaves no attempt and no eviction.

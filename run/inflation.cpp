@@ -45,16 +45,4 @@ void add_inflation(const Summary::Key& root, const InflationCurve& curve) {
   root["first_failure"].set(curve.first_failure);
 }
 
-void write_inflation(const Run& run, report::CsvWriter& csv) {
-  if (!run.inflation) return;
-  csv.cell("load");
-  for (const LoadMeasure& measure : kLoadMeasures) csv.cell(measure.key);
-  csv.end_row();
-  for (std::int64_t load = 0; const LoadPoint& point : run.inflation->by_load) {
-    csv.cell(load++);
-    for (const LoadMeasure& measure : kLoadMeasures) csv.cell(point.*measure.value);
-    csv.end_row();
-  }
-}
-
 }  // namespace berth

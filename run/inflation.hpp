@@ -2,9 +2,7 @@
 #pragma once
 
 #include <array>
-#include <string>
 
-#include "io/tables/csv_writer.hpp"
 #include "run/run.hpp"
 #include "run/summary.hpp"
 
@@ -30,6 +28,5 @@ inline constexpr std::size_t kLoadStep = 10;
 void inflate_trace(Run& run, const InflateSpec& spec);
 
 void add_inflation(const Summary::Key& root, const InflationCurve& curve);
-void write_inflation(const Run& run, report::CsvWriter& csv);
 
 }  // namespace berth

@@ -1,5 +1,6 @@
 #include "run/stored_run.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 #include <fmt/core.h>
@@ -12,6 +13,24 @@
 namespace berth {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// Whether `now` has all that `stored` has. It may have further keys.
+bool includes_json(const nlohmann::json& now, const nlohmann::json& stored) {
+  if (now.is_array() && stored.is_array()) return std::ranges::equal(now, stored, includes_json);
+  if (!now.is_object() || !stored.is_object()) return now == stored;
+  return std::all_of(stored.items().begin(), stored.items().end(), [&](const auto& item) {
+    return now.contains(item.key()) && includes_json(now[item.key()], item.value());
+  });
+}
+
+// A value that equals no other, if the file is gone or damaged.
+nlohmann::json read_summary(const fs::path& folder) {
+  return nlohmann::json::parse(std::ifstream(folder / "summary.json"), nullptr, false);
+}
+
+}  // namespace
 
 bool is_run_folder(const fs::path& path) {
   std::error_code absent;
@@ -27,15 +46,19 @@ void check_run_folder(const fs::path& folder) {
     throw InputError(fmt::format("{}: found {}, expected the folder that `berth run` wrote",
                                  printable(folder.string()), found));
   }
-  const fs::path summary = folder / "summary.json";
   // Nothing else is read from it, so one that is gone or damaged stops nothing.
-  auto stored = nlohmann::json::parse(std::ifstream(summary), nullptr, false);
+  auto stored = read_summary(folder);
   if (!stored.contains("format") || !stored["format"].is_number_integer()) return;
   const std::int64_t format = stored["format"];
   if (format <= kResultFormat) return;
   throw InputError(
       fmt::format("{}: format: found {}, expected at most {}; a newer berth wrote this folder",
-                  printable(summary.string()), format, kResultFormat));
+                  printable((folder / "summary.json").string()), format, kResultFormat));
+}
+
+bool contradicts_stored(const Summary& summary, const fs::path& folder) {
+  return fs::exists(folder / "summary.json") &&
+         !includes_json(nlohmann::json::parse(summary.to_json()), read_summary(folder));
 }
 
 }  // namespace berth

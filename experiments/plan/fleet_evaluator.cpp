@@ -82,7 +82,7 @@ FleetEvaluator::Finding FleetEvaluator::run_cases(const Counts& counts, Record& 
 }
 
 Outcome FleetEvaluator::evaluate(const Counts& counts) {
-  if (judged_.insert(counts).second && on_fleet_) on_fleet_(judged_.size());
+  if (tried_.insert(counts).second && on_fleet_) on_fleet_(tried_.size());
   evaluated_.insert(counts);
   return run_cases(counts, records_[counts]).outcome;
 }

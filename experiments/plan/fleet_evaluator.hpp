@@ -1,5 +1,5 @@
-// Judges fleets by running them, and remembers what it has seen. No answer depends on the number of
-// threads: those only run ahead.
+// Evaluates fleets by running them, and remembers what it has seen. No answer depends on the number
+// of threads: those only run ahead.
 #pragma once
 
 #include <cstddef>
@@ -13,28 +13,28 @@
 
 namespace berth::plan {
 
-// A fleet is judged on every seed and, if it must survive the loss of a rack, on the losses that
-// are suspected: one in each pool, and any that have failed a fleet before.
+// A fleet is run on every seed and, if it must survive the loss of a rack, on the critical losses:
+// one in each pool, and any that have failed a fleet before.
 class FleetEvaluator final : public Evaluator {
  public:
-  // Keeps a reference to the question. `on_fleet` is called for each new one that is judged.
+  // Keeps a reference to the problem. `on_fleet` is called for each new fleet that is evaluated.
   FleetEvaluator(const Problem& problem, int threads,
                  std::function<void(std::size_t)> on_fleet = {});
 
   Outcome evaluate(const Counts& counts) override;
   void expect(std::span<const Counts> fleets) override;
 
-  // Tries the loss of every rack, on a fleet that was judged to meet the targets. The first that
-  // fails is suspected from then on, so that the fleet is no longer judged so.
+  // Tries the loss of every rack, on a fleet that was found to meet the targets. The first that
+  // fails becomes critical, so that the fleet fails its next evaluation.
   bool survives_every_loss(const Counts& counts);
 
-  // Of a fleet that was judged. They are in the order in which they are tried.
+  // Of a fleet that was evaluated. They are in the order in which they are tried.
   std::vector<Case> losses_of(const Counts& counts) const;
 
   // The case in which it fails, if it does.
   std::optional<Case> failure_of(const Counts& counts);
 
-  std::size_t fleets_judged() const { return judged_.size(); }
+  std::size_t fleets_tried() const { return tried_.size(); }
 
  private:
   // Racks are numbered afresh in each fleet, so a loss is remembered by the pool, and by a position
@@ -67,8 +67,8 @@ class FleetEvaluator final : public Evaluator {
   std::function<void(std::size_t)> on_fleet_;
   std::vector<CriticalLoss> critical_losses_;
   std::map<Counts, Record> records_;
-  std::set<Counts> evaluated_;  // against the present suspects
-  std::set<Counts> judged_;
+  std::set<Counts> evaluated_;  // against the present critical losses
+  std::set<Counts> tried_;
 };
 
 }  // namespace berth::plan

@@ -97,7 +97,7 @@ Plan make_plan(Spec spec, const Options& options) {
   plan.bound = problem.bound;
   plan.counts = *found.counts;
   plan.is_exhaustive = found.is_exhaustive;
-  plan.fleets_tried = evaluator.fleets_judged();
+  plan.fleets_tried = evaluator.fleets_tried();
   plan.losses = evaluator.losses_of(plan.counts);
   options.show("Confirming");
   confirm(plan, problem, evaluator, threads);

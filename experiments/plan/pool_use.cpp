@@ -15,7 +15,7 @@ struct Change {
   Resources amount;
 };
 
-// Ends come first at each instant, and stays of no length are left out.
+// Ends come first at each instant, and attempts of no length are left out.
 std::vector<Change> changes_of(const Run& run) {
   const Workload& workload = run.placed_workload();
   std::vector<Change> changes;

@@ -214,7 +214,7 @@ class Searcher {
   const Space& space_;
   Evaluator& evaluator_;
   Counts fleet_;
-  std::optional<Counts> best_;  // of all that were judged to meet the targets
+  std::optional<Counts> best_;  // of all that were found to meet the targets
   int trades_ = 0;
 };
 

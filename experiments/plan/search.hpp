@@ -1,5 +1,5 @@
 // Looks for the cheapest fleet. A fleet that fails says nothing certain about any other, so each
-// step here is a guess, and only a fleet that was judged to meet the targets is ever given.
+// step here is a guess, and only a fleet that was found to meet the targets is ever given.
 #pragma once
 
 #include <cstddef>

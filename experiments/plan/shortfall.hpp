@@ -11,7 +11,7 @@
 namespace berth::plan {
 
 struct Shortfall {
-  // The jobs that one rule held up.
+  // The jobs that one constraint held up.
   struct Group {
     std::optional<Reason> reason{};
     bool is_unschedulable = false;
@@ -33,7 +33,7 @@ Shortfall shortfall_of(const Problem& problem, const Counts& counts, const Case&
 // "14 jobs held up by cpu: 'a', 'b', 'c' and 11 more"
 std::string describe(const Shortfall::Group& group);
 
-// The message for a question that has no answer.
+// The message for a problem that no fleet solves.
 std::string refusal(const Problem& problem, const Found& found, const Shortfall& shortfall);
 
 // "3.2 h", "0.85", "unbounded" for an infinite value, "n/a" for none

@@ -8,12 +8,13 @@ namespace {
 // About the same work for any trace, between these limits.
 std::size_t spare_trials(const Problem& problem, double effort) {
   constexpr double kJobsToReplay = 300'000;
-  constexpr double kFewest = 12;
-  constexpr double kMost = 3'000;
+  constexpr double kMinTrials = 12;
+  constexpr double kMaxTrials = 3'000;
   double jobs = 1;
   for (const auto& subject : problem.subjects)
     jobs += static_cast<double>(subject->arrivals.size());
-  return static_cast<std::size_t>(std::clamp(kJobsToReplay / jobs, kFewest, kMost) * effort);
+  return static_cast<std::size_t>(std::clamp(kJobsToReplay / jobs, kMinTrials, kMaxTrials) *
+                                  effort);
 }
 
 // Pools with no job in common can still be traded if a target lets them share its misses or its

@@ -10,13 +10,13 @@
 
 namespace berth::plan {
 
-// The answer to the same question under another policy, or at another load.
+// The answer to the same problem under another policy, or at another load.
 struct Alternative {
   std::string policy{};
   double load = 1;
   std::optional<Counts> counts{};
   std::optional<double> lower_bound{};
-  std::string error{};  // if it could not be asked
+  std::string error{};  // if it could not be posed
 };
 
 // The answer's mix of pools at another size, on the first seed.

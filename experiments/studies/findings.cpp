@@ -42,12 +42,12 @@ void mine(Findings& findings, const Transactions& transactions, Item keyword) {
 
 }  // namespace
 
-Findings mine_trace(const Trace& trace, std::string source, const Question& question) {
+Findings mine_trace(const Trace& trace, std::string source, const Query& query) {
   std::vector<JobId> jobs(trace.workload.jobs().size());
   std::iota(jobs.begin(), jobs.end(), 0);
-  const JobItems items = items_of_jobs(trace, std::move(jobs), question.keyword, question.features);
-  Findings findings{std::move(source), "job", trace.synthetic, question.thresholds};
-  const Ratio max_share(question.features.max_share);
+  const JobItems items = items_of_jobs(trace, std::move(jobs), query.keyword, query.features);
+  Findings findings{std::move(source), "job", trace.synthetic, query.thresholds};
+  const Ratio max_share(query.features.max_share);
   for (const Encoding& encoding : items.encodings) {
     for (const ItemFacts& facts : encoding.items) {
       if (facts.count == 0) continue;
@@ -62,10 +62,10 @@ Findings mine_trace(const Trace& trace, std::string source, const Question& ques
   return findings;
 }
 
-Findings mine_baskets(const fs::path& file, const Question& question) {
+Findings mine_baskets(const fs::path& file, const Query& query) {
   const Transactions baskets = read_baskets(file);
-  const Item keyword = find_item(baskets, question.keyword);
-  Findings findings{file.filename().string(), "basket", false, question.thresholds};
+  const Item keyword = find_item(baskets, query.keyword);
+  Findings findings{file.filename().string(), "basket", false, query.thresholds};
   findings.items.reserve(baskets.names().size());
   for (Item item = 0; item < baskets.names().size(); ++item)
     findings.items.push_back(

@@ -14,7 +14,7 @@
 
 namespace berth::mining {
 
-struct Question {
+struct Query {
   std::string keyword{};
   Thresholds thresholds{};
   FeatureOptions features{};
@@ -40,8 +40,8 @@ struct Findings {
 };
 
 // These throw InputError, with advice if the thresholds give too much.
-Findings mine_trace(const Trace& trace, std::string source, const Question& question);
-Findings mine_baskets(const std::filesystem::path& file, const Question& question);
+Findings mine_trace(const Trace& trace, std::string source, const Query& query);
+Findings mine_baskets(const std::filesystem::path& file, const Query& query);
 
 // The jobs of a run, with their simulated times as if they were recorded.
 Trace read_run(const std::filesystem::path& folder);

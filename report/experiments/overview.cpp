@@ -11,10 +11,10 @@ namespace {
 
 class Overview {
  public:
-  Overview(const TraceProfile& profile, std::size_t most_roles) {
+  Overview(const TraceProfile& profile, std::size_t max_roles) {
     for (const GroupProfile& role : profile.roles) groups_.push_back(&role);
     std::ranges::stable_sort(groups_, std::greater(), &GroupProfile::jobs);
-    groups_.resize(std::min(groups_.size(), most_roles));
+    groups_.resize(std::min(groups_.size(), max_roles));
     groups_.push_back(&profile.all);
     table.columns.emplace_back();
     for (const GroupProfile* group : groups_)
@@ -59,14 +59,6 @@ std::string mean_and_range(Resource resource, const RequestStats& stats) {
                      number(stats.instances.rbegin()->first));
 }
 
-std::string describe_request(const Resources& request) {
-  std::vector<std::string> parts;
-  for (const Resource resource : kResources) {
-    if (request[resource] > 0) parts.push_back(format_amount(resource, request[resource]));
-  }
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
 std::string count_or_none(const Audit::ByCause& causes) {
   std::int64_t rows = 0;
   for (const auto& cause : causes) rows += cause.second;
@@ -75,9 +67,9 @@ std::string count_or_none(const Audit::ByCause& causes) {
 
 }  // namespace
 
-report::Table overview_table(const TraceProfile& profile, std::size_t most_roles) {
+report::Table overview_table(const TraceProfile& profile, std::size_t max_roles) {
   const GroupProfile& all = profile.all;
-  Overview overview(profile, most_roles);
+  Overview overview(profile, max_roles);
   overview.add_count("jobs", &GroupProfile::jobs);
   if (all.instances != all.jobs) overview.add_count("instances", &GroupProfile::instances);
   overview.add_count("preexisting", &GroupProfile::preexisting);
@@ -124,7 +116,7 @@ std::string terminal_summary(const TraceAnalysis& analysis) {
       labelled_line("Audit", describe_audit(analysis.trace.audit));
   text += '\n' + to_text(overview_table(analysis.profile, kMaxRoles)) + '\n';
   if (const CommonRequest& first = all.commonest.front(); first.request != Resources{}) {
-    text += labelled_line("Commonest", fmt::format("{} ({})", describe_request(first.request),
+    text += labelled_line("Commonest", fmt::format("{} ({})", format_amounts(first.request),
                                                    counted(first.instances, "instance")));
   }
   std::vector<std::string> statuses;

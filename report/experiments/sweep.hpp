@@ -15,7 +15,7 @@ std::string format_estimate(const Estimate& estimate, const Metric& metric);
 // How the rankings' figures were made.
 std::string describe_method(const Comparison& comparison);
 report::Table ranking_table(const Comparison& comparison, const Ranking& ranking,
-                            std::size_t most_rows);
+                            std::size_t max_rows);
 
 std::string sweep_text(const Request& request, const Outcome& outcome);
 report::Page sweep_report(const Comparison& comparison);

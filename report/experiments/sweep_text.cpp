@@ -56,7 +56,7 @@ std::string describe_method(const Comparison& comparison) {
 }
 
 report::Table ranking_table(const Comparison& comparison, const Ranking& ranking,
-                            std::size_t most_rows) {
+                            std::size_t max_rows) {
   const Metric& metric = ranking.metric;
   const Grouping& contenders = comparison.contenders;
   report::Table table{.title = fmt::format("{}: {} is better", metric.title,
@@ -70,7 +70,7 @@ report::Table ranking_table(const Comparison& comparison, const Ranking& ranking
   if (costs_differ) table.columns.emplace_back("Cost per hour");
   bool is_unclear = false;
   for (const Standing& standing :
-       std::span(ranking.standings).first(std::min(most_rows, ranking.standings.size()))) {
+       std::span(ranking.standings).first(std::min(max_rows, ranking.standings.size()))) {
     const std::string gap = difference(standing, metric);
     is_unclear |= gap.ends_with(kUnclear);
     table.rows.push_back({contenders.size() > 1 ? contenders.name(standing.contender) : "all",
@@ -88,8 +88,8 @@ report::Table ranking_table(const Comparison& comparison, const Ranking& ranking
         fmt::format("Leaves out {} for which another row has no figure to compare with.",
                     counted(ranking.unpaired_runs, "run")));
   }
-  if (ranking.standings.size() > most_rows)
-    notes.push_back(fmt::format("The best {} of {}; summary.json has all.", most_rows,
+  if (ranking.standings.size() > max_rows)
+    notes.push_back(fmt::format("The best {} of {}; summary.json has all.", max_rows,
                                 ranking.standings.size()));
   table.caption = fmt::format("{}", fmt::join(notes, " "));
   return table;

@@ -37,9 +37,6 @@ report::Section topic_section(const Run& run, const Disruptions& disruptions) {
   section.items.emplace_back(report::Figure{
       "evictions", "Evictions", "An evicted job gives up all its instances, and queues again.",
       std::move(chart), "No job was evicted"});
-  const auto span = [&](double seconds) {
-    return evicted.wait.count > 0 ? format_span(seconds) : "n/a";
-  };
   section.items.emplace_back(report::Table{
       .title = "What evictions cost",
       .columns = {"Figure", "Value"},
@@ -48,8 +45,8 @@ report::Section topic_section(const Run& run, const Disruptions& disruptions) {
                {"Jobs that never started again", format_count(evicted.never_restarted)},
                {"GPU-hours of work lost", format_number(evicted.lost_gpu_hours)},
                {"GPU-hours in the queue again", format_number(evicted.queued_gpu_hours)},
-               {"Mean wait to start again", span(evicted.wait.mean)},
-               {"Longest wait to start again", span(evicted.wait.max)}}});
+               {"Mean wait to start again", stats_cell(evicted.wait, &TimeStats::mean)},
+               {"Longest wait to start again", stats_cell(evicted.wait, &TimeStats::max)}}});
   return section;
 }
 

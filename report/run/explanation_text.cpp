@@ -19,15 +19,6 @@ constexpr std::size_t kMaxEvictions = 5;
 std::string instant_text(Time time) { return format_number(to_seconds(time), 15) + " s"; }
 std::string span_text(Time time) { return format_span(to_seconds(time)); }
 
-std::string amounts_text(const Resources& all) {
-  std::vector<std::string> parts;
-  for (const Resource resource : kResources) {
-    if (all[resource] > 0 && all[resource] != kUnlimited)
-      parts.push_back(format_amount(resource, all[resource]));
-  }
-  return parts.empty() ? "nothing" : fmt::format("{}", fmt::join(parts, ", "));
-}
-
 std::string describe_job(const Job& job, const Workload& workload) {
   std::string text = job.name;
   for (const auto& [label, name] : {std::pair("app", workload.apps[job.app]),
@@ -131,7 +122,7 @@ std::string waiting_lines(const ExplainedJob& explained) {
   if (const auto& miss = explanation.nearest_pool) {
     text += labelled_line(
         "Closest", fmt::format("at {}, when the pool was short of {}", instant_text(miss->time),
-                               amounts_text(miss->short_by)));
+                               format_amounts(miss->short_by)));
   }
   return text;
 }
@@ -156,7 +147,7 @@ std::string describe_placement(const ExplainedJob& explained) {
 
 std::string describe_request(const TaskExplanation& task, const Workload& workload) {
   const Shape& shape = workload.shapes()[task.shape];
-  std::string text = amounts_text(shape.request);
+  std::string text = format_amounts(shape.request);
   if (task.instances > 1)
     text = fmt::format("{}, each of {}", counted(task.instances, "instance"), text);
   if (shape.gpu_memory > 0)
@@ -198,7 +189,7 @@ std::string miss_lines(const TaskExplanation& task, const Fleet& fleet) {
   std::string text;
   for (const NearMiss& miss : task.nearest_misses) {
     const std::string problem =
-        miss.distance > 0 ? "was short of " + amounts_text(miss.short_by)
+        miss.distance > 0 ? "was short of " + format_amounts(miss.short_by)
         : miss.reason == Reason::gpu
             ? "was short of GPU memory"
             : fmt::format("had the resources, but was refused for {}", name_of(miss.reason));
@@ -279,7 +270,7 @@ std::string explanation_text(const ExplainedJob& explained) {
                      labelled_line("Outcome", describe_outcome(explained)) +
                      eviction_lines(explained) + rule_lines(explained);
   if (run.fleet.pooled)
-    return text + labelled_line("Asks for", amounts_text(run.workload().total_request(job))) +
+    return text + labelled_line("Asks for", format_amounts(run.workload().total_request(job))) +
            waiting_lines(explained);
 
   text += waiting_lines(explained);

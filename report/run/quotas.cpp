@@ -26,7 +26,7 @@ report::Section topic_section(const Run& /*run*/, const std::vector<QuotaUse>& u
   for (const QuotaUse& use : std::span(all).first(std::min(all.size(), kMaxRows))) {
     table.rows.push_back({use.holder, format_number(use.quota), format_number(use.peak_gpus),
                           format_number(use.gpu_hours), format_number(use.borrowed_gpu_hours),
-                          format_count(use.never_started), stats_cells(use.wait).front()});
+                          format_count(use.never_started), stats_cell(use.wait, &TimeStats::mean)});
   }
   if (all.size() > kMaxRows)
     table.caption = fmt::format("The largest of {}; summary.json has all.", all.size());

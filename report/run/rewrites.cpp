@@ -26,10 +26,6 @@ std::string describe_saving(const RewriteFigures& figures) {
                      format_number(figures.before.peak_gpus));
 }
 
-std::string wait_text(const Outcome& outcome, double TimeStats::* figure) {
-  return outcome.wait.count > 0 ? format_span(outcome.wait.*figure) : "n/a";
-}
-
 std::string excess_text(const Outcome& outcome, std::string_view kind, const auto& text_of) {
   const std::optional<Excess> excess = outcome.excess(kind);
   return excess ? text_of(*excess) : "n/a";
@@ -51,7 +47,7 @@ report::Table comparison_table(const RewriteFigures& figures) {
   add("Peak GPUs allocated", [](const Outcome& one) { return format_number(one.peak_gpus); });
   for (const auto& figure : kWaitFigures) {
     add(fmt::format("Wait, {}", figure.first),
-        [&](const Outcome& one) { return wait_text(one, figure.second); });
+        [&](const Outcome& one) { return stats_cell(one.wait, figure.second); });
   }
   add("Jobs that never start", [](const Outcome& one) { return format_count(one.never_started); });
   for (const std::string_view kind : kExcessKinds) {
@@ -121,7 +117,7 @@ std::string topic_lines(const Run& run, const RewriteFigures& figures) {
     return fmt::format("{} (was {})", text_of(figures.after), text_of(figures.before));
   };
   const auto wait = [&](double TimeStats::* figure) {
-    return change([&](const Outcome& outcome) { return wait_text(outcome, figure); });
+    return change([&](const Outcome& outcome) { return stats_cell(outcome.wait, figure); });
   };
   const auto share = [&](std::string_view kind) {
     return change([&](const Outcome& outcome) { return excess_text(outcome, kind, share_text); });

@@ -19,14 +19,12 @@ constexpr std::size_t kMaxDetailRows = 20;
 std::vector<report::Headline> headlines(const Run& run) {
   const RunFigures& figures = run.figures;
   const JobFigures& jobs = figures.all;
-  const auto span = [&](double seconds) {
-    return jobs.wait.count > 0 ? format_span(seconds) : "n/a";
-  };
   std::vector<report::Headline> all{
       {"Jobs", format_count(jobs.total),
        fmt::format("over {}", format_span(to_seconds(run.result.end)))},
-      {"Mean wait", span(jobs.wait.mean),
-       fmt::format("p99 {}, longest {}", span(jobs.wait.p99), span(jobs.wait.max))},
+      {"Mean wait", stats_cell(jobs.wait, &TimeStats::mean),
+       fmt::format("p99 {}, longest {}", stats_cell(jobs.wait, &TimeStats::p99),
+                   stats_cell(jobs.wait, &TimeStats::max))},
       {"Never started", format_count(jobs.never_started),
        fmt::format("{} GPU-hours served", format_number(jobs.gpu_hours))},
       {"Peak concurrency", format_count(jobs.peak_running),

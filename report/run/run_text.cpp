@@ -110,27 +110,31 @@ std::string describe_scheduler(const Run& run) {
   return with_commas(parts);
 }
 
-report::Table wait_table(const Run& run, std::size_t most_roles) {
-  report::Table table{
-      .columns = joined(
-          {{"role", "jobs", "never started", "GPU-hours"}, stats_columns(), {"peak running"}})};
-  table.columns[4] = "wait: mean";
+std::vector<std::string> wait_columns() {
+  return {"jobs", "never started", "GPU-hours", "wait: mean",  "p50",
+          "p90",  "p99",           "max",       "peak running"};
+}
+
+std::vector<std::string> wait_cells(const JobFigures& jobs) {
+  return joined(
+      {{format_count(jobs.total), format_count(jobs.never_started), format_number(jobs.gpu_hours)},
+       stats_cells(jobs.wait),
+       {format_count(jobs.peak_running)}});
+}
+
+report::Table wait_table(const Run& run, std::size_t max_roles) {
+  report::Table table{.columns = joined({{"role"}, wait_columns()})};
   std::vector<const JobFigures*> groups{&run.figures.all};
   for (const JobFigures& role : run.figures.roles) groups.push_back(&role);
   std::ranges::stable_sort(groups, std::greater(), &JobFigures::total);
-  if (groups.size() > most_roles + 1) {
-    table.caption = fmt::format(
-        "and {} more in summary.json",
-        counted(std::ssize(groups) - 1 - static_cast<std::int64_t>(most_roles), "role"));
-    groups.resize(most_roles + 1);
+  if (groups.size() > max_roles + 1) {
+    table.caption =
+        fmt::format("and {} more in summary.json",
+                    counted(std::ssize(groups) - 1 - static_cast<std::int64_t>(max_roles), "role"));
+    groups.resize(max_roles + 1);
   }
-  for (const JobFigures* jobs : groups) {
-    table.rows.push_back(
-        joined({{jobs->role.empty() ? "all" : jobs->role, format_count(jobs->total),
-                 format_count(jobs->never_started), format_number(jobs->gpu_hours)},
-                stats_cells(jobs->wait),
-                {format_count(jobs->peak_running)}}));
-  }
+  for (const JobFigures* jobs : groups)
+    table.rows.push_back(joined({{jobs->role.empty() ? "all" : jobs->role}, wait_cells(*jobs)}));
   return table;
 }
 

@@ -18,8 +18,12 @@ std::string describe_workload(const Run& run);
 std::string describe_fleet(const Run& run);
 std::string describe_scheduler(const Run& run);
 
-// A row for all jobs, and for up to `most_roles` of the largest roles.
-report::Table wait_table(const Run& run, std::size_t most_roles);
+// What a table of waits shows of each group of jobs.
+std::vector<std::string> wait_columns();
+std::vector<std::string> wait_cells(const JobFigures& jobs);
+
+// A row for all jobs, and for up to `max_roles` of the largest roles.
+report::Table wait_table(const Run& run, std::size_t max_roles);
 
 report::Table inflation_table(const InflationCurve& curve);
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "report/axes.hpp"
+#include "report/run/run_text.hpp"
 #include "report/run/topics.hpp"
 #include "report/wording.hpp"
 #include "workloads/transforms/combine.hpp"
@@ -10,19 +11,12 @@ namespace berth {
 namespace {
 
 report::Table workload_waits(const Run& run, const std::vector<JobFigures>& workloads) {
-  report::Table table{
-      .title = "Waits by workload",
-      .columns = joined({{"workload", "priority", "jobs", "never started", "GPU-hours"},
-                         stats_columns(),
-                         {"peak running"}})};
-  table.columns[5] = "wait: mean";
+  report::Table table{.title = "Waits by workload",
+                      .columns = joined({{"workload", "priority"}, wait_columns()})};
   for (std::size_t at = 0; const JobFigures& jobs : workloads) {
     const std::optional<std::int32_t> priority = run.scenario.workload.parts[at++].priority;
     table.rows.push_back(
-        joined({{jobs.role, priority ? format_count(*priority) : "own", format_count(jobs.total),
-                 format_count(jobs.never_started), format_number(jobs.gpu_hours)},
-                stats_cells(jobs.wait),
-                {format_count(jobs.peak_running)}}));
+        joined({{jobs.role, priority ? format_count(*priority) : "own"}, wait_cells(jobs)}));
   }
   return table;
 }

@@ -1,11 +1,11 @@
-// Compares a cured run with the same run without its cures.
+// Compares a run with the same run without its request rewrites.
 #pragma once
 
 #include "run/run.hpp"
 
 namespace berth {
 
-// For a finished run whose trace has a cure. Takes a second simulation.
+// For a finished run whose trace has a rewrite log. Takes a second simulation.
 RewriteFigures measure_rewrites(const Run& run, Backend backend);
 
 }  // namespace berth

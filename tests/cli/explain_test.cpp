@@ -101,6 +101,26 @@ TEST_F(Explain, LeavesOutTheNodesThatLocalityForbids) {
                   ContainsRegex("with room +0 +0 +1\n"), ::testing::Not(HasSubstr("n-1"))));
 }
 
+TEST_F(Explain, WarnsOnlyIfAStoredFigureDiffers) {
+  ASSERT_EQ(berth("run s.yaml --no-report --out r").status, 0);
+  const std::string scenario = read("r/scenario.yaml");
+  const std::size_t version = scenario.find("  berth: ");
+  folder.write("r/scenario.yaml", scenario.substr(0, version) + "  berth: 0.0.1" +
+                                      scenario.substr(scenario.find('\n', version)));
+  const auto warnings_with = [&](const std::string& summary) {
+    folder.write("r/summary.json", summary);
+    const Outcome outcome = berth("explain r big");
+    EXPECT_EQ(outcome.status, 0);
+    return outcome.err;
+  };
+  EXPECT_EQ(warnings_with(R"({"jobs": {"total": 5}, "roles": {}})"), "");
+  for (const char* summary : {R"({"jobs": {"total": 6}})", R"({"jobs": {"gone": 5}})", "{"}) {
+    EXPECT_THAT(warnings_with(summary),
+                AllOf(HasSubstr("is not the stored one"), HasSubstr("made by berth 0.0.1")))
+        << summary;
+  }
+}
+
 TEST_F(Explain, RefusesWhatItCannotReplay) {
   ASSERT_EQ(berth("run s.yaml --no-report --out r").status, 0);
   EXPECT_THAT(berth("explain r smal").err, HasSubstr("did you mean 'small'?"));

@@ -23,7 +23,7 @@ Presence::Presence(const Items& items, const Allowance& allowance,
     if (!allowance.covers(id) ||
         (patience == Allowance::kEndless && (job.duration || job.deletion)))
       continue;
-    // Start latency only makes a stay longer.
+    // Start latency only keeps a job on its nodes for longer.
     const auto end_from = [&](Time start) {
       return job.duration ? start + *job.duration : job.deletion.value_or(kNoEnd);
     };

@@ -52,7 +52,8 @@ class Presence {
   std::int64_t misses_;
   Time slack_ = 0;
   std::vector<Stays> stays_;
-  std::vector<Change> changes_;  // of the times that both stays share; ends first at each instant
+  std::vector<Change>
+      changes_;  // of the times that both intervals share; ends first at each instant
 };
 
 }  // namespace berth::plan
