@@ -88,11 +88,13 @@ Crossings crossings_within_gangs(const FinishedRun& run, const Network& network)
   PairCounter counter(network);
   for (JobId job = 0; job < run.workload.jobs().size(); ++job) {
     if (run.workload.instance_count(run.workload.jobs()[job]) == 1) continue;
-    run.result.for_each_attempt(job, [&](const Attempt& attempt) {
-      for (const Placement& some : attempt.placements) counter.add(some.node, {}, some.count);
+    for (const Attempt& attempt : run.result.attempts_of(job)) {
+      for (const Placement& some : run.result.placements_of(attempt))
+        counter.add(some.node, {}, some.count);
       counter.hold_for(attempt.end.value_or(horizon) - attempt.start);
-      for (const Placement& some : attempt.placements) counter.add(some.node, {}, -some.count);
-    });
+      for (const Placement& some : run.result.placements_of(attempt))
+        counter.add(some.node, {}, -some.count);
+    }
   }
   return counter.over(horizon);
 }

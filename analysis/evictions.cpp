@@ -4,34 +4,43 @@
 #include <vector>
 
 namespace berth {
+namespace {
 
-EvictionFigures eviction_figures(const Workload& workload, const RunResult& result) {
-  EvictionFigures figures;
+StopFigures stop_figures(const Workload& workload, const RunResult& result, bool of_evictions) {
+  StopFigures figures;
   std::vector<Time> times;
   std::vector<Time> waits;
-  times.reserve(result.evictions.size());
-  for (const Eviction& eviction : result.evictions) {
-    ++(eviction.cause == EvictionCause::failure ? figures.by_failure : figures.by_preemption);
-    figures.jobs += &eviction == result.evictions_of(eviction.job).data() ? 1 : 0;
-    times.push_back(eviction.end);
-    const JobRecord& record = result.jobs[eviction.job];
-    const Time gave_up =
-        record.state == JobState::dropped ? eviction.end : record.end.value_or(result.end);
-    const Time queued = eviction.restart.value_or(gave_up) - eviction.end;
-    if (eviction.restart) {
+  for (JobId last = kNoJob; const Attempt& attempt : result.attempts) {
+    if (!attempt.was_stopped() || attempt.was_evicted() != of_evictions) continue;
+    ++figures.total;
+    figures.by_failure += attempt.cause == EndCause::failure ? 1 : 0;
+    figures.jobs += std::exchange(last, attempt.job) != attempt.job ? 1 : 0;
+    times.push_back(attempt.end.value_or(0));
+    const Time queued = result.wait_after(attempt);
+    if (result.restart_after(attempt)) {
       waits.push_back(queued);
     } else {
       ++figures.never_restarted;
     }
     const double per_time =
-        static_cast<double>(workload.total_request(workload.jobs()[eviction.job]).gpu) /
+        static_cast<double>(workload.total_request(workload.jobs()[attempt.job]).gpu) /
         (kWholeGpu * kHour);
-    figures.lost_gpu_hours += per_time * static_cast<double>(eviction.lost);
+    figures.lost_gpu_hours += per_time * static_cast<double>(attempt.lost);
     figures.queued_gpu_hours += per_time * static_cast<double>(queued);
   }
   figures.wait = stats_of(std::move(waits));
   figures.so_far = count_over_time(std::move(times), {});
   return figures;
+}
+
+}  // namespace
+
+StopFigures eviction_figures(const Workload& workload, const RunResult& result) {
+  return stop_figures(workload, result, /*of_evictions=*/true);
+}
+
+StopFigures suspension_figures(const Workload& workload, const RunResult& result) {
+  return stop_figures(workload, result, /*of_evictions=*/false);
 }
 
 ClosedNodes closed_nodes(std::span<const NodeChange> changes, std::size_t nodes, Time end) {

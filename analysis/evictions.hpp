@@ -1,4 +1,4 @@
-// What evictions cost a run, and how many nodes were closed.
+// What evictions and suspensions cost a run, and how many nodes were closed.
 #pragma once
 
 #include <cstdint>
@@ -11,18 +11,20 @@
 
 namespace berth {
 
-struct EvictionFigures {
+// Of the attempts that were evicted, or of those that were suspended.
+struct StopFigures {
+  std::int64_t total = 0;
   std::int64_t by_failure = 0;
-  std::int64_t by_preemption = 0;
   std::int64_t jobs = 0;
   std::int64_t never_restarted = 0;
   double lost_gpu_hours = 0;    // of batch work that had to be done again
-  double queued_gpu_hours = 0;  // asked for by evicted jobs while they waited
+  double queued_gpu_hours = 0;  // asked for by the jobs while they waited
   TimeStats wait{};             // until they started again
   StepCurve so_far{};
 };
 
-EvictionFigures eviction_figures(const Workload& workload, const RunResult& result);
+StopFigures eviction_figures(const Workload& workload, const RunResult& result);
+StopFigures suspension_figures(const Workload& workload, const RunResult& result);
 
 struct ClosedNodes {
   std::int64_t outages = 0;  // one for each node of each

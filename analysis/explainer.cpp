@@ -7,7 +7,6 @@
 
 #include "sim/cluster/cluster.hpp"
 #include "sim/cluster/locality.hpp"
-#include "sim/queue/quotas.hpp"
 
 namespace berth {
 namespace {
@@ -39,20 +38,13 @@ struct Confinement {
   }
 };
 
-// What a node can take of a task; nothing if it is closed. One that the job does not accept yet is
-// refused for its model.
+// What a node can take of a task; nothing if it is closed.
 std::optional<Room> room_on(const Cluster& cluster, Slot slot, const TaskPlan& task,
                             const Confinement& confinement) {
   if (cluster.is_closed(slot)) return std::nullopt;
-  const Layout& layout = cluster.layout();
-  if (std::ranges::count(layout.admission(task.variant).zones, layout.zone_at(slot)) > 0) {
-    return confinement.forbids(layout.node_at(slot)) ? Room{0, Reason::locality}
-                                                     : cluster.room(slot, task);
-  }
-  const Workload& workload = layout.workload();
-  return Room{0, refuses(layout.fleet().type_of(layout.node_at(slot)),
-                         workload.shapes()[task.shape], workload)
-                     .value_or(Reason::gpu_model)};
+  if (const auto reason = cluster.layout().refusal(task.variant, slot)) return Room{0, *reason};
+  return confinement.forbids(cluster.layout().node_at(slot)) ? Room{0, Reason::locality}
+                                                             : cluster.room(slot, task);
 }
 
 double& count_in(Census& census, const std::optional<Room>& room) {
@@ -179,15 +171,8 @@ bool Explainer::must_be_local(const JobClass& job) const {
   return locality_is_required_ && (job.app != kNoName || job.is_gang());
 }
 
-void Explainer::note_quota(const Moment& moment) {
-  if (moment.quotas == nullptr || moment.job.total.gpu == 0 || explanation_.quota) return;
-  const Amount held = moment.quotas->held(moment.job.holder);
-  const Amount quota = held - moment.quotas->excess(moment.job.holder);
-  if (quota != kUnlimited) explanation_.quota = {quota, held};
-}
-
 void Explainer::look(const Moment& moment) {
-  note_quota(moment);
+  if (!explanation_.quota) explanation_.quota = moment.quota;
   if (moment.allocator.nodes() == nullptr) {
     const NearMiss miss = miss_of(moment.allocator.free(), moment.job.total, moment.now);
     if (miss.distance > 0) keep_nearer(explanation_.nearest_pool, miss);
@@ -217,10 +202,10 @@ void Explainer::charge_until(Time now) {
   for (Tracker& tracker : trackers_) tracker.charge(span);
 }
 
-void Explainer::on_wait(const Moment& moment, WaitCause cause, std::optional<JobId> behind) {
+void Explainer::on_wait(const Moment& moment, const WaitReport& report) {
   charge_until(moment.now);
-  cause_ = cause;
-  behind_ = behind;
+  cause_ = report.cause;
+  behind_ = report.behind;
   if (!explanation_.first_wait) explanation_.first_wait = moment.now;
   look(moment);
 }
@@ -234,7 +219,7 @@ void Explainer::on_preemption(Time now, JobId preemptor, JobId victim) {
 void Explainer::on_start(const Moment& moment, std::span<const Placement> placements) {
   charge_until(moment.now);
   cause_.reset();
-  note_quota(moment);
+  if (!explanation_.quota) explanation_.quota = moment.quota;
   if (moment.allocator.nodes() == nullptr) return;
   explanation_.is_scored = moment.policy.pick() == Pick::best_score;
   explanation_.tasks.resize(moment.job.tasks.size());

@@ -21,13 +21,12 @@ class Explainer final : public Observer {
  private:
   class Tracker;
 
-  void on_wait(const Moment& moment, WaitCause cause, std::optional<JobId> behind) override;
+  void on_wait(const Moment& moment, const WaitReport& report) override;
   void on_start(const Moment& moment, std::span<const Placement> placements) override;
   void on_refusal(const Moment& moment) override;
   void on_preemption(Time now, JobId preemptor, JobId victim) override;
 
   bool must_be_local(const JobClass& job) const;
-  void note_quota(const Moment& moment);
   void look(const Moment& moment);
   void charge_until(Time now);
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/model/result.hpp"
+#include "sim/engine/observer.hpp"
 
 namespace berth {
 
@@ -53,11 +53,6 @@ struct Preempted {
   Time time = 0;
   JobId preemptor = 0;
   JobId victim = 0;
-};
-
-struct QuotaState {
-  Amount quota = 0;
-  Amount held = 0;  // by the holder's other jobs
 };
 
 struct Explanation {

@@ -11,14 +11,14 @@ std::vector<Holding> holdings_of(const Workload& workload, const RunResult& resu
   all.reserve(2 * jobs.size());
   for (const JobId job : jobs) {
     const auto tasks = workload.tasks(workload.jobs()[job]);
-    result.for_each_attempt(job, [&](const Attempt& attempt) {
-      if (attempt.end == attempt.start) return;
-      for (const Placement& placement : attempt.placements) {
+    for (const Attempt& attempt : result.attempts_of(job)) {
+      if (attempt.end == attempt.start) continue;
+      for (const Placement& placement : result.placements_of(attempt)) {
         const ShapeId shape = tasks[placement.task].shape;
         all.push_back({attempt.start, &placement, shape, placement.count});
         if (attempt.end) all.push_back({*attempt.end, &placement, shape, -placement.count});
       }
-    });
+    }
   }
   // Stable, so that sums of floating-point numbers are the same with any library.
   std::ranges::stable_sort(all, {}, &Holding::time);

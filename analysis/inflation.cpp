@@ -112,7 +112,7 @@ InflationCurve inflation_curve(const Workload& offers, const Fleet& fleet, const
     } else if (!curve.first_failure) {
       curve.first_failure = percent(asked);
     }
-    for (const Placement& placement : result.placements_of(result.jobs[id]))
+    for (const Placement& placement : result.last_placements(id))
       meter.add(placement, demand_of(offers.shapes()[offers.tasks(job)[placement.task].shape]));
     const auto position = static_cast<std::size_t>(std::nearbyint(percent(asked)));
     if (position >= bins.size()) continue;

@@ -18,17 +18,19 @@ Lifecycle recorded_lifecycle(const Job& job) {
   return life;
 }
 
-Lifecycle simulated_lifecycle(const Job& job, const JobRecord& record, Time latency) {
-  return {.submit = job.preexisting ? std::nullopt : std::optional(job.submit),
-          .start = record.start,
-          .finish = record.state == JobState::finished ? record.end : std::nullopt,
-          .latency = latency};
-}
-
 Lifecycle Lifecycles::operator[](JobId job) const {
   const Job& details = workload_.jobs()[job];
   if (result_ == nullptr) return recorded_lifecycle(details);
-  return simulated_lifecycle(details, result_->jobs[job], latency_.empty() ? 0 : latency_[job]);
+  const JobRecord& record = result_->jobs[job];
+  Lifecycle life{.submit = details.preexisting ? std::nullopt : std::optional(details.submit),
+                 .start = record.start,
+                 .finish = record.state == JobState::finished ? record.end : std::nullopt,
+                 .latency = latency_.empty() ? 0 : latency_[job]};
+  // Most jobs ran once, and their attempt need not be fetched.
+  if (record.attempt_count == 1 && life.finish) return life;
+  for (const Attempt& attempt : result_->attempts_of(job))
+    life.suspended += attempt.cause == EndCause::suspension ? result_->wait_after(attempt) : 0;
+  return life;
 }
 
 std::vector<Time> Lifecycles::sample(std::span<const JobId> jobs, Measure measure) const {
@@ -45,10 +47,10 @@ StepCurve Lifecycles::concurrency(std::span<const JobId> jobs) const {
     std::vector<Time> starts;
     std::vector<Time> ends;
     for (const JobId job : jobs) {
-      result_->for_each_attempt(job, [&](const Attempt& attempt) {
+      for (const Attempt& attempt : result_->attempts_of(job)) {
         starts.push_back(attempt.start);
         if (attempt.end) ends.push_back(*attempt.end);
-      });
+      }
     }
     return count_over_time(std::move(starts), std::move(ends));
   }

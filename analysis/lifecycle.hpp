@@ -18,15 +18,16 @@ struct Lifecycle {
   bool submit_is_lost = false;  // which leaves it out of waits
   bool finish_is_lost = false;  // which leaves it out of concurrency
   Time latency = 0;
+  Time suspended = 0;              // which is waiting, and no run time
   std::optional<Time> duration{};  // where the trace states it apart from the start and finish
 };
 
 Lifecycle recorded_lifecycle(const Job& job);
-Lifecycle simulated_lifecycle(const Job& job, const JobRecord& record, Time latency);
 
 inline std::optional<Time> wait_of(const Lifecycle& job) {
-  return job.submit && job.start && !job.submit_is_lost ? std::optional(*job.start - *job.submit)
-                                                        : std::nullopt;
+  return job.submit && job.start && !job.submit_is_lost
+             ? std::optional(*job.start - *job.submit + job.suspended)
+             : std::nullopt;
 }
 
 // What compares with a recorded scheduling delay.
@@ -42,7 +43,7 @@ inline std::optional<Time> completion_time_of(const Lifecycle& job) {
 inline std::optional<Time> runtime_of(const Lifecycle& job) {
   if (!job.submit) return std::nullopt;
   if (job.duration || !job.start || !job.finish) return job.duration;
-  return std::max<Time>(*job.finish - *job.start - job.latency, 0);
+  return std::max<Time>(*job.finish - *job.start - job.latency - job.suspended, 0);
 }
 
 using Measure = std::optional<Time> (*)(const Lifecycle&);

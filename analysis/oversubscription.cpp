@@ -146,12 +146,12 @@ Oversubscription oversubscription_of(const Trace& trace, const Workload& placed,
                                      const RunResult& result, std::optional<Amount> gpu_memory) {
   Tenancies tenancies(trace, placed, fleet, gpu_memory);
   for (JobId job = 0; job < result.jobs.size(); ++job) {
-    result.for_each_attempt(job, [&](const Attempt& attempt) {
+    for (const Attempt& attempt : result.attempts_of(job)) {
       const Time end = attempt.end.value_or(horizon_of(result));
-      if (end <= attempt.start) return;
-      for (const Placement& placement : attempt.placements)
+      if (end <= attempt.start) continue;
+      for (const Placement& placement : result.placements_of(attempt))
         tenancies.add(job, placement, attempt.start, end);
-    });
+    }
   }
   std::ranges::sort(tenancies.all, {}, &Tenancy::device);
 

@@ -28,10 +28,10 @@ std::vector<QuotaUse> quota_uses(const Workload& workload, const Fleet& fleet,
     for (const JobId job : jobs_of[holder]) {
       use.never_started += result.jobs[job].start ? 0 : 1;
       const Amount held = gpus_held(workload, workload.jobs()[job], fleet.pooled);
-      result.for_each_attempt(job, [&](const Attempt& attempt) {
+      for (const Attempt& attempt : result.attempts_of(job)) {
         changes[attempt.start] += held;
         if (attempt.end) changes[*attempt.end] -= held;
-      });
+      }
     }
     Amount held = 0;
     for (Time since = 0; const auto& [time, change] : changes) {

@@ -21,10 +21,10 @@ JobFigures figures_of(const RunRecords& run, const JobGroup& group) {
     ++figures.in_state[record.state];
     if (record.start) {
       const Amount gpu = run.workload.total_request(run.workload.jobs()[job]).gpu;
-      run.result.for_each_attempt(job, [&](const Attempt& attempt) {
+      for (const Attempt& attempt : run.result.attempts_of(job)) {
         served += static_cast<double>(gpu) *
                   static_cast<double>(attempt.end.value_or(run.result.end) - attempt.start);
-      });
+      }
     } else {
       ++figures.never_started;
     }

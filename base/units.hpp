@@ -21,6 +21,11 @@ inline constexpr Time kDay = 24 * kHour;
 // No time in an input may pass this, which is about 300 years.
 inline constexpr Time kMaxInputTime = 10'000'000'000 * kSecond;
 
+// An estimate for a job that may never end. Adding it to any instant of a run cannot overflow, as
+// every instant is before kLatestTime, which is about 36 million years.
+inline constexpr Time kForever = Time{1} << 61;
+inline constexpr Time kLatestTime = kForever / 2;
+
 constexpr double to_seconds(Time time) { return static_cast<double>(time) / kSecond; }
 
 // CPU in milli-cores, memory and disk in MiB, GPU in thousandths of a device, RDMA in percent of

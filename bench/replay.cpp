@@ -52,12 +52,9 @@ void replay(benchmark::State& state, Replay replay) {
   const testing::Setup setup{
       replay.all_differ ? made_distinct(trace.workload) : std::move(trace.workload),
       load_fleet(scenario.cluster).fleet, scenario.scheduler.rules, replay.placement};
-  const auto simulator = [&](const Simulation& simulation) {
-    return replay.is_naive ? naive::simulate(simulation, naive::Accounting::off)
-                           : simulate(simulation);
-  };
   RunResult result;
-  while (state.KeepRunning()) result = setup.run_with(simulator);
+  while (state.KeepRunning())
+    result = replay.is_naive ? naive::simulate(setup, naive::Accounting::off) : setup.run();
   double events = 0;
   for (const JobRecord& job : result.jobs) events += job.end ? 2 : 1;
   state.counters["items"] = events;

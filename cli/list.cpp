@@ -20,6 +20,7 @@ void list(const Options& options) {
       summary[key][item.name].set(item.summary);
     }
   };
+  add("schedulers", "Schedulers (scheduler.kind)", schedulers());
   add("policies", "Placement policies (scheduler.placement)", placement_policies());
   add("queues", "Queue orders (scheduler.queue)", queue_orders());
   add("estimators", "Estimators (scheduler.estimator)", estimators());

@@ -12,7 +12,7 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "policies/formula.hpp"
+#include "policies/placement/formula.hpp"
 
 #ifdef __CUDACC__
 #define BERTH_DEVICE __device__ inline

@@ -38,7 +38,15 @@ struct ParameterValues {
   std::vector<Time> times{};
 };
 
-ParameterValues presets_of(std::span<const Parameter> parameters);
+inline ParameterValues presets_of(std::span<const Parameter> parameters) {
+  ParameterValues values;
+  for (const Parameter& parameter : parameters) {
+    values.numbers.push_back(parameter.preset);
+    for (const std::string_view name : parameter.preset_names) values.names.emplace_back(name);
+    for (const Time time : parameter.preset_times) values.times.push_back(time);
+  }
+  return values;
+}
 
 // The references need last only while the policy is made, but for `workload` and `fleet`.
 struct PolicyInputs {

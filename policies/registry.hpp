@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "policies/parameters.hpp"
-#include "sim/scoring/policy.hpp"
+#include "sim/engine/simulation.hpp"
 
 namespace berth {
 
@@ -21,24 +21,25 @@ struct PlacementInfo {
   std::string_view summary{};
   std::vector<Parameter> parameters{};
   std::function<std::unique_ptr<PlacementPolicy>(const PolicyInputs&, Backend)> make{};
+  bool sees_remainders = false;  // see Shape::is_remainder
 };
 
 struct QueueInfo {
   std::string_view name{};
   std::string_view summary{};
-  // Keeps a reference to the workload.
-  std::function<std::unique_ptr<QueueOrder>(const Workload&)> make{};
+  std::shared_ptr<const QueueOrder> order{};
 };
 
 struct EstimatorInfo {
   std::string_view name;
   std::string_view summary;
-  // Keeps a reference to the workload.
-  std::unique_ptr<Estimator> (*make)(const Workload& workload);
+  std::unique_ptr<Estimator> (*make)();
 };
 
 // The kind of scheduler that `queue`, `blocking`, `quotas` and `preemption` belong to.
 inline constexpr std::string_view kQueueKind = "queue";
+
+struct SchedulerSpec;
 
 struct SchedulerInfo {
   std::string_view name{};
@@ -47,6 +48,7 @@ struct SchedulerInfo {
   std::string_view placement = "headroom";  // unless the scenario names another
   bool uses_estimator = true;
   bool uses_restart_cost = true;
+  std::function<SchedulerFactory(const SchedulerSpec&)> make{};
 };
 
 std::span<const SchedulerInfo> schedulers();

@@ -62,7 +62,9 @@ void check_replay(const Run& run, const fs::path& folder, const Warn& warn) {
 void forget_undone_starts(ExplainedJob& explained) {
   const RunResult& result = explained.run.result;
   std::erase_if(explained.explanation.preemptions, [&](const Preempted& event) {
-    return std::ranges::count(result.evictions_of(event.victim), event.time, &Eviction::end) == 0;
+    return std::ranges::none_of(result.attempts_of(event.victim), [&](const Attempt& attempt) {
+      return attempt.was_stopped() && attempt.end == event.time;
+    });
   });
   if (explained.record().start) return;
   for (TaskExplanation& task : explained.explanation.tasks) {

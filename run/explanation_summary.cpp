@@ -73,16 +73,21 @@ Summary explanation_summary(const ExplainedJob& explained) {
   set_seconds(summary["waited"], explanation.total_wait);
   summary["blocked_by"].set(record.blocked_by ? std::optional(name_of(*record.blocked_by))
                                               : std::nullopt);
+  const RunResult& result = explained.run.result;
   summary["evictions"].set(Summary::List{});
-  for (std::size_t index = 0;
-       const Eviction& eviction : explained.run.result.evictions_of(explained.id)) {
-    const Summary::Key key = summary["evictions"][index++];
-    set_seconds(key["time"], eviction.end);
-    key["cause"].set(eviction.cause == EvictionCause::failure ? std::string_view("failure")
-                                                              : "preemption");
-    key["preemptor"].set(explained.preemptor_at(eviction.end));
-    set_seconds(key["lost"], eviction.lost);
-    set_seconds(key["restart"], eviction.restart);
+  summary["suspensions"].set(Summary::List{});
+  for (std::size_t evictions = 0, suspensions = 0;
+       const Attempt& attempt : result.attempts_of(explained.id)) {
+    if (!attempt.was_stopped()) continue;
+    const Summary::Key key = attempt.was_evicted() ? summary["evictions"][evictions++]
+                                                   : summary["suspensions"][suspensions++];
+    set_seconds(key["time"], attempt.end);
+    if (attempt.was_evicted())
+      key["cause"].set(
+          std::string_view(attempt.cause == EndCause::failure ? "failure" : "preemption"));
+    key["preemptor"].set(explained.preemptor_at(attempt.end.value_or(0)));
+    if (attempt.was_evicted()) set_seconds(key["lost"], attempt.lost);
+    set_seconds(key["restart"], result.restart_after(attempt));
   }
   summary["victims"].set(Summary::List{});
   for (std::size_t index = 0; const std::string_view name : explained.victims())

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "cuda/backend.hpp"
 #include "io/files/sha256.hpp"
+#include "policies/assemble.hpp"
 #include "run/apply_rewrites.hpp"
 #include "run/inflation.hpp"
 #include "run/inputs.hpp"
@@ -14,7 +15,6 @@
 #include "run/rules.hpp"
 #include "run/warnings.hpp"
 #include "sim/engine/engine.hpp"
-#include "sim/model/cut.hpp"
 #include "workloads/transforms/combine.hpp"
 
 namespace berth {
@@ -78,7 +78,7 @@ Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const War
   run.others_sha256 = hashes_of(run.scenario.other_inputs);
   resolve_rules(run);
   run.node_changes = node_changes_of(run);
-  run.cut = cut_to_nodes(run.workload(), run.fleet);
+  run.placed = placed_workload(spec, run.workload(), run.fleet);
   run.latency = start_latency(spec, run.workload());
   if (!warn) return run;
   add_warnings(run, warnings_before(run), warn);
@@ -88,30 +88,24 @@ Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const War
 void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer,
                   const ShouldAbandon& should_abandon) {
   const SchedulerSpec& spec = run.scenario.scheduler;
-  const Workload& source = run.source ? run.source->workload : run.placed_workload();
-  const std::optional<Workload> cut_source = cut_to_nodes(source, run.fleet);
-  const PolicyInputs inputs{spec.placement_parameters, run.fleet, run.placed_workload(),
-                            cut_source ? *cut_source : source};
-  const auto placement = spec.policies->placement(spec.placement).make(inputs, backend);
+  const Workload* source = run.source ? &run.source->workload : nullptr;
+  Simulation simulation = assemble(
+      spec,
+      {run.placed_workload(), run.fleet, source, run.latency, run.node_changes, run.shuffled_nodes},
+      backend);
+  simulation.observer = observer;
   // Its warnings are not kept with the run, whose files are the same on every back end.
-  cuda::accelerate(*placement, backend, inputs.workload.shapes().size(), warn);
-  const auto queue = spec.policies->queue(spec.queue).make(run.placed_workload());
-  const auto estimator = find_estimator(spec.estimator).make(run.placed_workload());
-  run.result = simulate({.workload = run.placed_workload(),
-                         .fleet = run.fleet,
-                         .placement = *placement,
-                         .queue = *queue,
-                         .estimator = *estimator,
-                         .rules = spec.rules,
-                         .start_latency = run.latency,
-                         .shuffled_nodes = run.shuffled_nodes,
-                         .observer = observer,
-                         .node_changes = run.node_changes,
-                         .should_abandon = should_abandon});
-  if (run.result.is_abandoned) return;
-  if (const auto& inflate = run.scenario.workload.inflate) {
-    run.inflation = inflation_curve(run.placed_workload(), run.fleet, run.result,
-                                    TypicalPods(run.fleet, inputs.source), inflate->load);
+  cuda::accelerate(*simulation.placement, backend, run.placed_workload().shapes().size(), warn);
+  Engine engine(std::move(simulation));
+  while (should_abandon && engine.step()) {
+    run.is_abandoned = should_abandon(engine.state());
+    if (run.is_abandoned) return;
+  }
+  run.result = std::move(engine).finish();
+  if (const auto& inflate = run.scenario.workload.inflate; inflate && source != nullptr) {
+    const TypicalPods typical(run.fleet, *placed_workload(spec, *source, run.fleet));
+    run.inflation =
+        inflation_curve(run.placed_workload(), run.fleet, run.result, typical, inflate->load);
   }
   run.figures =
       figures_of({run.workload(), run.fleet, run.result, run.latency, spec.recorded_latency});

@@ -19,7 +19,7 @@ namespace berth {
 class Observer;
 
 using Warn = std::function<void(const std::string& line)>;
-using ShouldAbandon = std::function<bool(Time now, const RunResult& so_far)>;
+using ShouldAbandon = std::function<bool(const State& state)>;
 
 struct Run {
   Scenario scenario{};
@@ -29,10 +29,12 @@ struct Run {
   std::vector<NodeId> shuffled_nodes{};  // if a published stream has drawn their order
   std::string others_sha256{};           // of the scenario's other inputs, joined by bars
   std::string nodes_sha256{};            // empty unless the fleet is from a file
-  std::optional<Workload> cut{};  // the trace's jobs cut to the fleet's nodes, if any had to be
+  std::shared_ptr<const Workload>
+      placed{};                            // the trace's jobs, cut to the fleet's nodes if need be
   std::vector<NodeChange> node_changes{};  // in order of time
   std::vector<Time> latency{};             // by job; empty if it is off
   bool measures_rewrites = true;  // which takes a second simulation, if the trace has a cure
+  bool is_abandoned = false;
   RunResult result{};
   RunFigures figures{};
   std::optional<InflationCurve> inflation{};
@@ -41,7 +43,7 @@ struct Run {
 
   // The jobs as the trace has them; and as they were placed, under the same ids.
   const Workload& workload() const { return trace->workload; }
-  const Workload& placed_workload() const { return cut ? *cut : workload(); }
+  const Workload& placed_workload() const { return *placed; }
 
   // The keys of `provenance` that hold a hash, each with that of this run's input, if it has one.
   std::vector<std::pair<std::string, std::string>> hashes() const {

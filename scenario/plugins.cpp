@@ -4,7 +4,6 @@
 #include <cmath>
 #include <deque>
 #include <filesystem>
-#include <set>
 
 #include <fmt/core.h>
 
@@ -12,6 +11,8 @@
 #include "base/shared_library.hpp"
 #include "base/text.hpp"
 #include "policies/plugins/adapters.hpp"
+#include "policies/scheduler_spec.hpp"
+#include "scenario/schema.hpp"
 
 namespace berth {
 namespace {
@@ -46,17 +47,7 @@ class Registrar final : public plugin::Registry {
   void add_placement(std::string_view name, std::string_view summary, plugin::ScoreFunction score,
                      std::initializer_list<plugin::Parameter> parameters) override {
     check_policy(name, loaded_.registry.placements, score != nullptr);
-    PlacementInfo info{.name = keep(name), .summary = keep(summary)};
-    std::set<std::string_view> taken{"name"};
-    for (const auto& [key, preset, min, max] : parameters) {
-      check_name(key, !taken.insert(key).second);
-      const bool is_within = min <= preset && preset <= max;
-      if (!std::isfinite(preset) || !is_within) {
-        throw InputError(fmt::format("parameter {}: found the preset {}, expected {} to {}",
-                                     in_quotes(key), preset, min, max));
-      }
-      info.parameters.push_back({keep(key), preset, min, max, "a parameter of the plugin"});
-    }
+    PlacementInfo info{keep(name), keep(summary), checked(parameters, {"name"})};
     info.make = [title = title_of(name), score](const PolicyInputs& inputs, Backend /*backend*/) {
       return adapt_placement(title, score, inputs);
     };
@@ -67,12 +58,38 @@ class Registrar final : public plugin::Registry {
                        plugin::RankFunction rank) override {
     check_policy(name, loaded_.registry.queues, rank != nullptr);
     loaded_.registry.queues.push_back(
-        {keep(name), keep(summary), [title = title_of(name), rank](const Workload& workload) {
-           return adapt_queue_order(title, rank, workload);
+        {keep(name), keep(summary), adapt_queue_order(title_of(name), rank)});
+  }
+
+  void add_scheduler(std::string_view name, std::string_view summary, plugin::MakeScheduler make,
+                     std::initializer_list<plugin::Parameter> parameters) override {
+    check_policy(name, loaded_.registry.kinds, make != nullptr);
+    loaded_.registry.kinds.push_back(
+        {.name = keep(name),
+         .summary = keep(summary),
+         .parameters = checked(parameters, scheduler_key_names()),
+         .make = [title = title_of(name, "scheduler"), make](const SchedulerSpec& spec) {
+           return adapt_scheduler(title, make, spec.kind_parameters);
          }});
   }
 
  private:
+  std::vector<Parameter> checked(std::initializer_list<plugin::Parameter> parameters,
+                                 std::vector<std::string_view> taken) {
+    std::vector<Parameter> all;
+    for (const auto& [key, preset, min, max] : parameters) {
+      check_name(key, std::ranges::count(taken, key) > 0);
+      taken.push_back(key);
+      const bool is_within = min <= preset && preset <= max;
+      if (!std::isfinite(preset) || !is_within) {
+        throw InputError(fmt::format("parameter {}: found the preset {}, expected {} to {}",
+                                     in_quotes(key), preset, min, max));
+      }
+      all.push_back({keep(key), preset, min, max, "a parameter of the plugin"});
+    }
+    return all;
+  }
+
   template <class Info>
   static void check_policy(std::string_view name, const std::vector<Info>& known,
                            bool has_function) {
@@ -82,8 +99,8 @@ class Registrar final : public plugin::Registry {
   }
 
   std::string_view keep(std::string_view text) { return loaded_.texts.emplace_back(text); }
-  std::string title_of(std::string_view name) const {
-    return fmt::format("the policy {} of the plugin {}", in_quotes(name), in_quotes(library_));
+  std::string title_of(std::string_view name, std::string_view noun = "policy") const {
+    return fmt::format("the {} {} of the plugin {}", noun, in_quotes(name), in_quotes(library_));
   }
 
   Loaded& loaded_;

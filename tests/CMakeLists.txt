@@ -22,7 +22,7 @@ endfunction()
 # Fully optimised, since it is also the baseline of the benchmarks.
 file(GLOB naive_sources CONFIGURE_DEPENDS naive/*.cpp)
 add_library(berth_naive STATIC ${naive_sources})
-target_link_libraries(berth_naive PUBLIC berth_sim)
+target_link_libraries(berth_naive PUBLIC berth_policies)
 berth_unity(berth_naive)
 
 include(cuda/Support.cmake)

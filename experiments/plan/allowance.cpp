@@ -116,7 +116,7 @@ Watch::Watch(const Workload& workload, std::span<const JobId> arrivals,
   for (const Allowance& allowance : allowances) lines_.push_back({&allowance});
 }
 
-bool Watch::must_fail(Time now, const RunResult& so_far) {
+bool Watch::must_fail(Time now, std::span<const JobRecord> so_far) {
   for (; !to_arrive_.empty() && jobs_[to_arrive_.front()].submit <= now;
        to_arrive_ = to_arrive_.subspan(1)) {
     for (Line& line : lines_) {
@@ -130,9 +130,9 @@ bool Watch::must_fail(Time now, const RunResult& so_far) {
     if (++line.instants * kStepsPerInstant < line.open.size()) continue;
     line.instants = 0;
     std::erase_if(line.open, [&](JobId job) {
-      const bool is_late = line.allowance->is_late(job, jobs_[job], so_far.jobs[job], now);
+      const bool is_late = line.allowance->is_late(job, jobs_[job], so_far[job], now);
       if (is_late) line.late.push_back(job);
-      return is_late || so_far.jobs[job].start.has_value();
+      return is_late || so_far[job].start.has_value();
     });
     if (std::ssize(line.late) > line.allowance->misses) return true;
   }

@@ -38,7 +38,7 @@ class Watch {
         std::span<const Allowance> allowances);
 
   // To be called after each instant.
-  bool must_fail(Time now, const RunResult& so_far);
+  bool must_fail(Time now, std::span<const JobRecord> so_far);
 
   // Once it must.
   std::span<const JobId> late_jobs() const { return lines_[broken_].late; }

@@ -20,9 +20,9 @@ std::vector<Change> changes_of(const Run& run) {
   const Workload& workload = run.placed_workload();
   std::vector<Change> changes;
   for (JobId job = 0; job < run.result.jobs.size(); ++job) {
-    run.result.for_each_attempt(job, [&](const Attempt& attempt) {
-      if (attempt.end == attempt.start) return;
-      for (const Placement& placement : attempt.placements) {
+    for (const Attempt& attempt : run.result.attempts_of(job)) {
+      if (attempt.end == attempt.start) continue;
+      for (const Placement& placement : run.result.placements_of(attempt)) {
         const Shape& shape =
             workload.shapes()[workload.tasks(workload.jobs()[job])[placement.task].shape];
         Resources amount = shape.request;
@@ -31,7 +31,7 @@ std::vector<Change> changes_of(const Run& run) {
         changes.push_back({attempt.start, true, pool, amount * placement.count});
         if (attempt.end) changes.push_back({*attempt.end, false, pool, amount * -placement.count});
       }
-    });
+    }
   }
   std::ranges::sort(changes, {},
                     [](const Change& change) { return std::tie(change.time, change.begins); });

@@ -47,7 +47,8 @@ std::vector<bool> evictable_jobs(const Run& run) {
   // Which nodes fail depends on the fleet, so this goes by the settings.
   const Setting& cluster = run.scenario.settings["cluster"];
   const bool can_lose_any =
-      cluster["failures"] || (rules.quotas && rules.quotas->borrow) ||
+      run.scenario.scheduler.kind != kQueueKind || cluster["failures"] ||
+      (rules.quotas && rules.quotas->borrow) ||
       std::ranges::any_of(cluster["changes"].children,
                           [](const Setting& change) { return change["kind"].text == "outage"; });
   std::vector<bool> evictable(jobs.size(), can_lose_any);

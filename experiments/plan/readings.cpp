@@ -68,9 +68,7 @@ std::int64_t uncounted_misses(const Run& run, const Target& target,
 }  // namespace
 
 bool is_miss(const RunResult& result, JobId job) {
-  if (!result.jobs[job].start) return true;
-  const std::span<const Eviction> evictions = result.evictions_of(job);
-  return !evictions.empty() && !evictions.back().restart;
+  return !result.jobs[job].start || result.attempts_of(job).back().was_stopped();
 }
 
 std::vector<Reading> readings_of(const Run& run, std::span<const Target> targets) {
@@ -112,8 +110,9 @@ std::vector<JobId> jobs_against(const Run& run, const Target& target) {
 
 std::vector<JobId> jobs_lost_at(const RunResult& result, Time instant) {
   std::vector<JobId> jobs;
-  for (const Eviction& eviction : result.evictions) {
-    if (eviction.end == instant && !eviction.restart) jobs.push_back(eviction.job);
+  for (const Attempt& attempt : result.attempts) {
+    if (attempt.end == instant && attempt.was_evicted() && !result.restart_after(attempt))
+      jobs.push_back(attempt.job);
   }
   return jobs;
 }

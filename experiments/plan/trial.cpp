@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "sim/engine/state.hpp"
 
 namespace berth::plan {
 namespace {
@@ -41,7 +42,8 @@ void read_run(Trial& trial, const Problem& problem, const Case& circumstances) {
   const Target& target = problem.targets[*trial.missed];
   trial.violating_jobs = jobs_against(run, target);
   trial.outcome.is_futile = target.is_job_time() && run.result.peaks.waiting == 0 &&
-                            run.figures.all.never_started == 0 && run.result.evictions.empty();
+                            run.figures.all.never_started == 0 &&
+                            std::ranges::none_of(run.result.attempts, &Attempt::was_stopped);
 }
 
 }  // namespace
@@ -50,8 +52,8 @@ Trial run_trial(const Problem& problem, const Counts& counts, const Case& circum
                 Depth depth) {
   const Subject& subject = *problem.subjects[circumstances.seed];
   Watch watch(subject.trace->workload, subject.arrivals, subject.allowances);
-  const ShouldAbandon must_fail = [&](Time now, const RunResult& so_far) {
-    return watch.must_fail(now, so_far);
+  const ShouldAbandon must_fail = [&](const State& state) {
+    return watch.must_fail(state.now(), state.records());
   };
   // The run keeps its warnings.
   const Warn warn = depth == Depth::with_warnings ? [](const std::string&) {} : Warn();
@@ -66,7 +68,7 @@ Trial run_trial(const Problem& problem, const Counts& counts, const Case& circum
   } catch (const InputError& error) {
     return {{.can_run = false, .short_of = PoolSet(counts.size())}, error.what()};
   }
-  if (trial.run.result.is_abandoned) {
+  if (trial.run.is_abandoned) {
     trial.violating_jobs.assign(watch.late_jobs().begin(), watch.late_jobs().end());
   } else {
     read_run(trial, problem, circumstances);

@@ -1,19 +1,27 @@
-// All that a plugin needs in order to add placement policies and queue orders to berth. It links to
-// nothing. Members are only ever added at the end of Instance, Node and Job, and the other structs
-// never change, so a plugin that is built against this header loads in every later berth.
+// All that a plugin needs in order to add schedulers, placement policies and queue orders to berth.
+// It links to nothing. Members are only ever added at the end of Instance, Node, Job, Changes,
+// Cluster and Registry, and the other types never change, so a plugin that is built against this
+// header loads in every later berth.
 //
 // Functions must depend on their arguments alone: results are cached, and a sweep calls them from
-// many threads. What they are given lasts for the call. What they throw ends the run as an error.
+// many threads. Only a Scheduler may keep state, since each run has its own. What they are given
+// lasts for the call. What they throw ends the run as an error.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace berth::plugin {
 
-inline constexpr std::uint32_t kInterfaceVersion = 1;
+inline constexpr std::uint32_t kInterfaceVersion = 2;
+
+// Times are in milliseconds. This one stands for a job that may never end.
+inline constexpr std::int64_t kForever = std::int64_t{1} << 61;
 
 struct Amounts {
   std::int64_t cpu;     // milli-cores
@@ -40,7 +48,8 @@ struct Node {
 
   std::string_view pool;
   std::string_view gpu_model;
-  double price;  // of a node-hour; 0 if it has none
+  double price;            // of a node-hour; 0 if it has none
+  bool is_closed = false;  // it is absent, drained or out, and has nothing free
 };
 
 // Leaves the device to berth, which takes the fullest that holds the share.
@@ -63,9 +72,11 @@ struct Job {
   std::string_view team;
   Amounts total;  // of all its instances
   std::int64_t instances;
-  std::int64_t submit;    // milliseconds
-  std::int64_t estimate;  // milliseconds, by the scenario's estimator; 2^61 if it may never end
+  std::int64_t submit;
+  std::int64_t estimate;  // by the scenario's estimator, or kForever
   std::int32_t priority;
+  bool is_service = false;  // it lives until it is deleted, however long it has run
+  std::int64_t time_limit = kForever;
 };
 
 // A number that scenarios can set and sweep, beside the policy's name.
@@ -82,8 +93,79 @@ using Values = std::span<const double>;
 // Asked only about nodes that have room for the instance.
 using ScoreFunction = Choice (*)(const Instance& instance, const Node& node, Values values);
 
-// Asked once, on the job's arrival. The lowest goes first, and of equals the earliest submitted.
+// Asked when the job joins the queue. The lowest goes first, and of equals the earliest submitted.
 using RankFunction = double (*)(const Job& job);
+
+using JobId = std::uint32_t;   // position in the trace
+using NodeId = std::uint32_t;  // position in the fleet; a pooled fleet is node 0
+
+// What has happened since the last call. Jobs that have left can be asked about during this one.
+struct Changes {
+  std::span<const JobId> arrived;
+  std::span<const JobId> finished;
+  std::span<const JobId> cancelled;  // deleted while they waited
+  std::span<const JobId> evicted;    // by the failure of a node; they wait again
+};
+
+// A run as it stands, and what a scheduler can do to it. Each action takes effect at once. One that
+// is invalid changes nothing, and throws an exception that names the scheduler.
+class Cluster {
+ public:
+  virtual std::int64_t now() const = 0;
+
+  // In the order in which they last began to wait, or to run.
+  virtual std::vector<JobId> waiting(std::size_t limit = SIZE_MAX) const = 0;
+  virtual std::vector<JobId> running() const = 0;
+
+  virtual Job job(JobId job) const = 0;
+  virtual std::vector<Instance> instances(JobId job) const = 0;
+  virtual std::vector<NodeId> nodes_of(JobId job) const = 0;  // by instance; none unless it runs
+  virtual std::int64_t run_time(JobId job) const = 0;         // on nodes, in all its attempts
+  virtual std::int64_t work_done(JobId job) const = 0;        // as run time at speed 1
+  virtual std::int64_t remaining(JobId job) const = 0;        // by its estimate, with restart costs
+
+  virtual std::size_t node_count() const = 0;
+  virtual Node node(NodeId node) const = 0;
+
+  // Starts a waiting job where the scenario's placement policy would, or on `nodes`: one for each
+  // instance, or one for them all. start() is for a job that must fit.
+  virtual bool try_start(JobId job, std::span<const NodeId> nodes = {}) = 0;
+  virtual void start(JobId job, std::span<const NodeId> nodes = {}) = 0;
+
+  // The running job keeps its work, waits, and pays the scenario's `restart_cost` when it resumes.
+  virtual void suspend(JobId job) = 0;
+
+  // The waiting job leaves for good.
+  virtual void drop(JobId job) = 0;
+
+  // The running job works at this speed until it stops. Each attempt begins at speed 1.
+  virtual void set_speed(JobId job, double speed) = 0;
+
+  // The time must be later than now. A run in which no job waits or will end does not go on for it.
+  virtual void wake_at(std::int64_t time) = 0;
+  virtual void cancel_wake(std::int64_t time) = 0;
+
+ protected:
+  ~Cluster() = default;
+};
+
+class Scheduler {
+ public:
+  virtual ~Scheduler() = default;
+
+  // Called at time 0, after each instant's events, and when it has asked to be woken.
+  virtual void on_instant(const Changes& changes, Cluster& cluster) = 0;
+};
+
+// Called once for each run. The values outlive the scheduler.
+using MakeScheduler = std::unique_ptr<Scheduler> (*)(Values values);
+
+// For a scheduler that is constructed from its Values: add_scheduler(name, summary,
+// make_scheduler<Mine>).
+template <class Kind>
+std::unique_ptr<Scheduler> make_scheduler(Values values) {
+  return std::make_unique<Kind>(values);
+}
 
 // Copies what it is given. Names are of letters, digits, "-" and "_", and must be new.
 class Registry {
@@ -92,6 +174,8 @@ class Registry {
                              std::initializer_list<Parameter> parameters = {}) = 0;
   virtual void add_queue_order(std::string_view name, std::string_view summary,
                                RankFunction rank) = 0;
+  virtual void add_scheduler(std::string_view name, std::string_view summary, MakeScheduler make,
+                             std::initializer_list<Parameter> parameters = {}) = 0;
 
  protected:
   ~Registry() = default;

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "policies/formula.hpp"
+#include "policies/placement/formula.hpp"
 
 namespace berth {
 

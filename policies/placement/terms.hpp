@@ -14,6 +14,7 @@ namespace berth {
 // What a formula has unless it says otherwise.
 struct FormulaDefaults {
   static constexpr Pick kPick = Pick::best_score;
+  static constexpr bool kSeesRemainders = false;
 
   static double value_of(Score score) { return score; }
 

@@ -10,16 +10,12 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "policies/plugins/views.hpp"
 
 namespace berth {
 namespace {
 
 static_assert(plugin::kAnyDevice == kUsualDevice);
-
-template <class Value>
-plugin::Amounts amounts_of(const PerResource<Value>& amounts) {
-  return {amounts.cpu, amounts.memory, amounts.disk, amounts.gpu, amounts.rdma};
-}
 
 // Turns the bits of a floating-point number into an integer that sorts as it does, and back.
 template <class Integer>
@@ -33,14 +29,6 @@ Score score_of(double value) {
   constexpr double kLargest = std::numeric_limits<float>::max();
   const float narrow = static_cast<float>(std::clamp(value, -kLargest, kLargest)) + 0.0F;
   return (in_order(std::bit_cast<std::int32_t>(narrow)) >> 1) + kScoreOfZero;
-}
-
-auto call(const std::string& title, const auto& function) {
-  try {
-    return function();
-  } catch (...) {
-    throw InputError(fmt::format("{} threw an exception: {}", title, current_exception_text()));
-  }
 }
 
 class PluginPlacement final : public PlacementPolicy {
@@ -63,18 +51,11 @@ class PluginPlacement final : public PlacementPolicy {
   bool scores_devices() const override { return true; }
 
   Choice choose(const Request& request, const NodeView& view) const override {
-    const NodeType& type = fleet_.types[view.type];
     const plugin::Instance instance{amounts_of(request.demand), request.gpu_memory,
                                     workload_.roles[workload_.shapes()[request.shape].role]};
-    const plugin::Node node{amounts_of(view.capacity),
-                            amounts_of(least_of(view.free, view.capacity)),
-                            view.gpus,
-                            view.rnics,
-                            view.gpu_memory,
-                            type.pool,
-                            type.gpu_model,
-                            type.price.value_or(0)};
-    const plugin::Choice choice = call(title_, [&] { return function_(instance, node, values_); });
+    const plugin::Node node = plugin_view(view, fleet_.types[view.type]);
+    const plugin::Choice choice =
+        call_plugin(title_, [&] { return function_(instance, node, values_); });
 
     if (!std::isfinite(choice.score))
       refuse(view, fmt::format("found the score {}, expected a finite number", choice.score));
@@ -125,33 +106,21 @@ class PluginPlacement final : public PlacementPolicy {
 
 class PluginOrder final : public QueueOrder {
  public:
-  PluginOrder(std::string title, plugin::RankFunction function, const Workload& workload)
-      : title_(std::move(title)), function_(function), workload_(workload) {}
+  PluginOrder(std::string title, plugin::RankFunction function)
+      : title_(std::move(title)), function_(function) {}
 
-  QueueRank rank(const Job& job, Time estimate) const override {
-    const plugin::Job shown{job.name,
-                            workload_.apps[job.app],
-                            workload_.roles[job.role],
-                            workload_.users[job.user],
-                            workload_.groups[job.group],
-                            workload_.teams[job.team],
-                            amounts_of(workload_.total_request(job)),
-                            workload_.instance_count(job),
-                            job.submit,
-                            estimate,
-                            job.priority};
-    const double rank = call(title_, [&] { return function_(shown); });
+  QueueRank rank(const JobView& job, Time estimate) const override {
+    const double rank = call_plugin(title_, [&] { return function_(plugin_view(job, estimate)); });
     if (std::isnan(rank)) {
       throw InputError(fmt::format("{} gave job {} an invalid rank: found NaN, expected a number",
-                                   title_, in_quotes(job.name)));
+                                   title_, in_quotes(job.name())));
     }
-    return {in_order(std::bit_cast<std::int64_t>(rank + 0.0)), job.submit};
+    return {in_order(std::bit_cast<std::int64_t>(rank + 0.0)), job.submit()};
   }
 
  private:
   std::string title_;
   plugin::RankFunction function_;
-  const Workload& workload_;
 };
 
 }  // namespace
@@ -161,9 +130,8 @@ std::unique_ptr<PlacementPolicy> adapt_placement(std::string title, plugin::Scor
   return std::make_unique<PluginPlacement>(std::move(title), score, inputs);
 }
 
-std::unique_ptr<QueueOrder> adapt_queue_order(std::string title, plugin::RankFunction rank,
-                                              const Workload& workload) {
-  return std::make_unique<PluginOrder>(std::move(title), rank, workload);
+std::unique_ptr<QueueOrder> adapt_queue_order(std::string title, plugin::RankFunction rank) {
+  return std::make_unique<PluginOrder>(std::move(title), rank);
 }
 
 std::string current_exception_text() {

@@ -10,31 +10,28 @@
 namespace berth {
 namespace {
 
-Time real_duration(const Job& job) {
-  if (job.duration) return *job.duration;
-  return job.deletion ? *job.deletion - job.submit : kForever;
+Time as_it_is(const JobView& /*job*/, Time real_duration) { return real_duration; }
+
+Time as_requested(const JobView& job, Time real_duration) {
+  return std::max(job.time_limit().value_or(0), real_duration);
 }
 
-Time requested_duration(const Job& job) {
-  return std::max(job.time_limit.value_or(0), real_duration(job));
+Time from_column(const JobView& job, Time /*real_duration*/) {
+  return job.recorded_estimate().value_or(kForever);
 }
-
-Time duration_from_column(const Job& job) { return job.estimate.value_or(kForever); }
 
 template <auto Estimate>
 class FromTrace final : public Estimator {
  public:
-  explicit FromTrace(const Workload& /*workload*/) {}
-
-  Time estimate(const Job& job) override { return Estimate(job); }
+  Time estimate(const JobView& job, Time real_duration) override {
+    return Estimate(job, real_duration);
+  }
 };
 
 // The mean run time of the finished jobs that are most like the new one.
 class History final : public Estimator {
  public:
-  explicit History(const Workload& workload) : workload_(workload) {}
-
-  Time estimate(const Job& job) override {
+  Time estimate(const JobView& job, Time /*real_duration*/) override {
     for (const Kind& kind : kinds_of(job)) {
       if (const auto seen = runs_.find(kind); seen != runs_.end()) {
         return std::llround(seen->second.total / static_cast<double>(seen->second.count));
@@ -43,7 +40,7 @@ class History final : public Estimator {
     return kBeforeAnyEnd;
   }
 
-  void observe_finish(const Job& job, Time ran_for) override {
+  void observe_finish(const JobView& job, Time ran_for) override {
     for (const Kind& kind : kinds_of(job)) {
       Runs& runs = runs_[kind];
       runs.total += static_cast<double>(ran_for);
@@ -76,32 +73,31 @@ class History final : public Estimator {
   };
 
   // From the narrowest to the widest.
-  std::array<Kind, 4> kinds_of(const Job& job) const {
-    const Resources request = workload_.total_request(job);
-    return {Kind{3, job.user, job.group, request.gpu, request.cpu}, Kind{2, job.user, job.group},
-            Kind{1, job.user}, Kind{}};
+  static std::array<Kind, 4> kinds_of(const JobView& job) {
+    const Resources request = job.total_request();
+    return {Kind{3, job.user(), job.group(), request.gpu, request.cpu},
+            Kind{2, job.user(), job.group()}, Kind{1, job.user()}, Kind{}};
   }
 
-  const Workload& workload_;
   std::unordered_map<Kind, Runs, KindHash> runs_;
 };
 
 template <class Kind>
-std::unique_ptr<Estimator> make(const Workload& workload) {
-  return std::make_unique<Kind>(workload);
+std::unique_ptr<Estimator> make() {
+  return std::make_unique<Kind>();
 }
 
 }  // namespace
 
 std::span<const EstimatorInfo> estimators() {
   static constexpr std::array kAll{
-      EstimatorInfo{"oracle", "the real duration", make<FromTrace<real_duration>>},
+      EstimatorInfo{"oracle", "the real duration", make<FromTrace<as_it_is>>},
       EstimatorInfo{"requested", "the user's time limit, or the real duration if that is longer",
-                    make<FromTrace<requested_duration>>},
+                    make<FromTrace<as_requested>>},
       EstimatorInfo{"history", "the mean of finished jobs of the same group, user and request",
                     make<History>},
       EstimatorInfo{"column", "a column of the trace, given as {column: NAME}",
-                    make<FromTrace<duration_from_column>>},
+                    make<FromTrace<from_column>>},
   };
   return kAll;
 }

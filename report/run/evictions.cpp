@@ -9,13 +9,13 @@
 namespace berth {
 
 std::string topic_lines(const Run& /*run*/, const Disruptions& disruptions) {
-  const EvictionFigures& evicted = disruptions.evicted;
+  const StopFigures& evicted = disruptions.evicted;
   if (evicted.jobs == 0) return labelled_line("Evicted", "none");
   return labelled_line(
              "Evicted",
              fmt::format("{}: {} times by failures and {} by preemption; {} never restarted",
                          counted(evicted.jobs, "job"), format_count(evicted.by_failure),
-                         format_count(evicted.by_preemption),
+                         format_count(evicted.total - evicted.by_failure),
                          format_count(evicted.never_restarted))) +
          labelled_line("", fmt::format("{} GPU-hours of work lost, and {} spent in the queue again",
                                        format_number(evicted.lost_gpu_hours),
@@ -23,7 +23,7 @@ std::string topic_lines(const Run& /*run*/, const Disruptions& disruptions) {
 }
 
 report::Section topic_section(const Run& run, const Disruptions& disruptions) {
-  const EvictionFigures& evicted = disruptions.evicted;
+  const StopFigures& evicted = disruptions.evicted;
   const TimeAxis time(run.result.end);
   report::Section section{"Evictions"};
   if (!run.node_changes.empty()) {
@@ -41,7 +41,7 @@ report::Section topic_section(const Run& run, const Disruptions& disruptions) {
       .title = "What evictions cost",
       .columns = {"Figure", "Value"},
       .rows = {{"Evictions by failures", format_count(evicted.by_failure)},
-               {"Evictions by preemption", format_count(evicted.by_preemption)},
+               {"Evictions by preemption", format_count(evicted.total - evicted.by_failure)},
                {"Jobs that never started again", format_count(evicted.never_restarted)},
                {"GPU-hours of work lost", format_number(evicted.lost_gpu_hours)},
                {"GPU-hours in the queue again", format_number(evicted.queued_gpu_hours)},

@@ -40,14 +40,18 @@ std::string describe_outcome(const ExplainedJob& explained) {
   const Time waited =
       record.start ? *record.start - explained.job().submit : explained.explanation.total_wait;
   const std::string_view reason = name_of(record.blocked_by.value_or(Reason::role));
-  if (record.start && record.placement_count == 0)
-    return fmt::format("{}: it was evicted, and did not start again", name_of(record.state));
+  if (const auto attempts = explained.run.result.attempts_of(explained.id);
+      record.start && attempts.back().was_stopped())
+    return fmt::format("{}: it was {}, and did not start again", name_of(record.state),
+                       attempts.back().was_evicted() ? "evicted" : "suspended");
   switch (record.state) {
     case JobState::unschedulable:
       if (record.blocked_by == Reason::quota)
         return "unschedulable: it is larger than its whole quota";
       return fmt::format("unschedulable, for {}: it does not fit even the empty cluster", reason);
     case JobState::dropped:
+      if (explained.run.scenario.scheduler.kind != kQueueKind)
+        return fmt::format("dropped by the scheduler, while it waited for {}", reason);
       return fmt::format("dropped, for {}: it did not fit when it arrived", reason);
     case JobState::cancelled:
       return fmt::format("cancelled: it was deleted after waiting {}", span_text(waited));
@@ -62,20 +66,25 @@ std::string describe_outcome(const ExplainedJob& explained) {
 }
 
 std::string eviction_lines(const ExplainedJob& explained) {
-  const auto evictions = explained.run.result.evictions_of(explained.id);
+  const RunResult& result = explained.run.result;
   std::string text;
-  for (const Eviction& eviction : evictions.first(std::min(evictions.size(), kMaxEvictions))) {
+  std::size_t stops = 0;
+  for (const Attempt& attempt : result.attempts_of(explained.id)) {
+    if (!attempt.was_stopped() || ++stops > kMaxEvictions) continue;
+    const Time end = attempt.end.value_or(0);
+    const bool is_like_last = stops > 1 && (&attempt - 1)->was_evicted() == attempt.was_evicted();
+    const std::string_view label = attempt.was_evicted() ? "Evicted" : "Suspended";
     text += labelled_line(
-        text.empty() ? "Evicted" : "",
-        fmt::format("at {} by {}{}{}", instant_text(eviction.end),
-                    explained.preemptor_at(eviction.end).value_or("a failure"),
-                    eviction.lost > 0 ? ", losing " + span_text(eviction.lost) : "",
-                    eviction.restart
-                        ? "; started again after " + span_text(*eviction.restart - eviction.end)
+        is_like_last ? "" : label,
+        fmt::format("at {} by {}{}{}", instant_text(end),
+                    explained.preemptor_at(end).value_or(attempt.was_evicted() ? "a failure"
+                                                                               : "the scheduler"),
+                    attempt.lost > 0 ? ", losing " + span_text(attempt.lost) : "",
+                    result.restart_after(attempt)
+                        ? "; started again after " + span_text(result.wait_after(attempt))
                         : ""));
   }
-  if (evictions.size() > kMaxEvictions)
-    text += labelled_line("", fmt::format("--json has all {}", evictions.size()));
+  if (stops > kMaxEvictions) text += labelled_line("", fmt::format("--json has all {}", stops));
   if (const auto victims = explained.victims(); !victims.empty())
     text += labelled_line("Preempted", list_of(victims, kMaxEvictions));
   return text;
@@ -105,7 +114,7 @@ std::string waiting_lines(const ExplainedJob& explained) {
     for (const WaitKind kind : kWaitKinds) {
       if (const Time time = explanation.waited[reason][kind]; time > 0)
         parts.emplace_back(-time, fmt::format("{} for {}: {}", span_text(time), name_of(reason),
-                                              phrase_for(kind)));
+                                              phrase_for(kind, explained.run)));
     }
   }
   std::ranges::sort(parts);
@@ -128,9 +137,7 @@ std::string waiting_lines(const ExplainedJob& explained) {
 }
 
 std::string describe_placement(const ExplainedJob& explained) {
-  std::span<const Placement> rows;
-  explained.run.result.for_each_attempt(explained.id,
-                                        [&](const Attempt& attempt) { rows = attempt.placements; });
+  const std::span<const Placement> rows = explained.run.result.last_placements(explained.id);
   std::set<NodeId> nodes;
   for (const Placement& row : rows) nodes.insert(row.node);
   std::string text = explained.run.fleet.nodes[rows.front().node].name;
@@ -233,6 +240,8 @@ std::string why_chosen(const TaskExplanation& task, const ExplainedJob& explaine
   const SchedulerSpec& spec = explained.run.scenario.scheduler;
   if (spec.placement == "random") return "drawn at random from the nodes with room";
   if (!task.candidates.front().is_chosen) {
+    if (spec.kind != kQueueKind)
+      return "not the first, but the one that the scheduler gave it or made room on";
     std::vector<std::string_view> causes;
     if (spec.rules.locality && !spec.rules.locality_is_required)
       causes.emplace_back("is near its app or gang");

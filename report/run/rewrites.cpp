@@ -12,7 +12,7 @@
 namespace berth {
 namespace {
 
-using Outcome = RewriteFigures::Outcome;
+using RewriteOutcome = RewriteFigures::Outcome;
 
 std::string describe(const Rewrite& rewrite) {
   return fmt::format("{}{}{} {}", rewrite.workload, rewrite.workload.empty() ? "" : ": ",
@@ -26,7 +26,7 @@ std::string describe_saving(const RewriteFigures& figures) {
                      format_number(figures.before.peak_gpus));
 }
 
-std::string excess_text(const Outcome& outcome, std::string_view kind, const auto& text_of) {
+std::string excess_text(const RewriteOutcome& outcome, std::string_view kind, const auto& text_of) {
   const std::optional<Excess> excess = outcome.excess(kind);
   return excess ? text_of(*excess) : "n/a";
 }
@@ -43,17 +43,20 @@ report::Table comparison_table(const RewriteFigures& figures) {
   const auto add = [&](const std::string& label, const auto& text_of) {
     table.rows.push_back({label, text_of(figures.before), text_of(figures.after)});
   };
-  add("GPU-hours allocated", [](const Outcome& one) { return format_number(one.gpu_hours); });
-  add("Peak GPUs allocated", [](const Outcome& one) { return format_number(one.peak_gpus); });
+  add("GPU-hours allocated",
+      [](const RewriteOutcome& one) { return format_number(one.gpu_hours); });
+  add("Peak GPUs allocated",
+      [](const RewriteOutcome& one) { return format_number(one.peak_gpus); });
   for (const auto& figure : kWaitFigures) {
     add(fmt::format("Wait, {}", figure.first),
-        [&](const Outcome& one) { return stats_cell(one.wait, figure.second); });
+        [&](const RewriteOutcome& one) { return stats_cell(one.wait, figure.second); });
   }
-  add("Jobs that never start", [](const Outcome& one) { return format_count(one.never_started); });
+  add("Jobs that never start",
+      [](const RewriteOutcome& one) { return format_count(one.never_started); });
   for (const std::string_view kind : kExcessKinds) {
     const auto add_excess = [&](std::string_view what, const auto& text_of) {
       add(fmt::format("Oversubscribed {}: {}", kind, what),
-          [&](const Outcome& one) { return excess_text(one, kind, text_of); });
+          [&](const RewriteOutcome& one) { return excess_text(one, kind, text_of); });
     };
     add_excess("share", share_text);
     add_excess("episodes", [](const Excess& excess) { return format_count(excess.episodes); });
@@ -92,7 +95,7 @@ report::Table rule_table(std::span<const TriedRule> rules) {
 }
 
 report::Figure allocation_figure(const RewriteFigures& figures) {
-  const auto end_of = [](const Outcome& one) {
+  const auto end_of = [](const RewriteOutcome& one) {
     return one.timeline.empty() ? 0 : one.timeline.back().time;
   };
   const TimeAxis time(std::max(end_of(figures.before), end_of(figures.after)));
@@ -117,10 +120,11 @@ std::string topic_lines(const Run& run, const RewriteFigures& figures) {
     return fmt::format("{} (was {})", text_of(figures.after), text_of(figures.before));
   };
   const auto wait = [&](double TimeStats::* figure) {
-    return change([&](const Outcome& outcome) { return stats_cell(outcome.wait, figure); });
+    return change([&](const RewriteOutcome& outcome) { return stats_cell(outcome.wait, figure); });
   };
   const auto share = [&](std::string_view kind) {
-    return change([&](const Outcome& outcome) { return excess_text(outcome, kind, share_text); });
+    return change(
+        [&](const RewriteOutcome& outcome) { return excess_text(outcome, kind, share_text); });
   };
 
   std::string text;
@@ -132,7 +136,7 @@ std::string topic_lines(const Run& run, const RewriteFigures& figures) {
   text += labelled_line(
       "", fmt::format("wait: mean {}, p99 {}", wait(&TimeStats::mean), wait(&TimeStats::p99)));
   if (figures.before.never_started != figures.after.never_started) {
-    text += labelled_line("", "jobs that never start: " + change([](const Outcome& outcome) {
+    text += labelled_line("", "jobs that never start: " + change([](const RewriteOutcome& outcome) {
                                 return format_count(outcome.never_started);
                               }));
   }

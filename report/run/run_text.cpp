@@ -34,7 +34,8 @@ std::string describe_allocation(const RunFigures& figures) {
   return parts.empty() ? "nothing is modelled" : with_commas(parts) + " on average";
 }
 
-std::string waiting_lines(const RunFigures& figures) {
+std::string waiting_lines(const Run& run) {
+  const RunFigures& figures = run.figures;
   if (figures.waiting_total == 0)
     return labelled_line("Waiting", figures.all.in_state[JobState::waiting] > 0
                                         ? "only at the last instant; jobs.csv gives the reasons"
@@ -43,8 +44,8 @@ std::string waiting_lines(const RunFigures& figures) {
   for (const WaitKind kind : kWaitKinds) {
     const double seconds = figures.waiting_by_kind[kind];
     if (seconds > 0)
-      kinds.push_back(
-          fmt::format("{} {}", format_percent(seconds / figures.waiting_total), phrase_for(kind)));
+      kinds.push_back(fmt::format("{} {}", format_percent(seconds / figures.waiting_total),
+                                  phrase_for(kind, run)));
   }
   return labelled_line(
              "Waiting",
@@ -82,7 +83,9 @@ std::string shares_by_reason(const PerReason<double>& amounts, double total) {
   return with_commas(parts);
 }
 
-std::string_view phrase_for(WaitKind kind) {
+std::string_view phrase_for(WaitKind kind, const Run& run) {
+  if (kind == WaitKind::queue_order && run.scenario.scheduler.kind != kQueueKind)
+    return "held back though it fits";
   constexpr PerWaitKind<std::string_view> kPhrases{
       {"not enough in total", "enough but fragmented", "behind a blocked job"}};
   return kPhrases[kind];
@@ -104,7 +107,9 @@ std::string describe_scheduler(const Run& run) {
   const SchedulerSpec& spec = run.scenario.scheduler;
   std::vector<std::string> parts{spec.queue + " queue",
                                  run.scenario.settings["scheduler"]["blocking"].text + " blocking"};
-  if (spec.queue == "sjf" || spec.rules.blocking == Blocking::easy)
+  if (spec.kind != kQueueKind) parts = {spec.kind};
+  if (spec.kind == kQueueKind ? spec.queue == "sjf" || spec.rules.blocking == Blocking::easy
+                              : spec.policies->kind(spec.kind).uses_estimator)
     parts.push_back(spec.estimator + " estimates");
   if (!run.fleet.pooled) parts.push_back(spec.placement + " placement");
   return with_commas(parts);
@@ -167,7 +172,7 @@ std::string terminal_summary(const Run& run) {
                 "calibrated on the first half; KS distance {:.3f} from the second half as recorded",
                 *error->ks_distance));
   }
-  text += labelled_line("Allocated", describe_allocation(figures)) + waiting_lines(figures);
+  text += labelled_line("Allocated", describe_allocation(figures)) + waiting_lines(run);
   if (figures.allocation.gpu && !run.fleet.pooled)
     text += labelled_line("Stranded", describe_stranding(figures));
   return text + all_topic_lines(run);

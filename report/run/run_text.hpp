@@ -12,7 +12,7 @@ namespace berth {
 // "cpu 71%, rdma 29%": the largest first.
 std::string shares_by_reason(const PerReason<double>& amounts, double total);
 
-std::string_view phrase_for(WaitKind kind);
+std::string_view phrase_for(WaitKind kind, const Run& run);
 
 std::string describe_workload(const Run& run);
 std::string describe_fleet(const Run& run);

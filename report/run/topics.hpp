@@ -12,6 +12,9 @@ namespace berth {
 std::string topic_lines(const Run& run, const std::vector<JobFigures>& workloads);
 report::Section topic_section(const Run& run, const std::vector<JobFigures>& workloads);
 
+std::string topic_lines(const Run& run, const Suspensions& suspended);
+report::Section topic_section(const Run& run, const Suspensions& suspended);
+
 std::string topic_lines(const Run& run, const Disruptions& disruptions);
 report::Section topic_section(const Run& run, const Disruptions& disruptions);
 

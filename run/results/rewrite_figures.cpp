@@ -50,9 +50,9 @@ RewriteFigures measure_rewrites(const Run& run, Backend backend) {
   for (JobId job = 0; job < run.result.jobs.size(); ++job) {
     const double less = gpus_of(original.workload(), job) - gpus_of(run.workload(), job);
     if (less > 0 && uses_more_than_it_asks(*run.trace, job)) ++figures.undersized;
-    run.result.for_each_attempt(job, [&](const Attempt& attempt) {
+    for (const Attempt& attempt : run.result.attempts_of(job)) {
       saved += less * static_cast<double>(attempt.end.value_or(horizon) - attempt.start);
-    });
+    }
   }
   figures.gpu_hours_saved = saved / kHour;
   figures.mean_gpus_saved = saved / static_cast<double>(horizon);

@@ -62,6 +62,7 @@ Summary summarize(const Run& run) {
   summary["cluster"]["cost_per_hour"].set(run.fleet.price());
 
   const Setting& scheduler = run.scenario.settings["scheduler"];
+  summary["scheduler"]["kind"].set(run.scenario.scheduler.kind);
   summary["scheduler"]["placement"].set(run.scenario.scheduler.placement);
   summary["scheduler"]["estimator"].set(run.scenario.scheduler.estimator);
   for (const char* key : {"queue", "blocking", "ties", "density_scope", "start_latency"})

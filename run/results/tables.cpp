@@ -85,7 +85,7 @@ struct JobTable {
     column("start", [&](const Row& row) { return seconds(row.record.start); });
     column("end", [&](const Row& row) { return seconds(row.record.end); });
     column("wait", [&](const Row& row) {
-      return seconds(wait_of(simulated_lifecycle(row.job, row.record, 0)));
+      return seconds(wait_of(Lifecycles(workload, run.result, run.latency)[row.id]));
     });
     column("latency", [&](const Row& row) {
       return row.record.start && !run.latency.empty() ? seconds(run.latency[row.id]) : std::nullopt;
@@ -95,7 +95,7 @@ struct JobTable {
     column("blocked_by", [&](const Row& row) {
       return row.record.blocked_by ? name_of(*row.record.blocked_by) : "";
     });
-    column("attempts", [&](const Row& row) { return run.result.attempts_of(row.id); });
+    column("attempts", [&](const Row& row) { return std::int64_t{row.record.attempt_count}; });
     column("instances",
            [&](const Row& row) { return placed.instance_count(placed.jobs()[row.id]); });
     column("cpu_milli", [&](const Row& row) { return row.total.cpu; });
@@ -128,13 +128,13 @@ struct PlacementTable {
     for (JobId id = 0; id < workload.jobs().size(); ++id) {
       const Job& job = workload.jobs()[id];
       int number = 0;
-      run.result.for_each_attempt(id, [&](const Attempt& attempt) {
+      for (const Attempt& attempt : run.result.attempts_of(id)) {
         ++number;
-        for (const Placement& placement : attempt.placements) {
+        for (const Placement& placement : run.result.placements_of(attempt)) {
           const Task& task = workload.tasks(job)[placement.task];
           visit(Row{job, number, attempt, placement, task, workload.shapes()[task.shape]});
         }
-      });
+      }
     }
   }
 

@@ -20,12 +20,21 @@ void add_topic(const Run& run, const std::vector<JobFigures>& workloads, Summary
   }
 }
 
+void add_topic(const Run& /*run*/, const Suspensions& suspended, Summary& summary) {
+  const Summary::Key root = summary["suspensions"];
+  root["total"].set(suspended.total);
+  root["jobs"].set(suspended.jobs);
+  root["never_restarted"].set(suspended.never_restarted);
+  root["queued_gpu_hours"].set(suspended.queued_gpu_hours);
+  root["wait"].set(suspended.wait);
+}
+
 void add_topic(const Run& /*run*/, const Disruptions& disruptions, Summary& summary) {
-  const EvictionFigures& evicted = disruptions.evicted;
+  const StopFigures& evicted = disruptions.evicted;
   const Summary::Key root = summary["evictions"];
-  root["total"].set(evicted.by_failure + evicted.by_preemption);
+  root["total"].set(evicted.total);
   root["by_failure"].set(evicted.by_failure);
-  root["by_preemption"].set(evicted.by_preemption);
+  root["by_preemption"].set(evicted.total - evicted.by_failure);
   root["jobs"].set(evicted.jobs);
   root["never_restarted"].set(evicted.never_restarted);
   root["lost_gpu_hours"].set(evicted.lost_gpu_hours);

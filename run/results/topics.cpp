@@ -43,6 +43,8 @@ TopicFigures measure_topics(const Run& run) {
     std::vector<JobFigures>& workloads = figures.workloads.emplace();
     for (const TracePart& part : run.trace->parts) workloads.push_back(figures_of_part(run, part));
   }
+  if (run.scenario.scheduler.kind != kQueueKind)
+    figures.suspensions = {suspension_figures(run.workload(), run.result)};
   if (can_be_disrupted(run)) {
     figures.disruptions = {eviction_figures(run.workload(), run.result),
                            closed_nodes(run.node_changes, run.fleet.nodes.size(), run.result.end)};

@@ -22,9 +22,11 @@ namespace berth {
 struct Run;
 
 struct Disruptions {
-  EvictionFigures evicted{};
+  StopFigures evicted{};
   ClosedNodes closed{};
 };
+
+struct Suspensions : StopFigures {};
 
 // What `disaggregation: off` did to one workload.
 struct Merged {
@@ -89,6 +91,7 @@ inline constexpr std::array kLossScopes{LossScope{"node", &Exposure::node},
 
 struct TopicFigures {
   std::optional<std::vector<JobFigures>> workloads{};  // as Trace::parts
+  std::optional<Suspensions> suspensions{};            // unless the scheduler is the queue
   std::optional<Disruptions> disruptions{};
   std::optional<std::vector<QuotaUse>> quotas{};
   std::optional<StrandedCpu> stranded_cpu{};
@@ -101,7 +104,8 @@ struct TopicFigures {
   // Visits those that the run has, in the order in which they are shown.
   void for_each(const auto& visit) const {
     [&](const auto&... topic) { ((topic ? visit(*topic) : void()), ...); }(
-        workloads, disruptions, quotas, stranded_cpu, merged, rewrites, network, exposures, bill);
+        workloads, suspensions, disruptions, quotas, stranded_cpu, merged, rewrites, network,
+        exposures, bill);
   }
 };
 

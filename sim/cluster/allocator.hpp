@@ -19,33 +19,27 @@ class Locality;
 
 enum class Outcome : std::uint8_t {
   placed,
-  no_room,  // no arrangement exists, and none will until something is released
-  failed,   // the policy found none, but may after any change: tasks got in each other's way
+  no_room,   // no arrangement exists, and none will until something is released
+  failed,    // the policy found none, but may after any change: tasks got in each other's way
+  declined,  // the scheduler did not accept the places
+};
+
+// What stands against an instance on a node that it was given.
+struct Refusal {
+  NodeId node = 0;
+  std::optional<Reason> reason{};  // none if the node is closed
 };
 
 struct PlacementResult {
   Outcome outcome = Outcome::no_room;
   std::span<const Placement> placements{};  // valid until the allocator's next attempt
+  Refusal refusal{};                        // of place_on()
 };
 
-class Allocator {
+// What can be asked of a cluster without changing it. Some answers fill caches.
+class Capacity {
  public:
-  virtual ~Allocator() = default;
-
-  // Places all of the job's instances or none, and none on the nodes of `avoid`. `draw` selects
-  // the random numbers, so that an attempt that is undone leaves no trace.
-  virtual PlacementResult place(const JobClass& job, std::uint64_t draw,
-                                std::span<const Placement> avoid) = 0;
-
-  // Takes exactly these places, which must be free; and gives them back.
-  virtual void occupy(const JobClass& job, std::span<const Placement> placements) = 0;
-  virtual void vacate(const JobClass& job, std::span<const Placement> placements) = 0;
-
-  // Takes them only if no rule stands against it. Their nodes may be closed.
-  virtual bool occupy_if_free(const JobClass& job, std::span<const Placement> placements) = 0;
-
-  // A node takes nothing new while it has been closed more than 0 times. Not for a pooled fleet.
-  virtual void close_node(NodeId /*node*/, std::int32_t /*times*/) {}
+  virtual ~Capacity() = default;
 
   // False only if place() would find no room. For a simple job, true only if it would succeed.
   virtual bool may_fit(const JobClass& job) = 0;
@@ -54,9 +48,9 @@ class Allocator {
   virtual std::optional<WaitCause> why_not(const JobClass& job, std::uint64_t draw) = 0;
 
   // A job that found no room fits after the nodes in `released` gain some only if its need fits
-  // their opening.
+  // what is freed on them.
   virtual Need need(const JobClass& job) const = 0;
-  virtual FreedCapacity opening(std::span<const NodeId> released) const = 0;
+  virtual FreedCapacity freed_on(std::span<const NodeId> released) const = 0;
 
   // kUnlimited or near it for what is not modelled.
   virtual const Resources& free() const = 0;
@@ -70,6 +64,29 @@ class Allocator {
   // Null for a pooled fleet.
   virtual const Cluster* nodes() const { return nullptr; }
   virtual const Locality* locality() const { return nullptr; }  // null also without the rule
+};
+
+class Allocator : public Capacity {
+ public:
+  // Places all of the job's instances or none, and none on the nodes of `avoid`. `draw` selects
+  // the random numbers, so that an attempt that is undone leaves no trace.
+  virtual PlacementResult place(const JobClass& job, std::uint64_t draw,
+                                std::span<const Placement> avoid) = 0;
+
+  // Likewise, on nodes of the fleet: one for each instance in the order of the job's own tasks, or
+  // one for them all.
+  virtual PlacementResult place_on(const JobClass& job, std::span<const NodeId> nodes,
+                                   std::uint64_t draw) = 0;
+
+  // Takes exactly these places, which must be free; and gives them back.
+  virtual void occupy(const JobClass& job, std::span<const Placement> placements) = 0;
+  virtual void vacate(const JobClass& job, std::span<const Placement> placements) = 0;
+
+  // Takes them only if no rule stands against it. Their nodes may be closed.
+  virtual bool occupy_if_free(const JobClass& job, std::span<const Placement> placements) = 0;
+
+  // A node takes nothing new while it has been closed more than 0 times. Not for a pooled fleet.
+  virtual void close_node(NodeId /*node*/, std::int32_t /*times*/) {}
 };
 
 // Both start empty, and keep references to their arguments.

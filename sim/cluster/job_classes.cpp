@@ -91,7 +91,8 @@ Demand demand_of(const Shape& shape) {
 Request request_of(const Workload& workload, ShapeId id) {
   const Shape& shape = workload.shapes()[id];
   return {demand_of(shape), id,
-          static_cast<std::int32_t>(std::min(shape.gpu_memory, kMaxNodeAmount + 1))};
+          static_cast<std::int32_t>(std::min(shape.gpu_memory, kMaxNodeAmount + 1)),
+          shape.is_remainder};
 }
 
 Amount gpus_held(const Workload& workload, const Job& job, bool pooled) {

@@ -58,6 +58,13 @@ void Layout::assign_zones(std::span<const Feasibility> feasibility) {
   }
 }
 
+std::optional<Reason> Layout::refusal(std::uint32_t variant, Slot slot) const {
+  if (std::ranges::count(admission(variant).zones, zone_at(slot)) > 0) return std::nullopt;
+  // A node that the job does not accept yet is refused for its model.
+  return refuses(fleet_.type_of(node_at(slot)), workload_.shapes()[variant / stages_], workload_)
+      .value_or(Reason::gpu_model);
+}
+
 Admission Layout::admit(const Feasibility& feasibility) const {
   Admission admission{.id = static_cast<std::uint32_t>(admissions_.size())};
   ScoreBlock closed;

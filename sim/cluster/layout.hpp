@@ -59,6 +59,8 @@ class Layout {
   const Admission& admission(std::uint32_t variant) const {
     return admissions_[admission_ids_[variant]];
   }
+  // The rule on roles, labels or models that keeps the variant from a node, if any does.
+  std::optional<Reason> refusal(std::uint32_t variant, Slot slot) const;
   const Admission& final_admission(ShapeId shape) const {
     return admission((shape + 1) * stages_ - 1);
   }

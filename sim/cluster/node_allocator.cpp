@@ -43,6 +43,27 @@ class NodeAllocator final : public Allocator {
     return {is_plain ? Outcome::no_room : Outcome::failed};
   }
 
+  PlacementResult place_on(const JobClass& job, std::span<const NodeId> nodes,
+                           std::uint64_t draw) override {
+    Random random(seed_, Stream::placement, draw);
+    placements_.clear();
+    for (const TaskPlan& task : job.tasks) {
+      std::size_t first = 0;
+      for (const TaskPlan& other : job.tasks)
+        first += other.position < task.position ? other.count : 0;
+      const std::size_t first_row = placements_.size();
+      for (std::int32_t instance = 0; instance < task.count; ++instance) {
+        const NodeId node = nodes[nodes.size() == 1 ? 0 : first + instance];
+        if (const auto refusal = refusal_on(node, job, task, nodes.front())) {
+          vacate(job, placements_);
+          return {.refusal = *refusal};
+        }
+        add_instance(job, task, layout_.slot_of(node), first_row, random);
+      }
+    }
+    return {Outcome::placed, placements_};
+  }
+
   void occupy(const JobClass& job, std::span<const Placement> placements) override {
     for (const Placement& placement : placements) add(job, task_of(job, placement), placement);
   }
@@ -99,14 +120,14 @@ class NodeAllocator final : public Allocator {
     return need;
   }
 
-  FreedCapacity opening(std::span<const NodeId> released) const override {
-    FreedCapacity opening{.room = {free(), {}}, .zones = 0};
+  FreedCapacity freed_on(std::span<const NodeId> released) const override {
+    FreedCapacity freed{.room = {free(), {}}, .zones = 0};
     for (const NodeId node : released) {
       const Slot slot = layout_.slot_of(node);
-      opening.room.instance = most_of(opening.room.instance, largest_request(cluster_.state(slot)));
-      opening.zones |= bit_of(layout_.zone_at(slot));
+      freed.room.instance = most_of(freed.room.instance, largest_request(cluster_.state(slot)));
+      freed.zones |= bit_of(layout_.zone_at(slot));
     }
-    return opening;
+    return freed;
   }
 
   const Resources& free() const override { return cluster_.free(); }
@@ -167,12 +188,32 @@ class NodeAllocator final : public Allocator {
       for (std::int32_t instance = 0; instance < task.count; ++instance) {
         const auto slot = placer_.choose(task, job.app, random, avoided_, home);
         if (!slot) return &task;
-        const Placement placement = placer_.place_on(*slot, task, random);
-        add(job, task, placement);
-        record(placement, *slot, first_row);
+        add_instance(job, task, *slot, first_row, random);
       }
     }
     return nullptr;
+  }
+
+  // `neighbour` is a node that the job is to have too.
+  std::optional<Refusal> refusal_on(NodeId node, const JobClass& job, const TaskPlan& task,
+                                    NodeId neighbour) const {
+    const Slot slot = layout_.slot_of(node);
+    if (cluster_.is_closed(slot)) return Refusal{node};
+    if (const auto reason = layout_.refusal(task.variant, slot)) return Refusal{node, reason};
+    if (const Room room = cluster_.room(slot, task); room.instances <= 0)
+      return Refusal{node, room.limit};
+    if (!must_be_local_ || (job.app == kNoName && !job.is_gang())) return std::nullopt;
+    const auto homes = locality_->favoured(job.app);
+    const auto home = homes.empty() ? locality_->domain_at(neighbour) : homes.front().domain;
+    if (home && home == locality_->domain_at(node)) return std::nullopt;
+    return Refusal{node, Reason::locality};
+  }
+
+  void add_instance(const JobClass& job, const TaskPlan& task, Slot slot, std::size_t first_row,
+                    Random& random) {
+    const Placement placement = placer_.place_on(slot, task, random);
+    add(job, task, placement);
+    record(placement, slot, first_row);
   }
 
   // Adds the instance to a like row of its task, whose rows begin at `first_row`, or to a new one.

@@ -26,6 +26,12 @@ class PooledAllocator final : public Allocator {
     return {Outcome::placed, placements_};
   }
 
+  PlacementResult place_on(const JobClass& job, std::span<const NodeId> /*nodes*/,
+                           std::uint64_t draw) override {
+    const auto cause = shortage(free_, job.total);
+    return cause ? PlacementResult{.refusal = {0, cause->reason}} : place(job, draw, {});
+  }
+
   void occupy(const JobClass& job, std::span<const Placement> /*placements*/) override {
     free_ -= modelled(job);
   }
@@ -45,7 +51,7 @@ class PooledAllocator final : public Allocator {
   }
 
   Need need(const JobClass& job) const override { return {.total = job.total}; }
-  FreedCapacity opening(std::span<const NodeId> /*released*/) const override {
+  FreedCapacity freed_on(std::span<const NodeId> /*released*/) const override {
     return {.room = {free_}};
   }
 

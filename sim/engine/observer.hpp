@@ -8,24 +8,31 @@
 
 namespace berth {
 
-class Quotas;
+struct QuotaState {
+  Amount quota = 0;
+  Amount held = 0;  // by the holder's other jobs
+};
+
+struct WaitReport {
+  WaitCause cause{};
+  std::optional<JobId> behind{};  // the blocked job that holds it up, if any
+};
 
 class Observer {
  public:
   struct Moment {
     Time now;
     const JobClass& job;
-    const Allocator& allocator;
+    const Capacity& allocator;
     const PlacementPolicy& policy;
-    const Quotas* quotas;  // null if there are none
+    std::optional<QuotaState> quota;
   };
 
   explicit Observer(JobId job) : job_(job) {}
   JobId job() const { return job_; }
 
-  // After each instant that leaves it waiting. `behind` is the blocked job that holds it up, if
-  // any.
-  virtual void on_wait(const Moment& moment, WaitCause cause, std::optional<JobId> behind) = 0;
+  // After each instant that leaves it waiting.
+  virtual void on_wait(const Moment& moment, const WaitReport& report) = 0;
 
   // The allocator already holds the placements.
   virtual void on_start(const Moment& moment, std::span<const Placement> placements) = 0;

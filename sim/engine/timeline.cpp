@@ -43,13 +43,11 @@ Timeline::Timeline(RunResult& result, std::size_t roles)
 }
 
 void Timeline::count_running(NameId role, std::int64_t jobs) {
-  running_ += jobs;
   running_by_role_[role] += jobs;
   if (running_by_role_[role] > result_.peaks.running_by_role[role]) risen_roles_.push_back(role);
 }
 
-void Timeline::record(Sample sample) {
-  sample.running = running_;
+void Timeline::record(const Sample& sample) {
   if (!result_.timeline.empty()) {
     const Sample& last = result_.timeline.back();
     const auto span = static_cast<double>(sample.time - last.time);

@@ -17,16 +17,14 @@ class Timeline {
 
   // `jobs` is negative when they end.
   void count_running(NameId role, std::int64_t jobs);
-  std::int64_t running() const { return running_; }
 
-  // Once for each instant, after its last round, starting at time 0. Fills in `running`.
-  void record(Sample sample);
+  // Once for each instant, after its last round, starting at time 0.
+  void record(const Sample& sample);
 
  private:
   void thin();
 
   RunResult& result_;
-  std::int64_t running_ = 0;
   std::vector<std::int64_t> running_by_role_;
   std::vector<NameId> risen_roles_;
   Time bucket_ = 1;

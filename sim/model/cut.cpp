@@ -18,7 +18,8 @@ Amount portion(Amount amount, Amount part, Amount whole) {
 
 class Cutter {
  public:
-  Cutter(const Workload& source, const Fleet& fleet) : source_(source) {
+  Cutter(const Workload& source, const Fleet& fleet, bool marks_remainders)
+      : source_(source), marks_remainders_(marks_remainders) {
     const std::vector<std::int64_t> counts = fleet.count_by_type();
     for (std::size_t type = 0; type < counts.size(); ++type) {
       if (counts[type] > 0) types_.push_back(&fleet.types[type]);
@@ -41,6 +42,7 @@ class Cutter {
     if (total % size == 0) return {{full, count}};
     Shape rest = whole;
     rest.request -= full.request * count;
+    rest.is_remainder = marks_remainders_ && measure == Resource::gpu;
     return {{full, count}, {rest, 1}};
   }
 
@@ -65,14 +67,16 @@ class Cutter {
   }
 
   const Workload& source_;
+  bool marks_remainders_;
   std::vector<const NodeType*> types_;
 };
 
 }  // namespace
 
-std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& fleet) {
+std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& fleet,
+                                     bool marks_remainders) {
   if (fleet.pooled || std::ranges::none_of(workload.jobs(), &Job::totals_only)) return std::nullopt;
-  const Cutter cutter(workload, fleet);
+  const Cutter cutter(workload, fleet, marks_remainders);
   Workload result = workload.with_names_only();
   result.reserve(workload.jobs().size());
   std::map<std::pair<ShapeId, bool>, std::vector<Task>> pieces_of;

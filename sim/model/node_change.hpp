@@ -20,6 +20,8 @@ struct NodeChange {
   NodeId node = 0;
   Kind kind = Kind::open;
   Kind ends = Kind::open;  // for `open`: what it puts an end to
+
+  std::int32_t closures() const { return kind == Kind::open ? -1 : 1; }
 };
 
 }  // namespace berth

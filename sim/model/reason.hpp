@@ -24,13 +24,14 @@ enum class Reason : std::uint8_t {
   density,
   anti_affinity,
   locality,  // these two are rules on the whole job
-  quota
+  quota,
+  scheduler  // the job fits, and the scheduler keeps it waiting
 };
 
-inline constexpr std::array kReasons{Reason::role,          Reason::label,    Reason::gpu_model,
-                                     Reason::cpu,           Reason::memory,   Reason::disk,
-                                     Reason::gpu,           Reason::rdma,     Reason::density,
-                                     Reason::anti_affinity, Reason::locality, Reason::quota};
+inline constexpr std::array kReasons{
+    Reason::role,     Reason::label, Reason::gpu_model, Reason::cpu,     Reason::memory,
+    Reason::disk,     Reason::gpu,   Reason::rdma,      Reason::density, Reason::anti_affinity,
+    Reason::locality, Reason::quota, Reason::scheduler};
 
 // The rules that depend on a request's shape alone, and so can leave a GPU of no use to any.
 inline constexpr auto kStrandingCauses =
@@ -38,8 +39,8 @@ inline constexpr auto kStrandingCauses =
 
 constexpr std::string_view name_of(Reason reason) {
   constexpr std::array<std::string_view, kReasons.size()> kNames{
-      "role", "label", "gpu_model", "cpu",           "memory",   "disk",
-      "gpu",  "rdma",  "density",   "anti_affinity", "locality", "quota"};
+      "role", "label",   "gpu_model",     "cpu",      "memory", "disk",     "gpu",
+      "rdma", "density", "anti_affinity", "locality", "quota",  "scheduler"};
   return kNames[static_cast<std::size_t>(reason)];
 }
 
@@ -51,7 +52,7 @@ constexpr Reason lack_of(Resource resource) {
 enum class WaitKind : std::uint8_t {
   shortage,       // too little is free in total, on the nodes that would take the job
   fragmentation,  // enough is free in total, but not where and how the job needs it
-  queue_order,    // held behind a blocked job, whose reason it shares
+  queue_order,    // held behind a blocked job, whose reason it shares, or by the scheduler
 };
 
 inline constexpr std::array kWaitKinds{WaitKind::shortage, WaitKind::fragmentation,
@@ -69,6 +70,8 @@ struct WaitCause {
 
   bool operator==(const WaitCause&) const = default;
 };
+
+inline constexpr WaitCause kHeldByScheduler{Reason::scheduler, WaitKind::queue_order};
 
 // An array that is indexed by an enumeration.
 template <class Enum, class Value, std::size_t Size>

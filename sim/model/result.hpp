@@ -50,10 +50,10 @@ constexpr std::string_view name_of(JobState state) {
 }
 
 struct JobRecord {
-  std::optional<Time> start{};        // of its first attempt
-  std::optional<Time> end{};          // when it finished or was cancelled
-  std::uint32_t first_placement = 0;  // of its last attempt, unless that was evicted
-  std::uint32_t placement_count = 0;
+  std::optional<Time> start{};      // of its first attempt
+  std::optional<Time> end{};        // when it finished or was cancelled
+  std::uint32_t first_attempt = 0;  // set when the run ends
+  std::uint32_t attempt_count = 0;
   JobState state = JobState::waiting;
   // What it waited on longest, or what made it unschedulable or dropped it.
   std::optional<Reason> blocked_by{};
@@ -94,61 +94,63 @@ struct Peaks {
   bool operator==(const Peaks&) const = default;
 };
 
-enum class EvictionCause : std::uint8_t { failure, preemption };
-
-// An attempt that was cut short.
-struct Eviction {
-  JobId job = 0;
-  EvictionCause cause = EvictionCause::failure;
-  Time start = 0;
-  Time end = 0;
-  Time lost = 0;                  // of a batch job's time on its nodes; it must be spent again
-  std::optional<Time> restart{};  // of the next attempt, if there was one
-  std::uint32_t first_placement = 0;
-  std::uint32_t placement_count = 0;
-
-  bool operator==(const Eviction&) const = default;
-};
+enum class EndCause : std::uint8_t { none, finished, failure, preemption, suspension };
 
 // One stay of a job on its nodes.
 struct Attempt {
+  JobId job = 0;
+  EndCause cause = EndCause::none;
   Time start = 0;
   std::optional<Time> end{};  // none if it is still running
-  std::span<const Placement> placements{};
+  Time work = 0;              // what a batch job did and kept, as run time at speed 1
+  Time lost = 0;              // of an evicted batch job's time on its nodes
+  std::uint32_t first_placement = 0;
+  std::uint32_t placement_count = 0;
+
+  bool was_evicted() const { return cause == EndCause::failure || cause == EndCause::preemption; }
+  bool was_stopped() const { return was_evicted() || cause == EndCause::suspension; }
+  bool operator==(const Attempt&) const = default;
 };
 
 struct RunResult {
   std::vector<JobRecord> jobs{};        // by JobId
+  std::vector<Attempt> attempts{};      // by job, and then by time
   std::vector<Placement> placements{};  // in the order in which jobs started
   std::vector<Sample> timeline{};  // every instant, or in a long run a selection with the peaks
   Integrals integrals{};
   Peaks peaks{};
-  Time end = 0;                       // of the last event
-  std::vector<Eviction> evictions{};  // by job, and then by time
-  bool is_abandoned = false;          // and so of no further use
+  Time end = 0;  // of the last event
 
-  std::span<const Placement> placements_of(const JobRecord& job) const {
-    return std::span(placements).subspan(job.first_placement, job.placement_count);
+  std::span<const Attempt> attempts_of(JobId job) const {
+    return std::span(attempts).subspan(jobs[job].first_attempt, jobs[job].attempt_count);
   }
 
-  std::span<const Eviction> evictions_of(JobId job) const {
-    return std::ranges::equal_range(evictions, job, {}, &Eviction::job);
+  std::span<const Placement> placements_of(const Attempt& attempt) const {
+    return std::span(placements).subspan(attempt.first_placement, attempt.placement_count);
   }
 
-  std::int64_t attempts_of(JobId job) const {
-    return std::ssize(evictions_of(job)) + (jobs[job].placement_count > 0 ? 1 : 0);
+  // Empty if the job never started.
+  std::span<const Placement> last_placements(JobId job) const {
+    return jobs[job].attempt_count > 0 ? placements_of(attempts_of(job).back())
+                                       : std::span<const Placement>();
   }
 
-  // Calls visit(attempt) for each of the job's attempts, in order.
-  void for_each_attempt(JobId job, const auto& visit) const {
-    std::optional<Time> start = jobs[job].start;
-    for (const Eviction& cut : evictions_of(job)) {
-      visit(Attempt{cut.start, cut.end,
-                    std::span(placements).subspan(cut.first_placement, cut.placement_count)});
-      start = cut.restart;
-    }
-    if (start) visit(Attempt{*start, jobs[job].end, placements_of(jobs[job])});
+  // The start of the job's next attempt, if it had one. `attempt` must be in the table.
+  std::optional<Time> restart_after(const Attempt& attempt) const {
+    return &attempt != &attempts_of(attempt.job).back() ? std::optional((&attempt + 1)->start)
+                                                        : std::nullopt;
   }
+
+  // How long the job queued after an attempt that was stopped.
+  Time wait_after(const Attempt& attempt) const {
+    const JobRecord& job = jobs[attempt.job];
+    const Time stopped = attempt.end.value_or(end);
+    const Time gave_up = job.state == JobState::dropped ? stopped : job.end.value_or(end);
+    return restart_after(attempt).value_or(gave_up) - stopped;
+  }
+
+  // Puts attempts that were added as they began in order, less those of kNoJob.
+  void sort_attempts();
 };
 
 }  // namespace berth

@@ -16,6 +16,7 @@ namespace berth {
 using JobId = std::uint32_t;  // position in the trace, which is also "file order"
 using ShapeId = std::uint32_t;
 
+inline constexpr JobId kNoJob = std::numeric_limits<JobId>::max();
 inline constexpr std::int32_t kNoDensityCap = std::numeric_limits<std::int32_t>::max();
 inline constexpr std::int64_t kMaxInstancesPerJob = 1'000'000;
 
@@ -27,6 +28,7 @@ struct Shape {
   NameId role = kNoName;        // in Workload::roles
   NameId labels = kNoName;      // in Workload::selectors: "key=value|key=value", all needed
   NameId gpu_models = kNoName;  // in Workload::selectors: "A100|V100", any will do
+  bool is_remainder = false;    // of a job that was cut; marked only for a policy that asks
 
   bool operator==(const Shape&) const = default;
 };

@@ -11,11 +11,11 @@ struct WaitingJob
     : boost::intrusive::set_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
   QueueKey key;
   Time estimate = 0;
-  Time shortest_below = 0;  // of this job and those under it in its line's tree
+  Time shortest_below = 0;  // of this job and those under it in the tree
 };
 
-// Backfilling looks for the next short job in lines of any length, so the tree knows the shortest
-// estimate under each of its nodes. The line does not own its jobs.
+// Backfilling looks for the next short job in queues of any length, so the tree knows the shortest
+// estimate under each of its nodes. The queue does not own its jobs.
 class ClassQueue {
  public:
   bool empty() const { return jobs_.empty(); }

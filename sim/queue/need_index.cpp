@@ -68,28 +68,28 @@ void NeedIndex::set_leaf(ClassId id, const Node& leaf) {
   }
 }
 
-std::optional<ClassId> NeedIndex::first(const FreedCapacity& opening, const QueueKey& limit) const {
-  const std::size_t leaf = nodes_.empty() ? kNotFound : search(1, opening, limit);
+std::optional<ClassId> NeedIndex::first(const FreedCapacity& freed, const QueueKey& limit) const {
+  const std::size_t leaf = nodes_.empty() ? kNotFound : search(1, freed, limit);
   return leaf == kNotFound ? std::nullopt : std::optional(order_[leaf - nodes_.size() / 2]);
 }
 
-void NeedIndex::collect(const FreedCapacity& opening, std::vector<const JobClass*>& found,
+void NeedIndex::collect(const FreedCapacity& freed, std::vector<const JobClass*>& found,
                         std::size_t node) const {
-  if (empty() || nodes_[node].key == kEndOfQueue || !opening.admits(nodes_[node].need)) return;
+  if (empty() || nodes_[node].key == kEndOfQueue || !freed.admits(nodes_[node].need)) return;
   if (node >= nodes_.size() / 2)
     return found.push_back(&classes_[order_[node - nodes_.size() / 2]]);
-  collect(opening, found, 2 * node);
-  collect(opening, found, 2 * node + 1);
+  collect(freed, found, 2 * node);
+  collect(freed, found, 2 * node + 1);
 }
 
-std::size_t NeedIndex::search(std::size_t node, const FreedCapacity& opening,
+std::size_t NeedIndex::search(std::size_t node, const FreedCapacity& freed,
                               const QueueKey& limit) const {
-  if (limit <= nodes_[node].key || !opening.admits(nodes_[node].need)) return kNotFound;
+  if (limit <= nodes_[node].key || !freed.admits(nodes_[node].need)) return kNotFound;
   if (node >= nodes_.size() / 2) return node;
   const std::size_t earlier = 2 * node + (nodes_[2 * node + 1].key < nodes_[2 * node].key ? 1 : 0);
-  const std::size_t found = search(earlier, opening, limit);
+  const std::size_t found = search(earlier, freed, limit);
   const std::size_t better =
-      search(earlier ^ 1U, opening, found == kNotFound ? limit : nodes_[found].key);
+      search(earlier ^ 1U, freed, found == kNotFound ? limit : nodes_[found].key);
   return better == kNotFound ? found : better;
 }
 

@@ -1,4 +1,4 @@
-// Finds the first waiting class that an opening might admit, without looking at the others.
+// Finds the first waiting class that freed capacity might admit, without looking at the others.
 #pragma once
 
 #include <cstddef>
@@ -24,11 +24,11 @@ class NeedIndex {
   void file(ClassId id, const QueueKey& key, const Need& need);
   void remove(ClassId id);
 
-  // Of the classes before `limit` that the opening admits, the one with the first key.
-  std::optional<ClassId> first(const FreedCapacity& opening, const QueueKey& limit) const;
+  // Of the classes before `limit` that `freed` admits, the one with the first key.
+  std::optional<ClassId> first(const FreedCapacity& freed, const QueueKey& limit) const;
 
-  // Adds all the classes that the opening admits.
-  void collect(const FreedCapacity& opening, std::vector<const JobClass*>& found,
+  // Adds all the classes that `freed` admits.
+  void collect(const FreedCapacity& freed, std::vector<const JobClass*>& found,
                std::size_t node = 1) const;
 
  private:
@@ -42,7 +42,7 @@ class NeedIndex {
   void build();
   void split(std::size_t first, std::size_t width, std::size_t depth);
   void set_leaf(ClassId id, const Node& leaf);
-  std::size_t search(std::size_t node, const FreedCapacity& opening, const QueueKey& limit) const;
+  std::size_t search(std::size_t node, const FreedCapacity& freed, const QueueKey& limit) const;
 
   const JobClasses& classes_;
   std::vector<Node> nodes_;  // the children of node i are 2i and 2i + 1; built on first use

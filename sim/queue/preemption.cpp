@@ -1,7 +1,6 @@
 #include "sim/queue/preemption.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace berth {
 namespace {
@@ -11,22 +10,20 @@ constexpr std::size_t kMaxPriorityClusters = 4;
 
 }  // namespace
 
-Preemption::Preemption(const SchedulerSettings& rules, const JobClasses& classes,
-                       const RunResult& result, const Quotas* quotas,
-                       const std::function<std::unique_ptr<Allocator>()>& make_cluster)
-    : by_priority_(rules.preemption),
-      classes_(classes),
-      result_(result),
+Preemption::Preemption(const State& state, const Quotas* quotas)
+    : by_priority_(state.settings().preemption),
+      classes_(state.classes()),
+      state_(state),
       quotas_(quotas),
-      reclaims_(rules.quotas && rules.quotas->borrow),
-      earliness_(result.jobs.size()) {
+      reclaims_(state.settings().quotas.value_or(QuotaSettings{}).borrow),
+      earliness_(state.job_count()) {
   std::set<std::int32_t, std::greater<>> priorities;
-  for (ClassId id = 0; id < classes.size(); ++id) {
-    if (classes[id].may_preempt) priorities.insert(classes[id].priority);
+  for (ClassId id = 0; id < classes_.size(); ++id) {
+    if (classes_[id].may_preempt) priorities.insert(classes_[id].priority);
   }
   const std::size_t stride = (priorities.size() + kMaxPriorityClusters - 1) / kMaxPriorityClusters;
   for (std::size_t index = 0; const std::int32_t priority : priorities) {
-    if (index++ % stride == 0) without_victims_[priority] = make_cluster();
+    if (index++ % stride == 0) without_victims_[priority] = state.model().make_allocator(8);
   }
 }
 
@@ -50,7 +47,7 @@ void Preemption::job_stopped(JobId job) {
     stop_borrowing(holder, job);
   } else {
     for (const auto& [priority, cluster] : without_victims_) {
-      if (job_class.priority >= priority) cluster->vacate(job_class, placements(job));
+      if (job_class.priority >= priority) cluster->vacate(job_class, state_.placements(job));
     }
   }
   // The borrowers are the fewest of the latest jobs that cover the excess.
@@ -67,7 +64,7 @@ void Preemption::job_stopped(JobId job) {
 void Preemption::settle(JobId job) {
   const JobClass& job_class = classes_.of(job);
   for (const auto& [priority, cluster] : without_victims_) {
-    if (job_class.priority >= priority) cluster->occupy(job_class, placements(job));
+    if (job_class.priority >= priority) cluster->occupy(job_class, state_.placements(job));
   }
 }
 
@@ -88,35 +85,18 @@ bool Preemption::is_hopeless(const JobClass& job) {
   return cluster != without_victims_.end() && !cluster->second->may_fit(job);
 }
 
-std::optional<Preemption::Plan> Preemption::make_room(const JobClass& job, Allocator& cluster,
-                                                      std::uint64_t draw) {
-  if (is_hopeless(job)) return std::nullopt;
-  std::vector<JobId> removed;
-  PlacementResult attempt;
-  const auto fits_without = [&](const Resident& victim) {
-    removed.push_back(victim.job);
-    cluster.vacate(classes_.of(victim.job), placements(victim.job));
-    if (covers(cluster.free(), job.total)) attempt = cluster.place(job, draw, {});
-    return attempt.outcome == Outcome::placed;
+std::optional<std::vector<JobId>> Preemption::try_start(JobId job, Actions& actions) {
+  const JobClass& job_class = classes_.of(job);
+  if (is_hopeless(job_class)) return std::nullopt;
+  auto borrower = job_class.total.gpu > 0 ? borrowers_.begin() : borrowers_.end();
+  auto resident = residents_.begin();
+  const auto next_victim = [&]() -> std::optional<JobId> {
+    if (borrower != borrowers_.end()) return borrower++->job;
+    if (resident == residents_.end() || resident->priority >= job_class.priority)
+      return std::nullopt;
+    return resident++->job;
   };
-  const bool reclaims = job.total.gpu > 0;
-  bool fits = reclaims && std::ranges::any_of(borrowers_, fits_without);
-  for (auto victim = residents_.begin();
-       !fits && victim != residents_.end() && victim->priority < job.priority; ++victim)
-    fits = !(reclaims && borrowers_.contains(*victim)) && fits_without(*victim);
-  if (!fits) {
-    for (const JobId spared : removed) cluster.occupy(classes_.of(spared), placements(spared));
-    return std::nullopt;
-  }
-
-  // Most were not in the way. Those with the best claim get their places back first.
-  Plan plan{{attempt.placements.begin(), attempt.placements.end()}, {}};
-  for (const JobId other : std::views::reverse(removed)) {
-    if (!cluster.occupy_if_free(classes_.of(other), placements(other)))
-      plan.victims.push_back(other);
-  }
-  std::ranges::sort(plan.victims);
-  return plan;
+  return actions.try_displacing(job, std::ref(next_victim), EndCause::preemption);
 }
 
 }  // namespace berth

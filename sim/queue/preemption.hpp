@@ -2,35 +2,28 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <memory>
 #include <set>
 #include <vector>
 
-#include "sim/cluster/allocator.hpp"
+#include "sim/engine/actions.hpp"
 #include "sim/queue/quotas.hpp"
 
 namespace berth {
 
 class Preemption {
  public:
-  struct Plan {
-    std::vector<Placement> placements;
-    std::vector<JobId> victims;  // in file order
-  };
-
   // Keeps references to its arguments. `quotas` may be null.
-  Preemption(const SchedulerSettings& rules, const JobClasses& classes, const RunResult& result,
-             const Quotas* quotas, const std::function<std::unique_ptr<Allocator>()>& make_cluster);
+  Preemption(const State& state, const Quotas* quotas);
 
-  // While the result holds the job's placements, and once the quotas know of the change.
+  // Once the quotas know of the change.
   void job_started(JobId job);
   void job_stopped(JobId job);
   void close_node(NodeId node, std::int32_t times);
 
-  // If there is a plan, `cluster` holds the job and no longer the victims. If not, it is unchanged.
-  std::optional<Plan> make_room(const JobClass& job, Allocator& cluster, std::uint64_t draw);
+  // Returns the victims, if the job has started.
+  std::optional<std::vector<JobId>> try_start(JobId job, Actions& actions);
 
   // The cluster without every job that any could evict. Null if none can preempt.
   const Allocator* emptiest() const {
@@ -53,16 +46,13 @@ class Preemption {
   };
 
   Resident resident(JobId job) const { return {classes_.of(job).priority, earliness_[job], job}; }
-  std::span<const Placement> placements(JobId job) const {
-    return result_.placements_of(result_.jobs[job]);
-  }
   void settle(JobId job);
   void stop_borrowing(Holder& holder, JobId job);
   bool is_hopeless(const JobClass& job);
 
   bool by_priority_;
   const JobClasses& classes_;
-  const RunResult& result_;
+  const State& state_;
   const Quotas* quotas_;
   bool reclaims_;
   std::vector<std::int64_t> earliness_;  // by job

@@ -23,7 +23,6 @@ struct QueueKey {
 
 // Behind every job.
 inline constexpr QueueKey kEndOfQueue{
-    {std::numeric_limits<std::int64_t>::max(), std::numeric_limits<std::int64_t>::max()},
-    std::numeric_limits<JobId>::max()};
+    {std::numeric_limits<std::int64_t>::max(), std::numeric_limits<std::int64_t>::max()}, kNoJob};
 
 }  // namespace berth

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sim/cluster/job_classes.hpp"
+#include "sim/engine/observer.hpp"
 
 namespace berth {
 
@@ -22,7 +22,10 @@ class Quotas {
     return !rules_.borrow && job.total.gpu > rules_.gpus[job.holder];
   }
 
-  Amount held(NameId holder) const { return held_[holder]; }
+  std::optional<QuotaState> state_of(const JobClass& job) const {
+    if (job.total.gpu == 0 || rules_.gpus[job.holder] == kUnlimited) return std::nullopt;
+    return QuotaState{rules_.gpus[job.holder], held_[job.holder]};
+  }
 
   // Negative while the holder is below its quota.
   Amount excess(NameId holder) const { return held_[holder] - rules_.gpus[holder]; }

@@ -5,18 +5,25 @@
 
 namespace berth {
 
-Reservation::Reservation(std::unique_ptr<Allocator> future, const JobClasses& classes,
-                         const RunResult& result)
-    : future_(std::move(future)), classes_(classes), result_(result) {}
+Reservation::Reservation(const State& state)
+    : state_(state), future_(state.model().make_allocator(4)), estimated_ends_(state.job_count()) {}
 
-void Reservation::job_started(JobId job, Time estimated_end) {
+Time Reservation::estimate(JobId job) const {
+  const Time whole = state_.estimate(job);
+  return whole < kForever ? std::max<Time>(whole - state_.work_done(job), 0) : kForever;
+}
+
+void Reservation::job_started(JobId job) {
+  const Time estimated_end = estimated_ends_[job] =
+      std::min(state_.now() + estimate(job), kForever);
   const auto entry = running_.emplace(estimated_end, job).first;
   if (estimated_end <= horizon_) return;
   occupy(job);
   if (std::next(entry) == first_held_) first_held_ = entry;
 }
 
-void Reservation::job_ended(JobId job, Time estimated_end) {
+void Reservation::job_ended(JobId job) {
+  const Time estimated_end = estimated_ends_[job];
   const auto entry = running_.find({estimated_end, job});
   if (estimated_end > horizon_) vacate(job);
   // An end that was expected before the reserved time was not enough then, and is not now.
@@ -30,13 +37,14 @@ void Reservation::close_node(NodeId node, std::int32_t times) {
   may_be_earlier_ = true;
 }
 
-Time Reservation::reserve(const JobClass& job, Time now, std::uint64_t draw) {
-  // Whether unlike tasks can be packed turns on every change, not only on releases.
+Time Reservation::reserve(const JobClass& job) {
+  const Time now = state_.now();
+  // Any change, and not only a release, can let unlike tasks be packed.
   may_be_earlier_ |= reserved_ != &job || !job.is_simple();
   reserved_ = &job;
   if (std::exchange(may_be_earlier_, false)) retreat(now);
   advance_to(std::max(horizon_, now));
-  while (!fits(draw)) {
+  while (!fits()) {
     if (first_held_ == running_.end()) return kForever;
     advance_to(first_held_->first);
   }
@@ -58,26 +66,25 @@ void Reservation::advance_to(Time time) {
   horizon_ = time;
 }
 
-bool Reservation::survives(const JobClass& other, std::span<const Placement> placements,
-                           std::uint64_t draw) {
+bool Reservation::survives(const JobClass& other, std::span<const Placement> placements) {
   future_->occupy(other, placements);
-  const bool still_fits = fits(draw);
+  const bool still_fits = fits();
   future_->vacate(other, placements);
   return still_fits;
 }
 
-std::span<const Placement> Reservation::placements(std::uint64_t draw) {
-  const PlacementResult attempt = future_->place(*reserved_, draw, {});
+std::span<const Placement> Reservation::placements() {
+  const PlacementResult attempt = future_->place(*reserved_, state_.draw(), {});
   if (attempt.outcome == Outcome::placed) future_->vacate(*reserved_, attempt.placements);
   return attempt.placements;
 }
 
 void Reservation::occupy(JobId job) {
-  future_->occupy(classes_.of(job), result_.placements_of(result_.jobs[job]));
+  future_->occupy(state_.classes().of(job), state_.placements(job));
 }
 
 void Reservation::vacate(JobId job) {
-  future_->vacate(classes_.of(job), result_.placements_of(result_.jobs[job]));
+  future_->vacate(state_.classes().of(job), state_.placements(job));
 }
 
 }  // namespace berth

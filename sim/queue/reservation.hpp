@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/cluster/allocator.hpp"
+#include "sim/engine/state.hpp"
 
 namespace berth {
 
@@ -16,39 +16,40 @@ namespace berth {
 // little from one pass to the next, so the cluster is moved with it and never rebuilt.
 class Reservation {
  public:
-  // `future` must be empty. `result` is where the placements of running jobs are looked up.
-  Reservation(std::unique_ptr<Allocator> future, const JobClasses& classes,
-              const RunResult& result);
+  explicit Reservation(const State& state);
 
-  void job_started(JobId job, Time estimated_end);
-  void job_ended(JobId job, Time estimated_end);
+  // How much longer a job is expected to run, once it starts.
+  Time estimate(JobId job) const;
+
+  void job_started(JobId job);
+  void job_ended(JobId job);
   void close_node(NodeId node, std::int32_t times);
 
   // Reserves the earliest time at which the job fits, and returns how far off that is: kForever if
   // it takes the end of a job that may never end.
-  Time reserve(const JobClass& job, Time now, std::uint64_t draw);
+  Time reserve(const JobClass& job);
 
   // The totals that the reserved job leaves free.
   Resources spare() const { return future_->free() - reserved_->total; }
 
   // Whether the reserved job still fits if another keeps these places beyond the reserved time.
-  bool survives(const JobClass& other, std::span<const Placement> placements, std::uint64_t draw);
+  bool survives(const JobClass& other, std::span<const Placement> placements);
 
   // Where the reserved job would go.
-  std::span<const Placement> placements(std::uint64_t draw);
+  std::span<const Placement> placements();
 
  private:
   using Running = std::set<std::pair<Time, JobId>>;
 
-  bool fits(std::uint64_t draw) { return !future_->why_not(*reserved_, draw); }
+  bool fits() { return !future_->why_not(*reserved_, state_.draw()); }
   void occupy(JobId job);
   void vacate(JobId job);
   void advance_to(Time time);
   void retreat(Time now);
 
+  const State& state_;
   std::unique_ptr<Allocator> future_;
-  const JobClasses& classes_;
-  const RunResult& result_;
+  std::vector<Time> estimated_ends_;               // by job
   Running running_;                                // by estimated end
   Running::iterator first_held_ = running_.end();  // those before it are gone from the future
   Time horizon_ = 0;

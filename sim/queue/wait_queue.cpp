@@ -5,16 +5,15 @@
 
 namespace berth {
 
-WaitQueue::WaitQueue(const Workload& workload, const JobClasses& classes,
-                     const Allocator& allocator)
-    : classes_(classes),
-      allocator_(allocator),
-      by_job_(workload.jobs().size()),
-      lines_(classes.size()),
-      sleepers_(classes),
-      shares_(workload.users.size()),
-      user_lines_(workload.users.size()) {
-  for (ClassId id = 0; id < lines_.size(); ++id) lines_[id].id = id;
+WaitQueue::WaitQueue(const State& state)
+    : classes_(state.classes()),
+      allocator_(state.capacity()),
+      by_job_(state.job_count()),
+      entries_(classes_.size()),
+      blocked_(classes_),
+      shares_(state.user_count()),
+      by_user_(state.user_count()) {
+  for (ClassId id = 0; id < entries_.size(); ++id) entries_[id].id = id;
 }
 
 void WaitQueue::add(JobId job, QueueRank rank, Time estimate) {
@@ -25,171 +24,171 @@ void WaitQueue::add(JobId job, QueueRank rank, Time estimate) {
   waiting.estimate = estimate;
   ++size_;
 
-  Line& line = lines_[classes_.id_of(job)];
-  if (line.jobs.empty()) user_lines_[classes_[line.id].user].push_back(line);
-  const bool changes_nothing = !line.jobs.empty() && line.jobs.front().key < waiting.key &&
-                               line.jobs.shortest_estimate() <= estimate;
-  line.jobs.insert(waiting);
-  if (!changes_nothing) refile(line);
+  ClassEntry& entry = entries_[classes_.id_of(job)];
+  if (entry.jobs.empty()) by_user_[classes_[entry.id].user].push_back(entry);
+  const bool changes_nothing = !entry.jobs.empty() && entry.jobs.front().key < waiting.key &&
+                               entry.jobs.shortest_estimate() <= estimate;
+  entry.jobs.insert(waiting);
+  if (!changes_nothing) refile(entry);
 }
 
 void WaitQueue::remove(JobId job) {
-  Line& line = lines_[classes_.id_of(job)];
-  erase(line, *by_job_[job]);
-  if (!line.jobs.empty()) refile(line);
+  ClassEntry& entry = entries_[classes_.id_of(job)];
+  erase(entry, *by_job_[job]);
+  if (!entry.jobs.empty()) refile(entry);
 }
 
 void WaitQueue::set_share(NameId user, std::int64_t share) {
   shares_[user] = share;
-  for (Line& line : user_lines_[user]) {
-    if (line.state == State::awake) wake(line, line.candidate);
-    if (line.state == State::asleep) sleep(line);
+  for (ClassEntry& entry : by_user_[user]) {
+    if (entry.status == Status::ready) make_ready(entry, entry.candidate);
+    if (entry.status == Status::blocked) block(entry);
   }
 }
 
-std::vector<const JobClass*> WaitQueue::candidates(const FreedCapacity& opening) const {
+std::vector<const JobClass*> WaitQueue::candidates(const FreedCapacity& freed) const {
   std::vector<const JobClass*> found;
-  for (const Line& line : awake_) found.push_back(&classes_[line.id]);
-  sleepers_.collect(opening, found);
+  for (const ClassEntry& entry : ready_) found.push_back(&classes_[entry.id]);
+  blocked_.collect(freed, found);
   return found;
 }
 
-std::optional<JobId> WaitQueue::next(const FreedCapacity& opening) {
-  if (has_sleepers()) {
-    const QueueKey limit = awake_.empty() ? kEndOfQueue : awake_.begin()->key;
-    if (const auto id = sleepers_.first(opening, limit))
-      wake(lines_[*id], &lines_[*id].jobs.front());
+const WaitingJob* WaitQueue::next(const FreedCapacity& freed) {
+  if (has_blocked()) {
+    const QueueKey limit = ready_.empty() ? kEndOfQueue : ready_.begin()->key;
+    if (const auto id = blocked_.first(freed, limit))
+      make_ready(entries_[*id], &entries_[*id].jobs.front());
   }
-  return awake_.empty() ? std::nullopt : std::optional(awake_.begin()->key.job);
+  return ready_.empty() ? nullptr : ready_.begin()->candidate;
 }
 
 void WaitQueue::started() {
-  const QueueKey reached = awake_.begin()->key;
+  const QueueKey reached = ready_.begin()->key;
   dropped();
-  // The cluster has changed, so stalled lines get another try, from where the pass now stands.
-  for (Line* line : stalled_) {
-    const std::optional<QueueKey> stalled_at = std::exchange(line->stalled_at, std::nullopt);
-    if (!stalled_at || line->jobs.empty() || line->found_no_room) continue;
+  // The cluster has changed, so stalled classes get another try, from where the pass now stands.
+  for (ClassEntry* entry : stalled_) {
+    const std::optional<QueueKey> stalled_at = std::exchange(entry->stalled_at, std::nullopt);
+    if (!stalled_at || entry->jobs.empty() || entry->found_no_room) continue;
     QueueKey position = reached;
-    position.rank.major -= shares_[classes_[line->id].user];
-    wake(*line, line->jobs.first_behind(std::max(position, *stalled_at)));
+    position.rank.major -= shares_[classes_[entry->id].user];
+    make_ready(*entry, entry->jobs.first_behind(std::max(position, *stalled_at)));
   }
   stalled_.clear();
 }
 
 void WaitQueue::dropped() {
-  Line& line = *awake_.begin();
-  const WaitingJob* following = line.jobs.after(*line.candidate);
-  erase(line, *line.candidate);
-  if (!line.jobs.empty()) wake(line, following);
+  ClassEntry& entry = *ready_.begin();
+  const WaitingJob* following = entry.jobs.after(*entry.candidate);
+  erase(entry, *entry.candidate);
+  if (!entry.jobs.empty()) make_ready(entry, following);
 }
 
 void WaitQueue::refused(Outcome outcome) {
-  Line& line = *awake_.begin();
+  ClassEntry& entry = *ready_.begin();
   if (outcome == Outcome::failed) {
-    stall(line, nullptr);
+    stall(entry, nullptr);
     return;
   }
-  wake(line, nullptr);
-  line.found_no_room = true;
+  make_ready(entry, nullptr);
+  entry.found_no_room = true;
 }
 
 void WaitQueue::skip_long(Time window) {
-  Line& line = *awake_.begin();
-  stall(line, line.jobs.first_behind(line.candidate->key, window));
+  ClassEntry& entry = *ready_.begin();
+  stall(entry, entry.jobs.first_behind(entry.candidate->key, window));
 }
 
 void WaitQueue::over_quota() {
   await_quota();
-  Line& line = *awake_.begin();
-  leave(line);
-  line.state = State::held;
-  line.stalled_at.reset();
+  ClassEntry& entry = *ready_.begin();
+  leave(entry);
+  entry.status = Status::held;
+  entry.stalled_at.reset();
 }
 
 void WaitQueue::await_quota() {
-  Line& line = *awake_.begin();
-  if (!std::exchange(line.awaits_quota, true)) held_[classes_[line.id].holder].push_back(&line);
+  ClassEntry& entry = *ready_.begin();
+  if (!std::exchange(entry.awaits_quota, true)) held_[classes_[entry.id].holder].push_back(&entry);
 }
 
 void WaitQueue::quota_released(NameId holder) {
-  for (Line* line : std::exchange(held_[holder], {})) {
-    line->awaits_quota = false;
-    if (!line->jobs.empty()) wake(*line, &line->jobs.front());
+  for (ClassEntry* entry : std::exchange(held_[holder], {})) {
+    entry->awaits_quota = false;
+    if (!entry->jobs.empty()) make_ready(*entry, &entry->jobs.front());
   }
 }
 
 void WaitQueue::end_pass() {
-  for (Line* line : stalled_) line->stalled_at.reset();
+  for (ClassEntry* entry : stalled_) entry->stalled_at.reset();
   stalled_.clear();
-  for (Line* line : aside_) {
-    if (line->state == State::aside) sleep(*line);
+  for (ClassEntry* entry : aside_) {
+    if (entry->status == Status::aside) block(*entry);
   }
   aside_.clear();
-  while (!awake_.empty()) sleep(*awake_.begin());
+  while (!ready_.empty()) block(*ready_.begin());
 }
 
-QueueKey WaitQueue::key_of(const Line& line, const WaitingJob& job) const {
+QueueKey WaitQueue::key_of(const ClassEntry& entry, const WaitingJob& job) const {
   QueueKey key = job.key;
-  key.rank.major += shares_[classes_[line.id].user];
+  key.rank.major += shares_[classes_[entry.id].user];
   return key;
 }
 
-void WaitQueue::leave(Line& line) {
-  if (line.state == State::awake) awake_.erase(awake_.iterator_to(line));
-  if (line.state == State::asleep) sleepers_.remove(line.id);
-  line.state = State::empty;
+void WaitQueue::leave(ClassEntry& entry) {
+  if (entry.status == Status::ready) ready_.erase(ready_.iterator_to(entry));
+  if (entry.status == Status::blocked) blocked_.remove(entry.id);
+  entry.status = Status::empty;
 }
 
-// With no candidate, the line steps aside.
-void WaitQueue::wake(Line& line, const WaitingJob* candidate) {
-  leave(line);
-  line.candidate = candidate;
-  line.found_no_room = false;
+// With no candidate, the class steps aside.
+void WaitQueue::make_ready(ClassEntry& entry, const WaitingJob* candidate) {
+  leave(entry);
+  entry.candidate = candidate;
+  entry.found_no_room = false;
   if (candidate == nullptr) {
-    line.state = State::aside;
-    aside_.push_back(&line);
+    entry.status = Status::aside;
+    aside_.push_back(&entry);
   } else {
-    line.state = State::awake;
-    line.key = key_of(line, *candidate);
-    awake_.insert(line);
+    entry.status = Status::ready;
+    entry.key = key_of(entry, *candidate);
+    ready_.insert(entry);
   }
 }
 
-void WaitQueue::sleep(Line& line) {
-  if (line.state != State::asleep) leave(line);
-  line.state = State::asleep;
-  const JobClass& job_class = classes_[line.id];
-  Need need = line.found_no_room ? allocator_.need(job_class) : Need{.total = job_class.total};
-  need.may_preempt = job_class.may_preempt && !line.awaits_quota;
-  // A release is offered only once, so a line that waits for one must not miss it by being long.
-  if (!need.needs_release) need.estimate = line.jobs.shortest_estimate();
-  sleepers_.file(line.id, key_of(line, line.jobs.front()), need);
+void WaitQueue::block(ClassEntry& entry) {
+  if (entry.status != Status::blocked) leave(entry);
+  entry.status = Status::blocked;
+  const JobClass& job_class = classes_[entry.id];
+  Need need = entry.found_no_room ? allocator_.need(job_class) : Need{.total = job_class.total};
+  need.may_preempt = job_class.may_preempt && !entry.awaits_quota;
+  // A release is offered only once, so a class that waits for one must not miss it by being long.
+  if (!need.needs_release) need.estimate = entry.jobs.shortest_estimate();
+  blocked_.file(entry.id, key_of(entry, entry.jobs.front()), need);
 }
 
 // After a job has joined or left between passes.
-void WaitQueue::refile(Line& line) {
-  if (line.state == State::asleep) {
-    sleep(line);
-  } else if (line.state != State::held) {
-    wake(line, &line.jobs.front());
+void WaitQueue::refile(ClassEntry& entry) {
+  if (entry.status == Status::blocked) {
+    block(entry);
+  } else if (entry.status != Status::held) {
+    make_ready(entry, &entry.jobs.front());
   }
 }
 
-void WaitQueue::stall(Line& line, const WaitingJob* candidate) {
-  if (!line.stalled_at) stalled_.push_back(&line);
-  line.stalled_at = line.candidate->key;
-  wake(line, candidate);
+void WaitQueue::stall(ClassEntry& entry, const WaitingJob* candidate) {
+  if (!entry.stalled_at) stalled_.push_back(&entry);
+  entry.stalled_at = entry.candidate->key;
+  make_ready(entry, candidate);
 }
 
-void WaitQueue::erase(Line& line, const WaitingJob& job) {
-  line.jobs.erase(job);
+void WaitQueue::erase(ClassEntry& entry, const WaitingJob& job) {
+  entry.jobs.erase(job);
   unused_.push_back(by_job_[job.key.job]);
   --size_;
-  if (!line.jobs.empty()) return;
-  leave(line);
-  auto& siblings = user_lines_[classes_[line.id].user];
-  siblings.erase(siblings.iterator_to(line));
+  if (!entry.jobs.empty()) return;
+  leave(entry);
+  auto& siblings = by_user_[classes_[entry.id].user];
+  siblings.erase(siblings.iterator_to(entry));
 }
 
 }  // namespace berth

@@ -16,6 +16,7 @@ struct Request {
   Demand demand{};
   std::uint32_t shape = 0;      // position in Workload::shapes()
   std::int32_t gpu_memory = 0;  // MiB on each device that it uses
+  bool is_remainder = false;
 
   BERTH_HOST_DEVICE bool is_share() const { return demand.gpu > 0 && demand.gpu < kWholeDevice; }
   BERTH_HOST_DEVICE std::int32_t whole_gpus() const { return demand.gpu / kWholeDevice; }

@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "sim/model/workload.hpp"
+#include "sim/model/job_view.hpp"
 #include "sim/scoring/batch.hpp"
 #include "sim/scoring/patience.hpp"
 
@@ -61,17 +61,15 @@ class PlacementPolicy {
   std::uint32_t epoch_ = 0;
 };
 
-// An estimate for a job that may never end. Adding it to any instant of a run cannot overflow.
-inline constexpr Time kForever = Time{1} << 61;
-
 class Estimator {
  public:
   virtual ~Estimator() = default;
 
-  // How long the job will run, from 0 to kForever. Asked once, on its arrival.
-  virtual Time estimate(const Job& job) = 0;
+  // How long the job will run, from 0 to kForever. Asked once, on its arrival. This is the only way
+  // by which the real duration can reach a scheduler.
+  virtual Time estimate(const JobView& job, Time real_duration) = 0;
 
-  virtual void observe_finish(const Job& /*job*/, Time /*ran_for*/) {}
+  virtual void observe_finish(const JobView& /*job*/, Time /*ran_for*/) {}
 };
 
 // A job's place in the queue: the lowest goes first, and equal ranks go in file order.
@@ -86,10 +84,10 @@ class QueueOrder {
  public:
   virtual ~QueueOrder() = default;
 
-  // Asked once, on the job's arrival.
-  virtual QueueRank rank(const Job& job, Time estimate) const = 0;
+  // Asked whenever the job joins the queue, and must give the same each time.
+  virtual QueueRank rank(const JobView& job, Time estimate) const = 0;
 
-  // If true, `major` must be 0, and the engine puts in its place the dominant share of the cluster
+  // If true, `major` must be 0, and the queue puts in its place the dominant share of the cluster
   // that the job's user holds at each moment.
   virtual bool is_fair_share() const { return false; }
 };

@@ -43,12 +43,12 @@ std::vector<Instance> running_at(Time now, const Setup& setup, const RunResult& 
   std::vector<Instance> all;
   for (JobId id = 0; id < result.jobs.size(); ++id) {
     const Job& job = setup.workload.jobs()[id];
-    result.for_each_attempt(id, [&](const Attempt& attempt) {
-      if (now < attempt.start || now >= attempt.end.value_or(now + 1)) return;
-      for (const Placement& some : attempt.placements)
+    for (const Attempt& attempt : result.attempts_of(id)) {
+      if (now < attempt.start || now >= attempt.end.value_or(now + 1)) continue;
+      for (const Placement& some : result.placements_of(attempt))
         all.insert(all.end(), some.count,
                    {id, job.app, job.role, {some.node, some.node / 2, some.node / 6}});
-    });
+    }
   }
   return all;
 }
@@ -102,7 +102,7 @@ TEST(Network, CountsWhatAWalkOverAllPairsDoes) {
   for (std::uint64_t seed = 1; seed <= 8; ++seed) {
     const testing::Setup setup = random_setup(seed);
     const RunResult result = setup.run();
-    evictions += result.evictions.size();
+    evictions += std::ranges::count_if(result.attempts, &Attempt::was_evicted);
     const FinishedRun run{setup.workload, setup.fleet, result};
     const Network network(setup.fleet);
     expect_crossings(crossings_between_roles(run, network), setup, result,

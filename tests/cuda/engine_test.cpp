@@ -45,13 +45,12 @@ std::vector<std::size_t> batches(const std::string& placement, Time jobs, Time g
               {.request = {.cpu = (1 + job % 3) * kCore, .gpu = kWholeGpu}});
   }
   std::vector<std::size_t> sizes;
-  const RunResult result = setup.run_with([&](const Simulation& simulation) {
-    dynamic_cast<BuiltInPolicy&>(simulation.placement)
-        .accelerate_with([&](const BuiltInPolicy& policy, const NodeSource& nodes) {
-          return std::make_unique<Recorder>(policy, nodes, break_even, sizes);
-        });
-    return simulate(simulation);
-  });
+  Simulation simulation = setup.simulation();
+  dynamic_cast<BuiltInPolicy&>(*simulation.placement)
+      .accelerate_with([&](const BuiltInPolicy& policy, const NodeSource& nodes) {
+        return std::make_unique<Recorder>(policy, nodes, break_even, sizes);
+      });
+  const RunResult result = Engine(std::move(simulation)).finish();
   EXPECT_TRUE(result.placements == setup.run().placements);
   return sizes;
 }

@@ -12,9 +12,10 @@ namespace {
 
 class Run {
  public:
-  Run(const Simulation& simulation, Accounting accounting)
+  Run(const Simulation& simulation, const QueueOrder& queue, Accounting accounting)
       : sim_(simulation),
-        jobs_(simulation.workload.jobs()),
+        queue_(queue),
+        jobs_(simulation.workload->jobs()),
         accounting_(accounting),
         stages_(jobs_.size(), kImpatient),
         cluster_(simulation, stages_),
@@ -22,6 +23,8 @@ class Run {
         estimates_(jobs_.size()),
         ranks_(jobs_.size()),
         progress_(jobs_.size()),
+        attempts_(jobs_.size()),
+        rows_(jobs_.size()),
         waited_(jobs_.size()) {
     result_.jobs.resize(jobs_.size());
     for (JobId job = 0; job < jobs_.size(); ++job)
@@ -41,7 +44,11 @@ class Run {
       now_ = next;
     }
     result_.end = now_;
-    std::ranges::stable_sort(result_.evictions, {}, &Eviction::job);
+    for (JobId job = 0; job < jobs_.size(); ++job) {
+      result_.jobs[job].first_attempt = static_cast<std::uint32_t>(result_.attempts.size());
+      result_.jobs[job].attempt_count = static_cast<std::uint32_t>(attempts_[job].size());
+      result_.attempts.insert(result_.attempts.end(), attempts_[job].begin(), attempts_[job].end());
+    }
     return std::move(result_);
   }
 
@@ -83,18 +90,19 @@ class Run {
     cluster_.close(change.node, change.kind == NodeChange::Kind::open ? -1 : 1);
     if (change.kind != NodeChange::Kind::fail) return;
     for (const JobId job : std::set(running_.begin(), running_.end())) {
-      const auto rows = result_.placements_of(result_.jobs[job]);
+      const auto rows = rows_[job];
       if (std::ranges::count(rows, change.node, &Placement::node) == 0) continue;
       cluster_.vacate(job, rows);
-      evict(job, EvictionCause::failure);
+      evict(job, EndCause::failure);
     }
   }
 
-  void evict(JobId job, EvictionCause cause) {
+  void evict(JobId job, EndCause cause) {
     JobRecord& record = result_.jobs[job];
     Progress& progress = progress_[job];
-    Eviction eviction{job, cause, progress.started,       now_,
-                      0,   {},    record.first_placement, record.placement_count};
+    Attempt& attempt = attempts_[job].back();
+    attempt.end = now_;
+    attempt.cause = cause;
     if (const auto& duration = jobs_[job].duration) {
       const Time begun = progress.started + latency(job);
       events_.erase({begun + *duration - progress.saved, Kind::end, job});
@@ -103,13 +111,11 @@ class Run {
         kept = *interval == 0 ? now_ - begun : (now_ - begun) / *interval * *interval;
       progress.saved += kept;
       if (estimates_[job] < kForever) estimates_[job] = std::max<Time>(estimates_[job] - kept, 0);
-      eviction.lost = now_ - progress.started - kept;
+      attempt.work = kept;
+      attempt.lost = now_ - progress.started - kept;
     }
-    if (progress.started < now_) result_.evictions.push_back(eviction);
+    if (progress.started == now_) attempts_[job].pop_back();
     if (record.start == now_) record.start.reset();
-    for (Eviction& earlier : result_.evictions) {
-      if (earlier.job == job && earlier.restart == now_) earlier.restart.reset();
-    }
     record = {.start = record.start, .blocked_by = record.blocked_by};
     progress.queued = now_;
     waited_[job] = {};
@@ -118,17 +124,17 @@ class Run {
     waiting_.push_back(job);
   }
 
-  Tenancy tenancy() { return {sim_, result_, cluster_, running_}; }
+  Tenancy tenancy() { return {sim_, rows_, cluster_, running_}; }
 
   bool is_over_quota(JobId job, std::span<const JobId> beside) {
     return sim_.rules.quotas && !sim_.rules.quotas->borrow && tenancy().passes_quota(job, beside);
   }
 
   Stage last_stage(JobId job) const {
-    const Patience* patience = sim_.placement.patience();
+    const Patience* patience = sim_.placement->patience();
     if (patience == nullptr || sim_.fleet.pooled || sim_.rules.blocking == Blocking::drop) return 0;
     Stage last = 0;
-    for (const Task& task : sim_.workload.tasks(jobs_[job]))
+    for (const Task& task : sim_.workload->tasks(jobs_[job]))
       last = std::max(last, patience->last_stage(task.shape));
     return last;
   }
@@ -136,7 +142,7 @@ class Run {
   void hold_out(JobId job, Stage stage) {
     stages_[job] = stage < last_stage(job) ? stage : kImpatient;
     if (stages_[job] != kImpatient)
-      events_.emplace(now_ + sim_.placement.patience()->timeout, Kind::timeout, job);
+      events_.emplace(now_ + sim_.placement->patience()->timeout, Kind::timeout, job);
   }
 
   void stop_waiting(JobId job) {
@@ -163,9 +169,11 @@ class Run {
       refuse(job, JobState::unschedulable, empty_, 0);
       return;
     }
-    sim_.placement.observe_arrival(sim_.workload.tasks(details));
-    estimates_[job] = sim_.estimator.estimate(details);
-    ranks_[job] = sim_.queue.rank(details, estimates_[job]);
+    sim_.placement->observe_arrival(sim_.workload->tasks(details));
+    const JobView view(*sim_.workload, job);
+    const Time lifetime = details.deletion ? *details.deletion - details.submit : kForever;
+    estimates_[job] = sim_.estimator->estimate(view, details.duration.value_or(lifetime));
+    ranks_[job] = queue_.rank(view, estimates_[job]);
     progress_[job].queued = now_;
     waiting_.push_back(job);
     if (!details.duration && details.deletion) events_.emplace(*details.deletion, Kind::end, job);
@@ -173,8 +181,8 @@ class Run {
 
   // Remembered for lone instances, or the baseline would scan twice for every job.
   bool fits_empty_cluster(JobId job) {
-    const auto tasks = sim_.workload.tasks(jobs_[job]);
-    const bool is_lone = sim_.workload.instance_count(jobs_[job]) == 1 &&
+    const auto tasks = sim_.workload->tasks(jobs_[job]);
+    const bool is_lone = sim_.workload->instance_count(jobs_[job]) == 1 &&
                          tasks[0].max_per_node > 0 && sim_.rules.anti_affinity.empty() &&
                          !sim_.rules.locality_is_required;
     if (is_lone && lone_shapes_that_fit_.contains(tasks[0].shape)) return true;
@@ -197,10 +205,14 @@ class Run {
     stop_waiting(job);
     if (record.state == JobState::cancelled) return;
     running_.erase(std::ranges::find(running_, job));
-    cluster_.vacate(job, result_.placements_of(record));
-    sim_.estimator.observe_finish(
-        jobs_[job], jobs_[job].duration.value_or(
-                        std::max<Time>(0, now_ - record.start.value_or(0) - latency(job))));
+    cluster_.vacate(job, rows_[job]);
+    Attempt& attempt = attempts_[job].back();
+    attempt.end = now_;
+    attempt.cause = EndCause::finished;
+    attempt.work = jobs_[job].duration.value_or(0) - progress_[job].saved;
+    sim_.estimator->observe_finish({*sim_.workload, job},
+                                   jobs_[job].duration.value_or(std::max<Time>(
+                                       0, now_ - record.start.value_or(0) - latency(job))));
   }
 
   double dominant_share(NameId user) const {
@@ -221,12 +233,12 @@ class Run {
   // Returns false if a preemption has cut it short.
   bool pass() {
     const auto key = [&](JobId job) {
-      return std::tuple(sim_.queue.is_fair_share() ? dominant_share(jobs_[job].user) : 0,
-                        ranks_[job], job);
+      return std::tuple(queue_.is_fair_share() ? dominant_share(jobs_[job].user) : 0, ranks_[job],
+                        job);
     };
     head_.reset();
     std::vector<JobId> untried = waiting_;
-    for (bool sorted = false; !untried.empty(); sorted = !sim_.queue.is_fair_share()) {
+    for (bool sorted = false; !untried.empty(); sorted = !queue_.is_fair_share()) {
       if (!sorted) std::ranges::sort(untried, std::greater(), key);
       const JobId job = untried.back();
       untried.pop_back();
@@ -239,7 +251,7 @@ class Run {
       }
       if (try_to_start(job) || head_) continue;
       if (const auto preempted = tenancy().preempt_for(job, starts_)) {
-        for (const JobId victim : preempted->victims) evict(victim, EvictionCause::preemption);
+        for (const JobId victim : preempted->victims) evict(victim, EndCause::preemption);
         start(job, preempted->rows);
         return false;
       }
@@ -265,7 +277,7 @@ class Run {
   Cluster cluster_at(Time time) const {
     Cluster future = cluster_;
     for (const JobId job : running_) {
-      if (estimated_end(job) <= time) future.vacate(job, result_.placements_of(result_.jobs[job]));
+      if (estimated_end(job) <= time) future.vacate(job, rows_[job]);
     }
     return future;
   }
@@ -299,15 +311,16 @@ class Run {
   }
 
   void start(JobId job, std::span<const Placement> rows) {
-    for (Eviction& eviction : result_.evictions) {
-      if (eviction.job == job && !eviction.restart) eviction.restart = now_;
-    }
     progress_[job].started = now_;
     JobRecord& record = result_.jobs[job];
     record.state = JobState::running;
     record.start = record.start.value_or(now_);
-    record.first_placement = static_cast<std::uint32_t>(result_.placements.size());
-    record.placement_count = static_cast<std::uint32_t>(rows.size());
+    attempts_[job].push_back(
+        {.job = job,
+         .start = now_,
+         .first_placement = static_cast<std::uint32_t>(result_.placements.size()),
+         .placement_count = static_cast<std::uint32_t>(rows.size())});
+    rows_[job].assign(rows.begin(), rows.end());
     result_.placements.insert(result_.placements.end(), rows.begin(), rows.end());
     if (const auto& duration = jobs_[job].duration)
       events_.emplace(now_ + latency(job) + *duration - progress_[job].saved, Kind::end, job);
@@ -350,6 +363,7 @@ class Run {
   Time latency(JobId job) const { return sim_.start_latency.empty() ? 0 : sim_.start_latency[job]; }
 
   const Simulation& sim_;
+  const QueueOrder& queue_;
   std::span<const Job> jobs_;
   Accounting accounting_;
   std::vector<Stage> stages_;
@@ -359,6 +373,8 @@ class Run {
   std::vector<Time> estimates_;
   std::vector<QueueRank> ranks_;
   std::vector<Progress> progress_;
+  std::vector<std::vector<Attempt>> attempts_;  // by job
+  std::vector<std::vector<Placement>> rows_;    // likewise, of the last one
   std::vector<PerReason<Time>> waited_;
   std::set<std::tuple<Time, Kind, JobId>> events_;
   std::vector<JobId> waiting_;
@@ -372,8 +388,9 @@ class Run {
 
 }  // namespace
 
-RunResult simulate(const Simulation& simulation, Accounting accounting) {
-  return Run(simulation, accounting).finish();
+RunResult simulate(const testing::Setup& setup, Accounting accounting) {
+  const Simulation simulation = setup.simulation();
+  return Run(simulation, *built_in_policies()->queue(setup.queue).order, accounting).finish();
 }
 
 }  // namespace berth::naive

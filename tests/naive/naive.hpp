@@ -2,7 +2,7 @@
 // tested against, and the baseline of the benchmarks.
 #pragma once
 
-#include "sim/engine/engine.hpp"
+#include "tests/support/setup.hpp"
 
 namespace berth::naive {
 
@@ -11,7 +11,7 @@ enum class Accounting : bool {
   on,   // also reasons, the timeline and its sums, which are far slower
 };
 
-// Leaves RunResult::peaks empty.
-RunResult simulate(const Simulation& simulation, Accounting accounting);
+// For the queue scheduler, with the policies that a run would have. Leaves RunResult::peaks empty.
+RunResult simulate(const testing::Setup& setup, Accounting accounting);
 
 }  // namespace berth::naive

@@ -81,17 +81,17 @@ void add_row(std::vector<Placement>& rows, const Placement& added) {
 }  // namespace
 
 Cluster::Cluster(const Simulation& simulation, const std::vector<Stage>& stages)
-    : simulation_(&simulation), stages_(&stages), tie_order_(tie_order(simulation)) {
+    : simulation_(&simulation), stages_(&stages), tie_order_(simulation.tie_order) {
   const Fleet& fleet = simulation.fleet;
   if (fleet.pooled) {
     nodes_.emplace_back().capacity = fleet.capacity();
     return;
   }
   const auto admissions = std::make_shared<Admissions>();
-  for (const Shape& shape : simulation.workload.shapes()) {
+  for (const Shape& shape : simulation.workload->shapes()) {
     auto& row = admissions->emplace_back();
     for (const NodeType& type : fleet.types)
-      row.push_back(refuses(type, shape, simulation.workload));
+      row.push_back(refuses(type, shape, *simulation.workload));
   }
   admissions_ = admissions;
   for (const berth::Node& source : fleet.nodes) {
@@ -109,14 +109,14 @@ Cluster::Cluster(const Simulation& simulation, const std::vector<Stage>& stages)
 }
 
 Cluster::Instance Cluster::instance_of(JobId job, std::uint32_t task) const {
-  const Workload& workload = simulation_->workload;
+  const Workload& workload = *simulation_->workload;
   const Task& details = workload.tasks(workload.jobs()[job])[task];
   return {workload.jobs()[job].app, details.shape, workload.shapes()[details.shape],
           details.max_per_node, (*stages_)[job]};
 }
 
 std::vector<std::uint32_t> Cluster::placing_order(JobId job) const {
-  std::vector<std::uint32_t> order(simulation_->workload.jobs()[job].task_count);
+  std::vector<std::uint32_t> order(simulation_->workload->jobs()[job].task_count);
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t task) {
     return instance_of(job, task).shape.request.gpu;
@@ -125,12 +125,12 @@ std::vector<std::uint32_t> Cluster::placing_order(JobId job) const {
 }
 
 bool Cluster::gets_second_draw(JobId job) const {
-  return simulation_->placement.pick() == Pick::at_random &&
-         simulation_->workload.jobs()[job].task_count > 1;
+  return simulation_->placement->pick() == Pick::at_random &&
+         simulation_->workload->jobs()[job].task_count > 1;
 }
 
 Resources Cluster::held_by(JobId job) const {
-  const Workload& workload = simulation_->workload;
+  const Workload& workload = *simulation_->workload;
   Resources total;
   for (const Task& task : workload.tasks(workload.jobs()[job])) {
     total += held(workload.shapes()[task.shape], simulation_->fleet.pooled) * task.count;
@@ -141,7 +141,7 @@ Resources Cluster::held_by(JobId job) const {
 std::optional<Reason> Cluster::admission(const Node& node, const Instance& instance) const {
   if (const auto reason = (*admissions_)[instance.shape_id][node.type]) return reason;
   if (instance.stage == kImpatient) return std::nullopt;
-  const Stage from = simulation_->placement.patience()->plan(instance.shape_id)[node.type];
+  const Stage from = simulation_->placement->patience()->plan(instance.shape_id)[node.type];
   return instance.stage < from ? std::optional(Reason::gpu_model) : std::nullopt;
 }
 
@@ -195,13 +195,14 @@ Choice Cluster::look_inside(const Node& node, const Instance& instance) const {
   for (const Resource resource : kResources) {
     if (node.capacity[resource] == kUnlimited) view.capacity[resource] = 0;
   }
-  return simulation_->placement.choose({narrow(held(instance.shape)), instance.shape_id,
-                                        static_cast<std::int32_t>(instance.shape.gpu_memory)},
-                                       view);
+  return simulation_->placement->choose(
+      {narrow(held(instance.shape)), instance.shape_id,
+       static_cast<std::int32_t>(instance.shape.gpu_memory), instance.shape.is_remainder},
+      view);
 }
 
 NodeId Cluster::best_scoring(std::span<const NodeId> fitting, const Instance& instance) const {
-  if (simulation_->placement.scores_devices()) {
+  if (simulation_->placement->scores_devices()) {
     return *std::ranges::max_element(
         fitting, {}, [&](NodeId node) { return look_inside(nodes_[node], instance).score; });
   }
@@ -211,7 +212,7 @@ NodeId Cluster::best_scoring(std::span<const NodeId> fitting, const Instance& in
     blocks[index / kLanes].store(index % kLanes, state_of(node.capacity, node.used));
   }
   std::vector<ScoreBlock> scores(blocks.size());
-  simulation_->placement.score(narrow(held(instance.shape)), blocks, scores);
+  simulation_->placement->score(narrow(held(instance.shape)), blocks, scores);
 
   const auto score = [&](std::size_t index) {
     return scores[index / kLanes].lanes[index % kLanes];
@@ -232,7 +233,7 @@ std::optional<NodeId> Cluster::choose(const Instance& instance, Random& random,
   }
   const std::vector<NodeId> near = within(fitting, home ? std::set{*home} : homes_of(instance.app));
   if ((home ? near : fitting).empty()) return std::nullopt;
-  if (simulation_->placement.pick() != Pick::at_random)
+  if (simulation_->placement->pick() != Pick::at_random)
     return best_scoring(near.empty() ? fitting : near, instance);
   if (!near.empty()) return near[random.below(near.size())];
   for (int guess = 0; guess < 16; ++guess) {
@@ -245,8 +246,8 @@ std::optional<NodeId> Cluster::choose(const Instance& instance, Random& random,
 Placement Cluster::take_devices(NodeId chosen, const Instance& instance, Random& random) const {
   const Node& node = nodes_[chosen];
   const Resources& request = instance.shape.request;
-  Choice choice = simulation_->placement.scores_devices() ? look_inside(node, instance) : Choice{};
-  if (simulation_->placement.pick() == Pick::at_random && request.gpu > 0 && request.gpu < 1000) {
+  Choice choice = simulation_->placement->scores_devices() ? look_inside(node, instance) : Choice{};
+  if (simulation_->placement->pick() == Pick::at_random && request.gpu > 0 && request.gpu < 1000) {
     std::vector<std::int32_t> able;
     for (std::int32_t gpu = 0; gpu < std::ssize(node.gpus); ++gpu) {
       if (node.gpus[gpu] >= request.gpu && node.gpu_memory[gpu] >= instance.shape.gpu_memory)
@@ -267,7 +268,7 @@ Placement Cluster::take_devices(NodeId chosen, const Instance& instance, Random&
 std::optional<Reason> Cluster::place_tasks(JobId job, std::span<const std::uint32_t> tasks,
                                            std::uint64_t draw, std::span<const Placement> avoid,
                                            std::vector<Placement>* rows, Home home) {
-  const Workload& workload = simulation_->workload;
+  const Workload& workload = *simulation_->workload;
   Random random(simulation_->rules.seed, Stream::placement, draw);
   for (const std::uint32_t task : tasks) {
     const Instance instance = instance_of(job, task);
@@ -293,7 +294,7 @@ std::optional<std::vector<Placement>> Cluster::place(JobId job, std::uint64_t dr
   std::vector<Placement> rows;
   if (simulation_->fleet.pooled) {
     if (why_not(job, draw) || !avoid.empty()) return std::nullopt;
-    const auto tasks = simulation_->workload.tasks(simulation_->workload.jobs()[job]);
+    const auto tasks = simulation_->workload->tasks(simulation_->workload->jobs()[job]);
     for (const std::uint32_t task : placing_order(job))
       rows.push_back({.task = task, .count = tasks[task].count});
     occupy(job, rows);
@@ -356,7 +357,7 @@ std::optional<WaitCause> Cluster::why_not(JobId job, std::uint64_t draw) const {
       return WaitCause{alone(task).value_or(Reason::role), WaitKind::shortage};
     }
     const std::int32_t count =
-        simulation_->workload.tasks(simulation_->workload.jobs()[job])[task].count;
+        simulation_->workload->tasks(simulation_->workload->jobs()[job])[task].count;
     if (const auto cause = short_of(free_for(instance), held(instance.shape) * count)) return cause;
   }
   if (const auto cause = short_of(free_for(std::nullopt), held_by(job))) return cause;
@@ -385,8 +386,8 @@ PerReason<Amount> Cluster::stranded() const {
   for (const Node& node : nodes_) {
     std::optional<Reason> furthest;
     std::optional<Amount> smallest_share;
-    for (ShapeId id = 0; id < simulation_->workload.shapes().size(); ++id) {
-      Shape shape = simulation_->workload.shapes()[id];
+    for (ShapeId id = 0; id < simulation_->workload->shapes().size(); ++id) {
+      Shape shape = simulation_->workload->shapes()[id];
       if (shape.request.gpu == 0 || node.gpus.empty()) continue;
       shape.gpu_memory = 0;
       const auto reason = refusal(node, {kNoName, id, shape, kNoDensityCap, kImpatient});

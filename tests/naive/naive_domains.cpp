@@ -54,8 +54,8 @@ std::vector<NodeId> Cluster::within(std::span<const NodeId> nodes,
 
 std::vector<Cluster::Home> Cluster::homes_to_try(JobId job) const {
   const SchedulerSettings& rules = simulation_->rules;
-  const Job& details = simulation_->workload.jobs()[job];
-  const bool is_gang = simulation_->workload.instance_count(details) > 1;
+  const Job& details = simulation_->workload->jobs()[job];
+  const bool is_gang = simulation_->workload->instance_count(details) > 1;
   if (!rules.locality || !(details.app == kNoName ? is_gang : rules.locality_is_required))
     return {std::nullopt};
   if (const auto homes = homes_of(details.app); !homes.empty()) return {*homes.begin()};
@@ -80,9 +80,9 @@ std::vector<Cluster::Home> Cluster::homes_to_try(JobId job) const {
 }
 
 bool Cluster::is_coupled(JobId job) const {
-  const Job& details = simulation_->workload.jobs()[job];
+  const Job& details = simulation_->workload->jobs()[job];
   if (simulation_->rules.locality_is_required &&
-      (details.app != kNoName || simulation_->workload.instance_count(details) > 1))
+      (details.app != kNoName || simulation_->workload->instance_count(details) > 1))
     return true;
   return std::ranges::any_of(simulation_->rules.anti_affinity, [&](const AntiAffinity& rule) {
     return rule.within != Domain::node && std::ranges::count(rule.apps, details.app) > 0;

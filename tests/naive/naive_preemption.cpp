@@ -9,7 +9,7 @@ bool Tenancy::passes_quota(JobId job, std::span<const JobId> beside) const {
   const auto& quotas = simulation.rules.quotas;
   if (!quotas) return false;
   const auto holder = [&](JobId id) {
-    const Job& details = simulation.workload.jobs()[id];
+    const Job& details = simulation.workload->jobs()[id];
     return quotas->by == QuotaSettings::Holder::user ? details.user : details.team;
   };
   Amount gpu = cluster.held_by(job).gpu;
@@ -23,9 +23,9 @@ std::optional<Tenancy::Preempted> Tenancy::preempt_for(JobId job, std::uint64_t 
   const SchedulerSettings& rules = simulation.rules;
   if (!rules.may_preempt() || passes_quota(job, running)) return std::nullopt;
   const auto priority = [&](JobId id) {
-    return rules.preemption ? simulation.workload.jobs()[id].priority : 0;
+    return rules.preemption ? simulation.workload->jobs()[id].priority : 0;
   };
-  const auto rows_of = [&](JobId id) { return result.placements_of(result.jobs[id]); };
+  const auto rows_of = [&](JobId id) { return std::span(rows[id]); };
   std::vector<std::tuple<bool, std::int32_t, std::int64_t, JobId>> order;
   for (std::int64_t index = 0; index < std::ssize(running); ++index) {
     const JobId other = running[index];
@@ -39,9 +39,9 @@ std::optional<Tenancy::Preempted> Tenancy::preempt_for(JobId job, std::uint64_t 
   Cluster trial = cluster;
   for (std::size_t removed = 0; removed < order.size(); ++removed) {
     trial.vacate(std::get<JobId>(order[removed]), rows_of(std::get<JobId>(order[removed])));
-    const auto rows = trial.place(job, draw);
-    if (!rows) continue;
-    Preempted done{*rows, {}};
+    const auto found = trial.place(job, draw);
+    if (!found) continue;
+    Preempted done{*found, {}};
     for (std::size_t index = removed + 1; index-- > 0;) {
       const JobId other = std::get<JobId>(order[index]);
       trial.occupy(other, rows_of(other));

@@ -12,7 +12,7 @@ namespace berth::naive {
 // `running` is in the order in which the jobs last started.
 struct Tenancy {
   const Simulation& simulation;
-  const RunResult& result;
+  std::span<const std::vector<Placement>> rows;  // by job
   Cluster& cluster;
   std::span<const JobId> running;
 

@@ -38,7 +38,7 @@ struct Scene : berth::testing::Setup {
     if (placement != "headroom") parameters.clear();
     const RunResult result = run();
     parameters = learning;
-    const auto placements = result.placements_of(result.jobs[job]);
+    const auto placements = result.last_placements(job);
     EXPECT_EQ(placements.size(), 1) << policy;
     return placements.empty() ? Placement{} : placements.front();
   }

@@ -114,9 +114,13 @@ TEST(Placement, ShuffledTiesFollowTheSeedButLeaveFirstFitAlone) {
 }
 
 TEST(Estimators, ReadTheTrace) {
-  const Workload workload;
   const auto estimate = [&](const char* name, const Job& job) {
-    return find_estimator(name).make(workload)->estimate(job);
+    berth::testing::Setup setup{.estimator = name};
+    setup.fleet.add_pool({}, 1);
+    setup.add(job, {});
+    Engine engine(setup.simulation());
+    engine.run_until(job.submit);
+    return engine.state().estimate(0);
   };
   EXPECT_EQ(estimate("oracle", {.submit = 5, .deletion = 12}), 7);
   EXPECT_EQ(estimate("oracle", {}), kForever);
@@ -130,19 +134,19 @@ TEST(Estimators, HistoryGoesByTheMostSimilarFinishedJobs) {
   const auto job = [&](NameId user, NameId group, Amount gpu) {
     const JobId id =
         setup.add({.duration = 1, .user = user, .group = group}, {.request = {.gpu = gpu}});
-    return setup.workload.jobs()[id];
+    return JobView(setup.workload, id);
   };
-  const auto history = find_estimator("history").make(setup.workload);
-  EXPECT_EQ(history->estimate(job(1, 1, 500)), kHour);
+  const auto history = find_estimator("history").make();
+  EXPECT_EQ(history->estimate(job(1, 1, 500), 1), kHour);
   history->observe_finish(job(1, 1, 500), 10);
   history->observe_finish(job(1, 1, 500), 30);
   history->observe_finish(job(1, 1, 1000), 80);
   history->observe_finish(job(1, 2, 500), 280);
   history->observe_finish(job(2, 1, 500), 600);
-  EXPECT_EQ(history->estimate(job(1, 1, 500)), 20);
-  EXPECT_EQ(history->estimate(job(1, 1, 250)), 40);
-  EXPECT_EQ(history->estimate(job(1, 3, 500)), 100);
-  EXPECT_EQ(history->estimate(job(3, 1, 500)), 200);
+  EXPECT_EQ(history->estimate(job(1, 1, 500), 1), 20);
+  EXPECT_EQ(history->estimate(job(1, 1, 250), 1), 40);
+  EXPECT_EQ(history->estimate(job(1, 3, 500), 1), 100);
+  EXPECT_EQ(history->estimate(job(3, 1, 500), 1), 200);
 }
 
 }  // namespace

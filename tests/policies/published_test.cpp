@@ -162,8 +162,9 @@ class ReserveAndPackRun : public ::testing::Test {
     Starts starts;
     starts.reserve(gpus.size());
     for (const JobRecord& job : result.jobs)
-      starts.emplace_back(job.start.value_or(-1),
-                          job.start ? result.placements_of(job)[0].node : 0);
+      starts.emplace_back(
+          job.start.value_or(-1),
+          job.start ? result.placements_of(result.attempts[job.first_attempt])[0].node : 0);
     return starts;
   }
 

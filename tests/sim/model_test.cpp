@@ -36,9 +36,7 @@ class Model : public ::testing::Test {
     return all;
   }
 
-  const Placement& first_place(JobId job) const {
-    return result.placements_of(result.jobs[job]).front();
-  }
+  const Placement& first_place(JobId job) const { return result.last_placements(job).front(); }
   double waited(Reason reason, WaitKind kind) const {
     return result.integrals.waiting[reason][kind];
   }

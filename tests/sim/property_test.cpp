@@ -13,6 +13,7 @@
 #include "sim/cluster/job_classes.hpp"
 #include "tests/cuda/support/emulated_gpu.hpp"
 #include "tests/naive/naive.hpp"
+#include "tests/naive/naive_cluster.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {
@@ -75,6 +76,11 @@ void add_jobs(Scenario& scenario, int most_jobs, int widest) {
   Workload& workload = scenario.workload;
   std::vector<std::vector<Task>> templates(1 + up_to(4));
   for (auto& tasks : templates) tasks = any_tasks(workload, widest);
+  // These are cut into pieces, so that the placed workload is not the trace's.
+  const bool has_totals = one_in(3);
+  if (has_totals)
+    templates.front() = {
+        {workload.intern({.request = {.cpu = 3 * kCore, .gpu = any_of({3, 5}) * kWholeGpu}})}};
   const bool has_latency = one_in(5);
   const int last_submit = any_of({30, 5, 100});
   for (int left = 1 + up_to(most_jobs); left > 0; --left) {
@@ -84,7 +90,9 @@ void add_jobs(Scenario& scenario, int most_jobs, int widest) {
     job.app = workload.apps.intern(any_of({"a", "b", ""}));
     job.user = workload.users.intern(any_of({"u", "v"}));
     job.priority = up_to(2);
-    workload.add_job(job, templates[up_to(static_cast<int>(templates.size()) - 1)]);
+    const auto& tasks = templates[up_to(static_cast<int>(templates.size()) - 1)];
+    job.totals_only = has_totals && tasks.size() == 1 && tasks.front().count == 1;
+    workload.add_job(job, tasks);
     if (has_latency) scenario.start_latency.push_back(up_to(3));
   }
 }
@@ -157,20 +165,24 @@ Scenario with_what_ifs(Scenario scenario) {
 
 // What is held at the end is what the running jobs hold, and a finished job has done all its work.
 void check_conservation(const Scenario& scenario, const RunResult& result) {
+  const auto placed = placed_workload(scenario.spec(), scenario.workload, scenario.fleet);
   Amount gpu = 0;
   std::int64_t waiting = 0;
   for (JobId id = 0; id < result.jobs.size(); ++id) {
-    const Job& job = scenario.workload.jobs()[id];
+    const Job& job = placed->jobs()[id];
     const JobState state = result.jobs[id].state;
-    gpu +=
-        state == JobState::running ? gpus_held(scenario.workload, job, scenario.fleet.pooled) : 0;
+    gpu += state == JobState::running ? gpus_held(*placed, job, scenario.fleet.pooled) : 0;
     waiting += state == JobState::waiting ? 1 : 0;
     if (state != JobState::finished || !job.duration) continue;
     Time useful = scenario.start_latency.empty() ? 0 : -scenario.start_latency[id];
-    result.for_each_attempt(
-        id, [&](const Attempt& attempt) { useful += attempt.end.value_or(0) - attempt.start; });
-    for (const Eviction& eviction : result.evictions_of(id)) useful -= eviction.lost;
-    RC_ASSERT(useful == *job.duration);
+    Time work = 0;
+    for (const Attempt& attempt : result.attempts_of(id)) {
+      useful += attempt.end.value_or(0) - attempt.start - attempt.lost;
+      work += attempt.work;
+    }
+    RC_ASSERT(work == *job.duration);
+    // Only a restart can make a job spend time that is neither work nor lost.
+    RC_ASSERT((scenario.kind == kQueueKind ? useful == work : useful >= work));
   }
   RC_ASSERT(result.timeline.back().allocated.gpu == gpu);
   RC_ASSERT(result.timeline.back().waiting == waiting);
@@ -179,19 +191,19 @@ void check_conservation(const Scenario& scenario, const RunResult& result) {
 }
 
 std::string describe(const JobRecord& job) {
-  return fmt::format("{} from {} to {}, {} rows, blocked by {}", name_of(job.state),
-                     job.start.value_or(-1), job.end.value_or(-1), job.placement_count,
+  return fmt::format("{} from {} to {}, {} attempts, blocked by {}", name_of(job.state),
+                     job.start.value_or(-1), job.end.value_or(-1), job.attempt_count,
                      job.blocked_by ? name_of(*job.blocked_by) : "nothing");
 }
 
 std::string describe(const RunResult& result) {
   std::string text;
   for (JobId job = 0; job < result.jobs.size(); ++job) {
-    result.for_each_attempt(job, [&](const Attempt& attempt) {
+    for (const Attempt& attempt : result.attempts_of(job)) {
       text += fmt::format(" job {} from {} to {} on", job, attempt.start, attempt.end.value_or(-1));
-      for (const Placement& row : attempt.placements)
+      for (const Placement& row : result.placements_of(attempt))
         text += fmt::format(" {}x{}", row.count, row.node);
-    });
+    }
   }
   return text;
 }
@@ -204,9 +216,7 @@ RunResult run_naively(const Scenario& scenario) {
            << scenario.rules.anti_affinity.size() << " locality "
            << scenario.rules.locality.has_value() << " required "
            << scenario.rules.locality_is_required;
-  return scenario.run_with([](const Simulation& simulation) {
-    return naive::simulate(simulation, naive::Accounting::on);
-  });
+  return naive::simulate(scenario, naive::Accounting::on);
 }
 
 void check_same(const Scenario& scenario, const RunResult& result, const RunResult& expected) {
@@ -215,7 +225,7 @@ void check_same(const Scenario& scenario, const RunResult& result, const RunResu
     RC_ASSERT(describe(result.jobs[job]) == describe(expected.jobs[job]));
   RC_ASSERT((result.jobs == expected.jobs));
   RC_ASSERT((result.placements == expected.placements));
-  RC_ASSERT((result.evictions == expected.evictions));
+  RC_ASSERT((result.attempts == expected.attempts));
   check_conservation(scenario, result);
   RC_ASSERT((result.timeline == expected.timeline));
   RC_ASSERT((result.integrals == expected.integrals));
@@ -238,14 +248,13 @@ int check_with_device(Scenario scenario, const cuda::OpenDevice& open) {
   // Caches of one shape, a few, and all.
   scenario.score_cache_bytes = any_of<std::size_t>({1 << 20, 1, 16 * lanes, 32 * lanes});
   int failures = 0;
-  const RunResult result = scenario.run_with([&](const Simulation& simulation) {
-    dynamic_cast<BuiltInPolicy&>(simulation.placement)
-        .accelerate_with([&](const BuiltInPolicy& policy, const NodeSource& nodes) {
-          return std::make_unique<cuda::AutoScorer>(open, policy, nodes, break_even,
-                                                    [&](const std::string&) { ++failures; });
-        });
-    return simulate(simulation);
-  });
+  Simulation simulation = scenario.simulation();
+  dynamic_cast<BuiltInPolicy&>(*simulation.placement)
+      .accelerate_with([&](const BuiltInPolicy& policy, const NodeSource& nodes) {
+        return std::make_unique<cuda::AutoScorer>(open, policy, nodes, break_even,
+                                                  [&](const std::string&) { ++failures; });
+      });
+  const RunResult result = Engine(std::move(simulation)).finish();
   check_same(scenario, result, run_naively(scenario));
   return failures;
 }
@@ -276,6 +285,37 @@ TEST(EngineMatchesNaive, OnFewNodesWithLongQueues) {
 
 TEST(EngineMatchesNaive, WithFailuresPreemptionQuotasAndRulesOnRacks) {
   EXPECT_TRUE(holds(1500, [] { check_against_naive(with_what_ifs(any_scenario(3, 30, 3))); }));
+}
+
+// Replays the attempts on the naive cluster, which must never be overfull.
+void check_suspending(Scenario scenario) {
+  scenario.kind = any_of({"srtf", "tiresias", "srtf", "helios-srtf", "lucid-tiresias"});
+  const bool is_general = scenario.kind == "srtf" || scenario.kind == "tiresias";
+  const double round = any_of({is_general ? 0 : 1, 3});
+  scenario.kind_parameters = {.numbers = {round}, .times = {4, 20}};
+  scenario.rules.blocking = Blocking::skip;
+  scenario.rules.quotas.reset();
+  scenario.rules.preemption = false;
+  scenario.rules.restart_cost = any_of({0, 2});
+  const Simulation simulation = scenario.simulation();
+  const std::vector stages(scenario.workload.jobs().size(), naive::kImpatient);
+  Engine engine(scenario.simulation());
+  for (const State& state = engine.state(); engine.step();) {
+    naive::Cluster cluster(simulation, stages);
+    for (const JobId job : state.running()) cluster.occupy(job, state.placements(job));
+    RC_ASSERT(scenario.fleet.pooled || cluster.keeps_every_rule());
+    RC_ASSERT((cluster.allocated() == state.capacity().allocated()));
+    if (!is_general || round > 0) continue;
+    for (const JobId job : state.waiting()) {
+      const JobClass& waiting = state.classes().of(job);
+      RC_ASSERT(!waiting.is_simple() || state.why_not(waiting).has_value());
+    }
+  }
+  check_conservation(scenario, std::move(engine).finish());
+}
+
+TEST(SuspendingSchedulers, KeepEveryRuleAndAllWorkAndLeaveNoJobWaitingThatFits) {
+  EXPECT_TRUE(holds(600, [] { check_suspending(with_what_ifs(any_scenario(3, 30, 3))); }));
 }
 
 // Enough shapes for the cache to keep only those that come again.

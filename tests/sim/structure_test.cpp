@@ -7,7 +7,6 @@
 
 #include "base/name_table.hpp"
 #include "base/random.hpp"
-#include "sim/engine/event_queue.hpp"
 #include "sim/queue/class_queue.hpp"
 #include "sim/scoring/score_tree.hpp"
 
@@ -34,24 +33,6 @@ TEST(ScoreTree, FindsTheFirstBestLeafAfterEveryChange) {
       ASSERT_EQ(tree.best_score(), *best);
       ASSERT_EQ(tree.first_best_leaf(), best - plain.begin());
     }
-  }
-}
-
-TEST(EventQueue, GivesEventsByTimeAndThenByJob) {
-  Random random(1, Stream::sample);
-  std::set<std::pair<Time, JobId>> plain{{kForever, 0}};
-  EventQueue queue;
-  for (JobId step = 0; step < 6000; ++step) {
-    // It grows, and then drains.
-    if (plain.size() == 1 || random.below(6000) > step) {
-      const Time time = static_cast<Time>(random.below(40)) << 50U;
-      queue.push(time, step);
-      plain.emplace(time, step);
-    } else {
-      queue.pop();
-      plain.erase(plain.begin());
-    }
-    ASSERT_EQ(std::pair(queue.next_time(), queue.next_job()), *plain.begin());
   }
 }
 

@@ -22,13 +22,14 @@ class WhatIf : public ::testing::Test {
   }
 
   // "START-END@NODES" for each attempt.
-  std::string stays(JobId job) const {
+  std::string attempts(JobId job) const {
     std::string text;
-    setup.run().for_each_attempt(job, [&](const Attempt& attempt) {
+    const RunResult result = setup.run();
+    for (const Attempt& attempt : result.attempts_of(job)) {
       text += (text.empty() ? "" : " ") + std::to_string(attempt.start) + '-' +
               (attempt.end ? std::to_string(*attempt.end) : "") + '@';
-      for (const Placement& row : attempt.placements) text += std::to_string(row.node);
-    });
+      for (const Placement& row : result.placements_of(attempt)) text += std::to_string(row.node);
+    }
     return text;
   }
 
@@ -38,19 +39,19 @@ class WhatIf : public ::testing::Test {
 TEST_F(WhatIf, AFailureEvictsTheWholeGangWhichKeepsItsCheckpoints) {
   const JobId gang = add({.duration = 100}, 2, 2);
   setup.node_changes = {{35, 1, Kind::fail}};
-  EXPECT_EQ(stays(gang), "0-35@01 35-135@02");
-  EXPECT_EQ(setup.run().evictions.at(0).lost, 35);
+  EXPECT_EQ(attempts(gang), "0-35@01 35-135@02");
+  EXPECT_EQ(setup.run().attempts.at(0).lost, 35);
   setup.rules.checkpoint = 10;
-  EXPECT_EQ(stays(gang), "0-35@01 35-105@02");
-  EXPECT_EQ(setup.run().evictions.at(0).lost, 5);
+  EXPECT_EQ(attempts(gang), "0-35@01 35-105@02");
+  EXPECT_EQ(setup.run().attempts.at(0).lost, 5);
   setup.rules.checkpoint = 0;
-  EXPECT_EQ(stays(gang), "0-35@01 35-100@02");
+  EXPECT_EQ(attempts(gang), "0-35@01 35-100@02");
 }
 
 TEST_F(WhatIf, AServiceKeepsItsDeletionTime) {
   const JobId service = add({.deletion = 50}, 2, 4);
   setup.node_changes = {{10, 3, Kind::fail}, {20, 3, Kind::open}, {40, 0, Kind::fail}};
-  EXPECT_EQ(stays(service), "0-10@0123 20-40@0123");
+  EXPECT_EQ(attempts(service), "0-10@0123 20-40@0123");
   EXPECT_EQ(setup.run().jobs[service].state, JobState::cancelled);
 }
 
@@ -59,9 +60,9 @@ TEST_F(WhatIf, ADrainedNodeKeepsItsJobsAndTakesNoMore) {
   const JobId during = add({.submit = 10, .duration = 1}, 1);
   const JobId everywhere = add({.submit = 10, .duration = 1}, 2, 4);
   setup.node_changes = {{5, 0, Kind::drain}, {60, 0, Kind::open}};
-  EXPECT_EQ(stays(before), "0-30@0");
-  EXPECT_EQ(stays(during), "10-11@1");
-  EXPECT_EQ(stays(everywhere), "60-61@0123");
+  EXPECT_EQ(attempts(before), "0-30@0");
+  EXPECT_EQ(attempts(during), "10-11@1");
+  EXPECT_EQ(attempts(everywhere), "60-61@0123");
 }
 
 TEST_F(WhatIf, PreemptionTakesOnlyWhatIsInTheWay) {
@@ -72,10 +73,10 @@ TEST_F(WhatIf, PreemptionTakesOnlyWhatIsInTheWay) {
   const JobId newer = add({.submit = 3, .duration = 50}, 1);
   const JobId urgent = add({.submit = 10, .duration = 5, .priority = 5}, 2);
   const JobId hopeless = add({.submit = 20, .duration = 5, .priority = 5}, 2, 2);
-  EXPECT_EQ(stays(urgent), "10-15@2");
-  EXPECT_EQ(stays(older), "1-10@2 15-65@2");
-  EXPECT_EQ(stays(newer), "3-53@3");
-  EXPECT_EQ(stays(hopeless), "99-104@01");
+  EXPECT_EQ(attempts(urgent), "10-15@2");
+  EXPECT_EQ(attempts(older), "1-10@2 15-65@2");
+  EXPECT_EQ(attempts(newer), "3-53@3");
+  EXPECT_EQ(attempts(hopeless), "99-104@01");
 }
 
 TEST_F(WhatIf, AQuotaHoldsBackItsOwnJobsOrLendsUntilAsked) {
@@ -87,25 +88,25 @@ TEST_F(WhatIf, AQuotaHoldsBackItsOwnJobsOrLendsUntilAsked) {
   const JobId beyond = add({.submit = 1, .duration = 40, .user = ann}, 2);
   const JobId other = add({.submit = 5, .duration = 10, .user = bob}, 2, 2);
   const JobId huge = add({.submit = 100, .duration = 1, .user = bob}, 2, 3);
-  EXPECT_EQ(stays(beyond), "40-80@0");
-  EXPECT_EQ(stays(other), "5-15@23");
+  EXPECT_EQ(attempts(beyond), "40-80@0");
+  EXPECT_EQ(attempts(other), "5-15@23");
   EXPECT_EQ(setup.run().jobs[beyond].blocked_by, Reason::quota);
   EXPECT_EQ(setup.run().jobs[huge].state, JobState::unschedulable);
 
   setup.rules.quotas = {.gpus = {kUnlimited, 4000, 4000}, .borrow = true};
-  EXPECT_EQ(stays(beyond), "1-5@2 15-55@2");
-  EXPECT_EQ(stays(other), "5-15@23");
-  EXPECT_EQ(stays(huge), "100-101@012");
+  EXPECT_EQ(attempts(beyond), "1-5@2 15-55@2");
+  EXPECT_EQ(attempts(other), "5-15@23");
+  EXPECT_EQ(attempts(huge), "100-101@012");
 }
 
 TEST_F(WhatIf, AStartThatIsPreemptedAtOnceNeverHappened) {
   setup.rules.preemption = true;
   const JobId low = add({.duration = 10}, 2, 4);
   const JobId high = add({.duration = 30, .priority = 1}, 2);
-  EXPECT_EQ(stays(high), "0-30@0");
-  EXPECT_EQ(stays(low), "30-40@0123");
+  EXPECT_EQ(attempts(high), "0-30@0");
+  EXPECT_EQ(attempts(low), "30-40@0123");
   EXPECT_EQ(setup.run().jobs[low].start, 30);
-  EXPECT_THAT(setup.run().evictions, ::testing::IsEmpty());
+  EXPECT_TRUE(std::ranges::none_of(setup.run().attempts, &Attempt::was_stopped));
 }
 
 TEST_F(WhatIf, ARunEndsOnceNoChangeCanTouchAJob) {
@@ -125,11 +126,11 @@ TEST_F(WhatIf, AntiAffinityWorksBothWaysAndCapsRacks) {
   const JobId second = add({.duration = 20, .app = a}, 1, 2);
   const JobId third = add({.duration = 20, .app = a}, 1);
   setup.rules.anti_affinity = {{{a, b}, Domain::node}};
-  EXPECT_EQ(stays(second), "0-20@11");
+  EXPECT_EQ(attempts(second), "0-20@11");
   setup.rules.anti_affinity = {{{a, b}, Domain::rack}, {{a}, Domain::rack, 2}};
-  EXPECT_EQ(stays(first), "0-10@0");
-  EXPECT_EQ(stays(second), "0-20@22");
-  EXPECT_EQ(stays(third), "10-30@0");
+  EXPECT_EQ(attempts(first), "0-10@0");
+  EXPECT_EQ(attempts(second), "0-20@22");
+  EXPECT_EQ(attempts(third), "10-30@0");
   EXPECT_EQ(setup.run().jobs[third].blocked_by, Reason::anti_affinity);
 }
 
@@ -137,10 +138,10 @@ TEST_F(WhatIf, LocalityIsAPreferenceOrARule) {
   add({.duration = 10}, 2);
   const JobId pair = add({.duration = 20}, 2, 2);
   const JobId three = add({.submit = 30, .duration = 1}, 2, 3);
-  EXPECT_EQ(stays(pair), "0-20@12");
+  EXPECT_EQ(attempts(pair), "0-20@12");
   setup.rules.locality = Domain::rack;
-  EXPECT_EQ(stays(pair), "0-20@23");
-  EXPECT_EQ(stays(three), "30-31@012");
+  EXPECT_EQ(attempts(pair), "0-20@23");
+  EXPECT_EQ(attempts(three), "30-31@012");
   setup.rules.locality_is_required = true;
   EXPECT_EQ(setup.run().jobs[three].state, JobState::unschedulable);
   EXPECT_EQ(setup.run().jobs[three].blocked_by, Reason::locality);

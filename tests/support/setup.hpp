@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "policies/registry.hpp"
+#include "policies/assemble.hpp"
 #include "sim/engine/engine.hpp"
 
 namespace berth::testing {
@@ -24,6 +24,8 @@ struct Setup {
   std::map<std::string_view, double> parameters{};  // of the placement policy, if not the presets
   std::vector<std::string> listed_names{};          // likewise
   std::vector<NodeChange> node_changes{};
+  std::string kind{kQueueKind};
+  std::optional<ParameterValues> kind_parameters{};  // if not the presets
 
   // Adds a job of `count` like instances.
   JobId add(Job job, const Shape& shape, std::int32_t count = 1,
@@ -32,34 +34,39 @@ struct Setup {
     return workload.add_job(std::move(job), {&task, 1});
   }
 
-  std::unique_ptr<PlacementPolicy> make_policy() const {
-    const PlacementInfo& info = built_in_policies()->placement(placement);
-    ParameterValues values = presets_of(info.parameters);
-    for (const auto& [name, value] : parameters) {
-      values.numbers.at(std::ranges::find(info.parameters, name, &Parameter::name) -
-                        info.parameters.begin()) = value;
-    }
+  const PlacementInfo& placement_info() const {
+    return *std::ranges::find(placement_policies(), placement, &PlacementInfo::name);
+  }
+
+  ParameterValues placement_values() const {
+    const std::vector<Parameter>& known = placement_info().parameters;
+    ParameterValues values = presets_of(known);
+    for (const auto& [name, value] : parameters)
+      values.numbers.at(std::ranges::find(known, name, &Parameter::name) - known.begin()) = value;
     if (!listed_names.empty()) values.names = listed_names;
-    return info.make({values, fleet, workload, workload}, backend);
+    return values;
   }
 
-  template <class Simulator>
-  RunResult run_with(Simulator simulator) const {
-    const auto policy = make_policy();
-    const auto order = built_in_policies()->queue(queue).make(workload);
-    const auto durations = find_estimator(estimator).make(workload);
-    return simulator(Simulation{.workload = workload,
-                                .fleet = fleet,
-                                .placement = *policy,
-                                .queue = *order,
-                                .estimator = *durations,
-                                .rules = rules,
-                                .start_latency = start_latency,
-                                .score_cache_bytes = score_cache_bytes,
-                                .node_changes = node_changes});
+  std::unique_ptr<PlacementPolicy> make_policy() const {
+    return placement_info().make({placement_values(), fleet, workload, workload}, backend);
   }
 
-  RunResult run() const { return run_with(simulate); }
+  SchedulerSpec spec() const {
+    const ParameterValues presets = presets_of(built_in_policies()->kind(kind).parameters);
+    return {
+        kind, kind_parameters.value_or(presets), queue, estimator, placement, placement_values(),
+        rules};
+  }
+
+  // It refers to this setup.
+  Simulation simulation() const {
+    Simulation made =
+        assemble(spec(), {workload, fleet, nullptr, start_latency, node_changes}, backend);
+    made.score_cache_bytes = score_cache_bytes;
+    return made;
+  }
+
+  RunResult run() const { return Engine(simulation()).finish(); }
 };
 
 }  // namespace berth::testing

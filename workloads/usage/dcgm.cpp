@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kFormat = "supercloud";
 
-constexpr Cause kNoJob{"usage_without_job",
+constexpr Cause kNotInLog{"usage_without_job",
                        "the Slurm log has no such job, so the row has no user and no GPU model"};
 constexpr Cause kNoSmUtil{"empty_avgsmutilization_pct",
                           "the row counts as an instance, and in no figure of use or waste"};
@@ -61,7 +61,7 @@ UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink&
       row.model = job.recorded.gpu_model;
       row.owner = job.user;
     } else if (!workload.jobs().empty()) {
-      audit.repair(kNoJob, table.place());
+      audit.repair(kNotInLog, table.place());
     }
     if (length > 0) row.seconds = length;
     if (!row.percent) audit.repair(kNoSmUtil, table.place());

@@ -9,14 +9,17 @@ set(root ${PROJECT_SOURCE_DIR})
 include(${root}/cmake/Compiler.cmake)
 include(${root}/cmake/Cuda.cmake)
 include(${root}/cmake/Layer.cmake)
+set(BERTH_UNITY ON)
 find_package(Threads REQUIRED)
 
-# The part of sim/ that policies need, which is free of Boost.
-set(model cpu_scorer fleet job_classes name_table typical_pods verdicts workload)
-list(TRANSFORM model REPLACE .+ ${root}/sim/\\0.cpp)
-file(GLOB policies CONFIGURE_DEPENDS ${root}/policies/*.cpp ${root}/policies/placement/*.cpp)
+# The part of sim/ that placement policies need, which is free of Boost and fmt.
+set(model base/name_table sim/cluster/job_classes sim/model/feasibility sim/model/fleet sim/model/workload
+  sim/scoring/cpu_scorer)
+list(TRANSFORM model REPLACE .+ ${root}/\\0.cpp)
+file(GLOB policies CONFIGURE_DEPENDS ${root}/policies/placement/*.cpp)
 
 add_library(berth_policies STATIC ${model} ${policies} ${root}/policies/backends/scalar.cpp simd.cpp)
+berth_unity(berth_policies)
 target_include_directories(berth_policies PUBLIC ${root})
 set_source_files_properties(simd.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set_source_files_properties(${root}/policies/backends/scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -9,6 +9,7 @@
 #include "policies/placement/dot_product.hpp"
 #include "policies/placement/fgd.hpp"
 #include "policies/placement/headroom_tables.hpp"
+#include "policies/placement/helios.hpp"
 #include "policies/placement/kubernetes.hpp"
 #include "policies/placement/reserve_and_pack.hpp"
 #include "policies/placement/spread.hpp"
@@ -17,9 +18,10 @@
 
 namespace berth {
 
-using Formula = std::variant<Headroom, FirstFit, BestFit, Spread, DotProduct, RandomFit, Weighted,
-                             KubeLeastAllocated, KubeMostAllocated, ReserveAndPack, Fgd,
-                             Atc23BestFit, Atc23DotProduct, GpuClustering, GpuPacking>;
+using Formula =
+    std::variant<Headroom, FirstFit, BestFit, Spread, DotProduct, RandomFit, Weighted,
+                 KubeLeastAllocated, KubeMostAllocated, ReserveAndPack, Fgd, Atc23BestFit,
+                 Atc23DotProduct, GpuClustering, GpuPacking, HeliosConsolidate>;
 
 // A formula takes either a node's totals, and is vectorised, or the whole view of it.
 template <class Policy>

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "policies/backends/backends.hpp"
-#include "policies/built_in_policy.hpp"
+#include "policies/placement/built_in_policy.hpp"
 #include "policies/registry.hpp"
 
 namespace berth {

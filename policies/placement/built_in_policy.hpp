@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "policies/formula.hpp"
+#include "policies/placement/formula.hpp"
 
 namespace berth {
 
