@@ -80,7 +80,7 @@ class Change {
     point(work_ / kShown, kLater);
     sync_paths({work_});
     settle(work_ / kLater, both);
-    fs::remove_all(work_);
+    remove_tree(work_);
   }
 
   // Makes plain files of the result that is shown, wherever a change has stopped.

@@ -121,7 +121,8 @@ class Crashes(Scratch):
         calls = self.calls_of(["run", "s.yaml", "--out", "out"])
         at, = self.renames_to(calls, "out")
         staging = calls[at].paths[0]
-        written = max(n for n, call in enumerate(calls) if call.name == "write" and staging in Path(*call.paths).parents)
+        written = max(n for n, call in enumerate(calls)
+                      if call.name == "write" and staging in Path(*call.paths).parents)
         self.assert_synced(calls[written:at], staging, self.all_in("out"))
         self.assert_synced(calls[at:], ".")
 
