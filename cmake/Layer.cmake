@@ -19,6 +19,9 @@ function(berth_layer name)
   add_library(berth_${name} STATIC ${sources})
   target_include_directories(berth_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(berth_${name} ${ARGN})
+  # The same objects serve the program and the shared library. Without the option, no call would be inlined.
+  set_target_properties(berth_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(berth_${name} PRIVATE -fno-semantic-interposition)
   berth_unity(berth_${name})
 endfunction()
 

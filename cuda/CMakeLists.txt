@@ -12,7 +12,8 @@ if(BERTH_HAS_CUDA)
   # This replaces the options of the C++ compiler. The PTX stays plain text, for a test to read.
   set_property(TARGET berth_kernels PROPERTY COMPILE_OPTIONS
     --expt-relaxed-constexpr ${architectures} ${arithmetic} --no-compress -Xcompiler=-ffp-contract=off)
-  set_target_properties(berth_kernels PROPERTIES CUDA_STANDARD 20 CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY Static)
+  set_target_properties(berth_kernels PROPERTIES CUDA_STANDARD 20 CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY Static
+    POSITION_INDEPENDENT_CODE ON)
 
   target_link_libraries(berth_cuda PRIVATE berth_kernels)
   target_include_directories(berth_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
