@@ -8,7 +8,7 @@
 #include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "embedded/shell_scripts.hpp"
-#include "experiments/editor_schema.hpp"
+#include "scenario/editor_schema.hpp"
 #include "scenario/scenario.hpp"
 #include "workloads/datasets/datasets.hpp"
 

@@ -1,5 +1,5 @@
 #include "cli/console.hpp"
-#include "experiments/editor_schema.hpp"
+#include "scenario/editor_schema.hpp"
 
 namespace berth::cli {
 

@@ -14,7 +14,7 @@
 #include "cli/console.hpp"
 #include "cli/memory.hpp"
 #include "report/experiments/sweep.hpp"
-#include "scenario/draft.hpp"
+#include "scenario/scenario.hpp"
 
 namespace berth::cli {
 namespace {

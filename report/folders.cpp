@@ -7,7 +7,6 @@
 #include "report/run/run_report.hpp"
 #include "run/results/run_summary.hpp"
 #include "run/results/tables.hpp"
-#include "run/run_folder.hpp"
 
 namespace berth {
 
@@ -27,7 +26,7 @@ void write_run(const Run& run, ResultFolder& folder, FolderOptions options) {
                    }));
   }
 
-  folder.file("scenario.yaml").append(stored_scenario(run));
+  folder.file("scenario.yaml").append(run.scenario.document.stored(run.provenance()));
   folder.file("summary.json").append(summarize(run).to_json());
   if (options.with_report) add_report(folder, run_report(run));
   for (std::future<void>& table : tables) table.get();
@@ -36,7 +35,8 @@ void write_run(const Run& run, ResultFolder& folder, FolderOptions options) {
 
 void write_plan(const plan::Plan& plan, ResultFolder& folder, bool with_report) {
   folder.file("plan.json").append(summarize(plan).to_json());
-  folder.file("scenario.yaml").append(stored_scenario(plan.replay));
+  folder.file("scenario.yaml")
+      .append(plan.replay.scenario.document.stored(plan.replay.provenance()));
   folder.file("summary.json").append(summarize(plan.replay).to_json());
   if (with_report) add_report(folder, plan_report(plan));
   folder.commit();

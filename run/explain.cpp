@@ -47,7 +47,7 @@ JobId find_job(const Trace& trace, const std::string& typed) {
 // Only another version of berth, or an edited scenario, can give other figures.
 void check_replay(const Run& run, const fs::path& folder, const Warn& warn) {
   if (!contradicts_stored(summarize(run), folder)) return;
-  const std::string& stored_version = run.scenario.settings["provenance"]["berth"].text;
+  const std::string& stored_version = run.scenario.provenance.version;
   const std::string versions =
       stored_version == version()
           ? ""

@@ -28,7 +28,7 @@ void inflate_trace(Run& run, const InflateSpec& spec) {
     run.trace = std::make_shared<const Trace>(inflate(*run.source, run.fleet, spec.load, draws));
     if (spec.stream) run.shuffled_nodes = draw_tie_order(run.fleet, draws);
   } catch (const InputError& error) {
-    problems.add(spec.origin, "workload.inflate", error.what());
+    problems.add(spec.at, error.what());
   }
   problems.throw_if_any();
 }

@@ -23,17 +23,16 @@ void check_node_sizes(const Fleet& fleet, const std::filesystem::path& file) {
 }
 
 // Takes only the racks and pods of the file.
-std::vector<Location> read_places(const ClusterSpec::Topology& topology,
-                                  const std::filesystem::path& path, NodeFile& nodes) {
+std::vector<Location> read_places(const Located<std::filesystem::path>& list, NodeFile& nodes) {
+  const auto& [path, at] = list;
   const NodeFile file = read_nodes(path);
   std::vector<Location> places = places_of(file.fleet);
   Problems problems;
   if (places.size() < nodes.fleet.nodes.size()) {
-    problems.add(
-        topology.origin, "cluster.topology.file",
-        fmt::format("found {} hosts with a rack in {}, expected one for each of the "
-                    "fleet's {} nodes",
-                    places.size(), in_quotes(path.filename().string()), nodes.fleet.nodes.size()));
+    problems.add(at, fmt::format("found {} hosts with a rack in {}, expected one for each of the "
+                                 "fleet's {} nodes",
+                                 places.size(), in_quotes(path.filename().string()),
+                                 nodes.fleet.nodes.size()));
   }
   problems.throw_if_any();
   nodes.sha256 += (nodes.sha256.empty() ? "" : "|") + file.sha256;
@@ -47,7 +46,7 @@ std::vector<Location> read_places(const ClusterSpec::Topology& topology,
 void arrange(NodeFile& nodes, const ClusterSpec::Topology& topology) {
   Fleet& fleet = nodes.fleet;
   if (topology.file) {
-    fill_places(fleet, read_places(topology, *topology.file, nodes), topology.mix);
+    fill_places(fleet, read_places(*topology.file, nodes), topology.mix);
     return;
   }
   fleet.arrange(topology.nodes_per_rack, topology.racks_per_pod);
@@ -96,8 +95,7 @@ std::optional<Trace> transformed(const Trace& source, const WorkloadSpec& spec) 
     if (spec.merge) trace = merge_into_gpu_instances(trace ? *trace : source, *spec.merge);
     if (spec.rewrites.any()) trace = rewritten(trace ? *trace : source, spec.rewrites);
   } catch (const InputError& error) {
-    problems.add(spec.origin, spec.name.empty() ? "workload" : "workload." + spec.name,
-                 error.what());
+    problems.add(spec.at, error.what());
   }
   problems.throw_if_any();
   return trace;

@@ -9,8 +9,6 @@
 
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "scenario/quantity.hpp"
-#include "scenario/values.hpp"
 
 namespace berth {
 namespace {
@@ -33,20 +31,17 @@ class Schedule {
   Schedule(const Run& run, Problems& problems)
       : run_(run), fleet_(run.fleet), problems_(problems) {}
 
-  void add_planned(const Setting& change, const std::string& path) {
-    const std::string& kind = change["kind"].text;
-    const Time at = values::time(change["at"]).value_or(0);
-    const std::optional<Time> span = values::time(change["for"]);
-    for (const NodeId node : chosen_by(change, path)) {
-      if (kind != "add") {
-        close(node, kind == "drain" ? Kind::drain : Kind::fail, at, span);
+  void add_planned(const ChangeSpec& change) {
+    const auto& [kind, at, span, selection, written] = change;
+    for (const NodeId node : chosen_by(selection)) {
+      if (kind != ChangeSpec::Kind::add) {
+        close(node, kind == ChangeSpec::Kind::drain ? Kind::drain : Kind::fail, at, span);
         continue;
       }
       if (!added_.insert(node).second) {
         return problems_.add(
-            change.origin, path,
-            fmt::format("found the node {} added twice, expected a pool for each addition",
-                        in_quotes(fleet_.nodes[node].name)));
+            written, fmt::format("found the node {} added twice, expected a pool for each addition",
+                                 in_quotes(fleet_.nodes[node].name)));
       }
       close(node, Kind::absent, 0, at);
       if (span) close(node, Kind::drain, at + *span, std::nullopt);
@@ -54,21 +49,21 @@ class Schedule {
   }
 
   // Each node or rack has its own draws, which the rest of the fleet does not change.
-  void add_failures(const Setting& failure, const std::string& path, std::uint64_t cause) {
-    const auto mtbf = static_cast<double>(values::time(failure["mtbf"]).value_or(1));
-    const Time repair = values::time(failure["repair"]).value_or(0);
-    const Time until = values::time(failure["until"]).value_or(end_of(run_.workload()));
-    const std::vector<NodeId> nodes = chosen_by(failure, path);
-    const double expected = 2 * static_cast<double>(nodes.size()) * static_cast<double>(until) /
-                            (mtbf + static_cast<double>(repair));
-    if (expected + static_cast<double>(changes_.size()) > kMaxChanges) {
+  void add_failures(const FailureSpec& failure, std::uint64_t cause) {
+    const auto mtbf = static_cast<double>(failure.mtbf.value);
+    const Time repair = failure.repair;
+    const Time until = failure.until.value_or(end_of(run_.workload()));
+    const std::vector<NodeId> nodes = chosen_by(failure.nodes);
+    const double likely = 2 * static_cast<double>(nodes.size()) * static_cast<double>(until) /
+                          (mtbf + static_cast<double>(repair));
+    if (likely + static_cast<double>(changes_.size()) > kMaxChanges) {
       return problems_.add(
-          failure["mtbf"].origin, path + ".mtbf",
+          failure.mtbf.at,
           fmt::format("found {}, which makes more than the limit of {} node changes",
-                      in_quotes(failure["mtbf"].text), kMaxChanges));
+                      in_quotes(failure.mtbf.at.text), kMaxChanges));
     }
-    const bool by_rack = failure["of"].text == "rack";
-    if (by_rack && !fleet_.has_racks()) return needs_racks(failure["of"], path + ".of");
+    const bool by_rack = failure.of.value == Domain::rack;
+    if (by_rack && !fleet_.has_racks()) return needs_racks(failure.of.at);
     for (const NodeId node : nodes) {
       const std::optional<Location>& location = fleet_.nodes[node].location;
       std::uint64_t unit = hash_combine(cause, by_rack && location ? location->rack : 0);
@@ -94,9 +89,8 @@ class Schedule {
     if (span) changes_.push_back({at + *span, node, Kind::open, kind});
   }
 
-  void needs_racks(const Setting& setting, const std::string& path) {
-    problems_.add(setting.origin, path,
-                  "needs racks: expected `cluster.topology`, or a node list that has them");
+  void needs_racks(const Written& at) {
+    problems_.add(at, "needs racks: expected `cluster.topology`, or a node list that has them");
   }
 
   std::vector<NodeId> nodes_where(const auto& is_chosen) const {
@@ -107,69 +101,62 @@ class Schedule {
     return nodes;
   }
 
-  // All nodes, if it has no key that chooses.
-  std::vector<NodeId> chosen_by(const Setting& settings, const std::string& path) {
-    if (settings["pool"]) return of_pool(settings, path);
-    if (settings["nodes"]) return named(settings["nodes"], path + ".nodes");
-    if (settings["rack"]) return in_domain(settings["rack"], &Location::rack, path);
-    if (settings["pod"]) return in_domain(settings["pod"], &Location::pod, path);
+  std::vector<NodeId> chosen_by(const NodeSelection& selection) {
+    if (selection.pool) return of_pool(*selection.pool, selection.count);
+    if (selection.names) return named(*selection.names);
+    if (selection.rack) return in_domain(*selection.rack, &Location::rack, "rack");
+    if (selection.pod) return in_domain(*selection.pod, &Location::pod, "pod");
     return nodes_where([](const Node& /*node*/) { return true; });
   }
 
-  std::vector<NodeId> of_pool(const Setting& settings, const std::string& path) {
-    const Setting& pool = settings["pool"];
+  std::vector<NodeId> of_pool(const Located<std::string>& pool,
+                              const std::optional<Located<std::int64_t>>& count) {
     std::vector<NodeId> nodes =
-        nodes_where([&](const Node& node) { return fleet_.types[node.type].pool == pool.text; });
+        nodes_where([&](const Node& node) { return fleet_.types[node.type].pool == pool.value; });
     std::vector<std::string_view> pools(fleet_.types.size());
     std::ranges::transform(fleet_.types, pools.begin(), &NodeType::pool);
-    const std::int64_t count =
-        quantity::whole_number(settings["count"].text).value_or(std::ssize(nodes));
-    if (std::ranges::count(pools, pool.text) == 0) {
-      problems_.add(pool.origin, path + ".pool",
-                    fmt::format("found {}, expected a pool of the fleet{}", in_quotes(pool.text),
-                                did_you_mean(pool.text, pools)));
-    } else if (count > std::ssize(nodes)) {
-      problems_.add(settings["count"].origin, path + ".count",
+    if (std::ranges::count(pools, pool.value) == 0) {
+      problems_.add(pool.at,
+                    expected(pool.at, "a pool of the fleet" + did_you_mean(pool.value, pools)));
+    } else if (count && count->value > std::ssize(nodes)) {
+      problems_.add(count->at,
                     fmt::format("found {}, expected at most the pool's own count of {}, which "
                                 "includes the nodes that are added later",
-                                count, nodes.size()));
-    } else {
-      nodes.erase(nodes.begin(), nodes.end() - count);
+                                count->value, nodes.size()));
+    } else if (count) {
+      nodes.erase(nodes.begin(), nodes.end() - count->value);
     }
     return nodes;
   }
 
-  std::vector<NodeId> named(const Setting& list, const std::string& path) {
+  std::vector<NodeId> named(std::span<const Located<std::string>> list) {
     std::map<std::string_view, NodeId> by_name;
     std::vector<std::string_view> names;
     for (NodeId node = 0; node < fleet_.nodes.size(); ++node)
       by_name[names.emplace_back(fleet_.nodes[node].name)] = node;
     std::vector<NodeId> nodes;
-    for (const Setting& name : list.children) {
-      if (const auto found = by_name.find(name.text); found != by_name.end()) {
+    for (const auto& [name, at] : list) {
+      if (const auto found = by_name.find(name); found != by_name.end()) {
         nodes.push_back(found->second);
       } else {
-        problems_.add(name.origin, path,
-                      fmt::format("found {}, expected a node of the fleet{}", in_quotes(name.text),
-                                  did_you_mean(name.text, names)));
+        problems_.add(at, expected(at, "a node of the fleet" + did_you_mean(name, names)));
       }
     }
     return nodes;
   }
 
-  std::vector<NodeId> in_domain(const Setting& number, std::uint32_t Location::* level,
-                                const std::string& path) {
-    const std::int64_t wanted = quantity::whole_number(number.text).value_or(0);
+  std::vector<NodeId> in_domain(const Located<std::int64_t>& number,
+                                std::uint32_t Location::* level, std::string_view noun) {
     std::uint32_t last = 0;
     std::vector<NodeId> nodes = nodes_where([&](const Node& node) {
       if (node.location) last = std::max(last, *node.location.*level);
-      return node.location && *node.location.*level == wanted;
+      return node.location && *node.location.*level == number.value;
     });
     if (!fleet_.has_racks()) {
-      needs_racks(number, join_keys(path, number.key));
+      needs_racks(number.at);
     } else if (nodes.empty()) {
-      problems_.add(number.origin, join_keys(path, number.key),
-                    fmt::format("found {}, expected a {} from 0 to {}", wanted, number.key, last));
+      problems_.add(number.at,
+                    fmt::format("found {}, expected a {} from 0 to {}", number.value, noun, last));
     }
     return nodes;
   }
@@ -184,15 +171,12 @@ class Schedule {
 }  // namespace
 
 std::vector<NodeChange> node_changes_of(const Run& run) {
-  const Setting& cluster = run.scenario.settings["cluster"];
+  const ClusterSpec& cluster = run.scenario.cluster;
   Problems problems;
   Schedule schedule(run, problems);
-  for (std::size_t index = 0; const Setting& change : cluster["changes"].children)
-    schedule.add_planned(change, fmt::format("cluster.changes.{}", index++));
-  for (std::size_t index = 0; const Setting& failure : cluster["failures"].children) {
-    schedule.add_failures(failure, fmt::format("cluster.failures.{}", index), index);
-    ++index;
-  }
+  for (const ChangeSpec& change : cluster.changes) schedule.add_planned(change);
+  for (std::size_t cause = 0; cause < cluster.failures.size(); ++cause)
+    schedule.add_failures(cluster.failures[cause], cause);
   problems.throw_if_any();
   return std::move(schedule).sorted();
 }

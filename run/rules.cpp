@@ -1,15 +1,12 @@
 #include "run/rules.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "scenario/quantity.hpp"
-#include "scenario/rule_keys.hpp"
 #include "workloads/transforms/combine.hpp"
 
 namespace berth {
@@ -20,33 +17,21 @@ class Resolver {
   Resolver(const Run& run, Problems& problems) : run_(run), problems_(problems) {}
 
   // One for the apps that it names, and one for each set of their copies.
-  std::vector<AntiAffinity> anti_affinity(const Setting& rule, const std::string& path) const {
+  std::vector<AntiAffinity> anti_affinity(const AntiAffinitySpec& rule) const {
     const NameTable& apps = run_.workload().apps;
-    const std::string& within = rule["within"].text;
-    AntiAffinity bare{.within = within == "node"   ? Domain::node
-                                : within == "rack" ? Domain::rack
-                                                   : Domain::pod};
+    AntiAffinity bare{.within = rule.within.value, .max = rule.max};
     if (bare.within != Domain::node && !run_.fleet.has_racks())
-      problems_.add(rule["within"].origin, path + ".within",
+      problems_.add(rule.within.at,
                     "needs racks: expected `cluster.topology`, or a node list that has them");
-    if (rule["app"])
-      bare.max = static_cast<std::int32_t>(quantity::whole_number(rule["max"].text).value_or(1));
-    if (rule["app"].text == kEveryApp) {
-      if (apps.size() == 1) problems_.add(rule["app"].origin, path, "the trace names no apps");
+    if (rule.caps_each_app()) {
+      if (apps.size() == 1)
+        problems_.add(rule.apps[0].at.origin, rule.at.key, "the trace names no apps");
       for (NameId app = 1; app < apps.size(); ++app) bare.apps.push_back(app);
       return {bare};
     }
-    return for_each_copy(bare, rule["app"] ? std::vector{rule["app"]} : rule["apps"].children,
-                         path);
-  }
-
-  std::vector<AntiAffinity> for_each_copy(const AntiAffinity& bare,
-                                          const std::vector<Setting>& names,
-                                          const std::string& path) const {
-    const NameTable& apps = run_.workload().apps;
     std::map<int, AntiAffinity> by_copy;
-    for (const Setting& name : names) {
-      const std::optional<NameId> original = find(apps, name, path, "app");
+    for (const auto& [name, at] : rule.apps) {
+      const std::optional<NameId> original = find(apps, {at.origin, rule.at.key, name}, "app");
       if (!original) continue;
       std::optional<NameId> app = original;
       for (int copy = 1; app; app = apps.find(fmt::format("{}#{}", apps[*original], ++copy))) {
@@ -61,26 +46,20 @@ class Resolver {
     return all;
   }
 
-  QuotaSettings quotas(const Setting& settings) const {
-    const std::string& by = settings["by"].text;
-    const NameTable& holders = by == "user" ? run_.workload().users : run_.workload().teams;
-    const auto amount = [](const Setting& gpus) {
-      const std::optional<double> number = quantity::number(gpus.text);
-      return number ? std::llround(*number * kWholeGpu) : kUnlimited;
-    };
-    QuotaSettings rules{by == "user" ? QuotaSettings::Holder::user : QuotaSettings::Holder::team,
-                        std::vector<Amount>(holders.size(), amount(settings["default"])),
-                        quantity::flag(settings["borrow"].text).value_or(false)};
+  QuotaSettings quotas(const QuotaSpec& spec) const {
+    const auto& [by, by_at] = spec.by;
+    const NameTable& holders =
+        by == QuotaSettings::Holder::user ? run_.workload().users : run_.workload().teams;
+    QuotaSettings rules{by, std::vector<Amount>(holders.size(), spec.others), spec.borrow};
     rules.gpus[kNoName] = kUnlimited;
     if (holders.size() == 1) {
-      problems_.add(settings["by"].origin, "scheduler.quotas.by",
-                    fmt::format("found {}, but the trace names no {}s", in_quotes(by), by));
+      problems_.add(by_at, fmt::format("found {}, but the trace names no {}s",
+                                       in_quotes(by_at.text), by_at.text));
       return rules;
     }
-    for (const Setting& quota : settings["gpus"].children) {
-      const Setting name{.text = quota.key, .origin = quota.origin};
-      if (const auto holder = find(holders, name, "scheduler.quotas.gpus", by))
-        rules.gpus[*holder] = amount(quota);
+    for (const auto& [name, gpus] : spec.gpus) {
+      if (const auto holder = find(holders, {gpus.at.origin, gpus.at.key, name}, by_at.text))
+        rules.gpus[*holder] = gpus.value;
     }
     return rules;
   }
@@ -93,25 +72,24 @@ class Resolver {
            std::ranges::any_of(run_.scenario.workload.parts, copies);
   }
 
-  std::optional<NameId> find(const NameTable& table, const Setting& name, const std::string& path,
+  std::optional<NameId> find(const NameTable& table, const Written& name,
                              std::string_view kind) const {
     try {
       const auto exists = [&](const std::string& text) { return table.find(text).has_value(); };
       const auto id = table.find(full_name(*run_.trace, name.text, exists));
       if (id && *id != kNoName) return id;
     } catch (const InputError& ambiguity) {
-      problems_.add(name.origin, path, ambiguity.what());
+      problems_.add(name, ambiguity.what());
       return std::nullopt;
     }
     std::vector<std::string_view> names;
     for (NameId id = 1; id < table.size(); ++id) names.emplace_back(table[id]);
     const std::string suggestion = did_you_mean(name.text, names);
-    problems_.add(
-        name.origin, path,
-        fmt::format("found the {} {}, expected one of the trace's{}", kind, in_quotes(name.text),
-                    names.empty()        ? ", which names none"
-                    : suggestion.empty() ? ": " + list_of(names, 5)
-                                         : suggestion));
+    problems_.add(name, fmt::format("found the {} {}, expected one of the trace's{}", kind,
+                                    in_quotes(name.text),
+                                    names.empty()        ? ", which names none"
+                                    : suggestion.empty() ? ": " + list_of(names, 5)
+                                                         : suggestion));
     return std::nullopt;
   }
 
@@ -122,17 +100,15 @@ class Resolver {
 }  // namespace
 
 void resolve_rules(Run& run) {
-  const Setting& scheduler = run.scenario.settings["scheduler"];
   SchedulerSettings& rules = run.scenario.scheduler.rules;
   Problems problems;
   const Resolver resolver(run, problems);
   rules.anti_affinity.clear();
-  for (std::size_t index = 0; const Setting& rule : scheduler["anti_affinity"].children) {
-    const auto resolved =
-        resolver.anti_affinity(rule, fmt::format("scheduler.anti_affinity.{}", index++));
+  for (const AntiAffinitySpec& rule : run.scenario.anti_affinity) {
+    const auto resolved = resolver.anti_affinity(rule);
     rules.anti_affinity.insert(rules.anti_affinity.end(), resolved.begin(), resolved.end());
   }
-  if (scheduler["quotas"]) rules.quotas = resolver.quotas(scheduler["quotas"]);
+  if (run.scenario.quotas) rules.quotas = resolver.quotas(*run.scenario.quotas);
   problems.throw_if_any();
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/version.hpp"
 #include "cuda/backend.hpp"
 #include "io/files/sha256.hpp"
 #include "policies/assemble.hpp"
@@ -49,13 +50,8 @@ std::vector<std::string> Run::caveats() const {
   return all;
 }
 
-std::vector<std::string> Run::changed_inputs() const {
-  std::vector<std::string> keys;
-  for (const auto& [key, hash] : hashes()) {
-    const Setting& stored = scenario.settings["provenance"][key];
-    if (stored && stored.text != hash) keys.push_back(key);
-  }
-  return keys;
+Provenance Run::provenance() const {
+  return {std::string(version()), trace->sha256, nodes_sha256, others_sha256};
 }
 
 Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const Warn& warn) {

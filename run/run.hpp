@@ -45,15 +45,12 @@ struct Run {
   const Workload& workload() const { return trace->workload; }
   const Workload& placed_workload() const { return *placed; }
 
-  // The keys of `provenance` that hold a hash, each with that of this run's input, if it has one.
-  std::vector<std::pair<std::string, std::string>> hashes() const {
-    return {{"trace_sha256", trace->sha256},
-            {"nodes_sha256", nodes_sha256},
-            {"others_sha256", others_sha256}};
-  }
+  Provenance provenance() const;
 
-  // Those of the keys whose hash is not the one that the scenario was stored with.
-  std::vector<std::string> changed_inputs() const;
+  // The keys of `provenance` whose hash is not the one that the scenario was stored with.
+  std::vector<std::string> changed_inputs() const {
+    return scenario.provenance.changed_in(provenance());
+  }
 
   // What a reader of its figures must know, such as that the data is synthetic.
   std::vector<std::string> caveats() const;

@@ -129,11 +129,12 @@ void check_priorities(const Run& run, Lines& lines) {
   std::set<std::int32_t> priorities;
   for (const WorkloadSpec& part : run.scenario.workload.parts)
     priorities.insert(part.priority.value_or(0));
-  const Setting& scheduler = run.scenario.settings["scheduler"];
+  const SchedulerSpec& scheduler = run.scenario.scheduler;
   // A plugin's queue may well go by priority.
   const bool is_built_in =
-      std::ranges::count(queue_orders(), scheduler["queue"].text, &QueueInfo::name) > 0;
-  if (priorities.size() > 1 && is_built_in && scheduler["queue"].text != "priority" &&
+      scheduler.kind == kQueueKind &&
+      std::ranges::count(queue_orders(), scheduler.queue, &QueueInfo::name) > 0;
+  if (priorities.size() > 1 && is_built_in && scheduler.queue != "priority" &&
       !run.scenario.scheduler.rules.preemption) {
     lines.emplace_back(
         "the workloads' priorities have no effect without `scheduler.queue: priority` or "

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "policies/registry.hpp"
-#include "scenario/setting.hpp"
+#include "scenario/tree/setting.hpp"
 
 namespace berth {
 

@@ -13,12 +13,12 @@
 #include "base/text.hpp"
 #include "embedded/scenarios.hpp"
 #include "io/results/manifest.hpp"
-#include "scenario/bind.hpp"
-#include "scenario/check.hpp"
-#include "scenario/draft.hpp"
-#include "scenario/override.hpp"
+#include "scenario/keys/check.hpp"
+#include "scenario/keys/sections.hpp"
 #include "scenario/plugins.hpp"
-#include "scenario/yaml.hpp"
+#include "scenario/tree/draft.hpp"
+#include "scenario/tree/override.hpp"
+#include "scenario/tree/yaml.hpp"
 
 namespace berth {
 namespace {
@@ -81,20 +81,17 @@ ScenarioText find_scenario(const std::string& name) {
 // they cannot.
 std::shared_ptr<const Registry> policies_for(const Setting& root, const Key& schema,
                                              Problems& problems) {
-  const auto key = std::ranges::find(schema.children, "plugins", &Key::name);
-  if (!root["plugins"] || key == schema.children.end()) return built_in_policies();
+  const Key* key = schema.find("plugins");
+  if (!root["plugins"] || key == nullptr) return built_in_policies();
   const std::size_t known_problems = problems.size();
-  const Setting only_plugins{.kind = Setting::Kind::map, .children = {root["plugins"]}};
-  const Setting checked =
-      check(only_plugins, {.type = Key::Type::map, .children = {*key}}, problems);
-  const auto policies = load_plugins(checked["plugins"], problems);
+  const auto policies = load_plugins(check(root["plugins"], *key, problems), problems);
   return problems.size() == known_problems ? policies : nullptr;
 }
 
 Scenario finish(Draft draft, std::span<const std::string> overrides, const Key& schema) {
   for (const std::string& assignment : overrides)
     apply_override(draft.root, assignment, draft.folder, draft.problems);
-  Scenario scenario = settle(draft, schema);
+  Scenario scenario = settle(std::move(draft.root), draft.problems, schema);
   draft.problems.throw_if_any();
   return scenario;
 }
@@ -121,11 +118,15 @@ std::vector<fs::path> WorkloadSpec::files() const {
   return all;
 }
 
+bool WorkloadSpec::is_seeded() const {
+  return synthetic || std::ranges::any_of(parts, &WorkloadSpec::is_seeded);
+}
+
 std::vector<fs::path> Scenario::inputs() const {
   std::vector<fs::path> all = other_inputs;
   std::ranges::copy(workload.files(), std::back_inserter(all));
   if (cluster.nodes) all.push_back(*cluster.nodes);
-  if (cluster.topology && cluster.topology->file) all.push_back(*cluster.topology->file);
+  if (cluster.topology && cluster.topology->file) all.push_back(cluster.topology->file->value);
   return all;
 }
 
@@ -140,19 +141,17 @@ Draft read_draft(const std::string& name) {
   return draft;
 }
 
-Scenario settle(Draft& draft, const Key& schema) {
-  const bool has_sweep = std::erase_if(draft.root.children, [](const Setting& section) {
-                           return section.key == "sweep";
-                         }) > 0;
-  std::erase_if(draft.root.children, [](const Setting& section) { return section.key == "plan"; });
-  const auto policies = policies_for(draft.root, schema, draft.problems);
+Scenario settle(Setting root, Problems& problems, const Key& schema) {
+  const bool has_sweep = root.erase("sweep") > 0;
+  root.erase("plan");
+  const auto policies = policies_for(root, schema, problems);
   if (!policies) return {};
-  const Setting checked = policies == built_in_policies()
-                              ? check(draft.root, schema, draft.problems)
-                              : check(draft.root, scenario_schema(*policies), draft.problems);
-  Scenario scenario = bind(checked, *policies, draft.problems);
-  scenario.scheduler.policies = policies;
-  scenario.has_sweep = has_sweep;
+  Scenario scenario{.has_sweep = has_sweep, .scheduler = {.policies = policies}};
+  scenario.document =
+      Document(policies == built_in_policies() ? check(root, schema, problems)
+                                               : check(root, scenario_schema(policies), problems));
+  keys::Keys::fill(scenario.document.tree(), "", problems,
+                   [&](keys::Keys& keys) { declare_scenario(keys, scenario); });
   return scenario;
 }
 
@@ -173,8 +172,7 @@ WorkloadSpec load_workload_of(const std::string& name, std::span<const std::stri
   Draft draft = read_draft(name);
   // The other sections are not needed, so they may be absent or name files that are.
   std::erase_if(draft.root.children, [](const Setting& section) {
-    return !is_about_workload(section.key) &&
-           std::ranges::count(scenario_schema().children, section.key, &Key::name) > 0;
+    return !is_about_workload(section.key) && scenario_schema().find(section.key) != nullptr;
   });
   return finish(std::move(draft), overrides, workload_schema()).workload;
 }

@@ -5,10 +5,12 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "policies/scheduler_spec.hpp"
-#include "scenario/setting.hpp"
+#include "scenario/document.hpp"
+#include "scenario/problems.hpp"
 #include "sim/model/fleet.hpp"
 #include "sim/model/settings.hpp"
 #include "workloads/fleets/racks.hpp"
@@ -25,17 +27,18 @@ inline constexpr std::string_view kPublishedStream = "atc23";
 struct InflateSpec {
   double load = 0;                      // percent
   std::optional<std::string> stream{};  // a path, or kPublishedStream
-  Origin origin{};
+  Written at{};
 };
 
 struct DivertRule;  // see analysis/mining/divert.hpp
 
-// The cures for wasted GPUs that one workload gets, after its other transforms.
+// The request rewrites that one workload gets, after its other transforms.
 struct RewriteSpec {
   std::optional<RightSizeRule> right_size{};
   std::shared_ptr<const DivertRule> divert{};
 
-  // Of the fleet: its smallest GPU, and its node list, which is read only when a cure is applied.
+  // Of the fleet: its smallest GPU, and its node list, which is read only when a rewrite is
+  // applied.
   std::optional<Amount> gpu_memory{};
   std::optional<std::filesystem::path> nodes{};
   std::vector<NodeType> node_types{};
@@ -53,7 +56,7 @@ struct WorkloadSpec {
   TraceSource trace{};  // unless it is synthetic
   Transforms transforms{};
   std::uint64_t seed = 1;
-  Origin origin{};
+  Written at{};
   std::optional<InflateSpec> inflate{};  // needs the fleet, so it is left to the run
   std::optional<MergeRule> merge{};      // if disaggregation is off
   RewriteSpec rewrites{};
@@ -64,6 +67,33 @@ struct WorkloadSpec {
   std::optional<std::int32_t> priority{};
 
   std::vector<std::filesystem::path> files() const;  // of the traces
+  bool is_seeded() const;                            // whether any of it is synthetic
+};
+
+// Some nodes of the fleet, by one of these; or all of them.
+struct NodeSelection {
+  std::optional<Located<std::string>> pool{};
+  std::optional<Located<std::int64_t>> count{};  // only the last so many of that pool
+  std::optional<std::vector<Located<std::string>>> names{};
+  std::optional<Located<std::int64_t>> rack{}, pod{};
+};
+
+struct ChangeSpec {
+  enum class Kind : std::uint8_t { add, drain, outage };
+
+  Kind kind = Kind::add;
+  Time time = 0;
+  std::optional<Time> span{};  // for good, if it has none
+  NodeSelection nodes{};
+  Written at{};
+};
+
+struct FailureSpec {
+  Located<Domain> of{};  // what fails as one
+  Located<Time> mtbf{};
+  Time repair = 0;
+  std::optional<Time> until{};
+  NodeSelection nodes{};
 };
 
 struct ClusterSpec {
@@ -74,8 +104,7 @@ struct ClusterSpec {
   struct Topology {
     std::int64_t nodes_per_rack = 1;
     std::int64_t racks_per_pod = 1;
-    std::optional<std::filesystem::path> file{};  // whose racks stand in for those two
-    Origin origin{};
+    std::optional<Located<std::filesystem::path>> file{};  // whose racks stand in for those two
     Mix mix = Mix::none;
   };
 
@@ -83,6 +112,25 @@ struct ClusterSpec {
   std::optional<std::filesystem::path> nodes{};  // in place of pools
   bool pooled = false;
   std::optional<Topology> topology{};
+  std::vector<ChangeSpec> changes{};
+  std::vector<FailureSpec> failures{};
+};
+
+// With `max`, a cap on one app or on each. Without, no two of the apps may be in one domain.
+struct AntiAffinitySpec {
+  std::vector<Located<std::string>> apps{};
+  Located<Domain> within{};
+  std::optional<std::int32_t> max{};
+  Written at{};
+
+  bool caps_each_app() const { return max && apps.front().value == "*"; }
+};
+
+struct QuotaSpec {
+  Located<QuotaSettings::Holder> by{};
+  std::vector<std::pair<std::string, Located<Amount>>> gpus{};  // by name
+  Amount others = kUnlimited;
+  bool borrow = false;
 };
 
 struct Scenario {
@@ -91,13 +139,19 @@ struct Scenario {
   WorkloadSpec workload{};
   ClusterSpec cluster{};
   SchedulerSpec scheduler{};
+
+  // These name apps, users or teams, so they join the scheduler's settings once the trace is read.
+  std::vector<AntiAffinitySpec> anti_affinity{};
+  std::optional<QuotaSpec> quotas{};
+
   bool wants_stranded_cpu = false;
+  Provenance provenance{};
 
   // The files that it names besides its trace and its node list. Results depend on them too.
   std::vector<std::filesystem::path> other_inputs{};
 
   // All of it again as text, with every default filled in.
-  Setting settings{};
+  Document document{};
 
   // Every file or folder that it reads.
   std::vector<std::filesystem::path> inputs() const;
@@ -112,6 +166,9 @@ Scenario load_scenario(const std::string& name, std::span<const std::string> ove
 WorkloadSpec load_workload_of(const std::string& name, std::span<const std::string> overrides);
 WorkloadSpec load_workload(std::string_view key, const std::string& value,
                            std::span<const std::string> overrides);
+
+// What the results of the scenario `name` are called.
+std::string result_name(const std::string& name);
 
 struct BundledScenario {
   std::string name;

@@ -43,6 +43,9 @@ target_sources(workloads_tests PRIVATE io/archives.cpp)
 berth_tests(policies berth_policies)
 berth_tests(analysis berth_analysis berth_policies)
 
+berth_tests(scenario berth_scenario)
+target_compile_definitions(scenario_tests PRIVATE BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
 berth_tests(experiments berth_report)
 target_compile_definitions(experiments_tests PRIVATE BERTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

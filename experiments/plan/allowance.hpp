@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "experiments/plan/targets.hpp"
+#include "scenario/plan/targets.hpp"
 
 namespace berth::plan {
 

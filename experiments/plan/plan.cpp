@@ -103,8 +103,8 @@ Plan make_plan(Spec spec, const Options& options) {
   confirm(plan, problem, evaluator, threads);
   plan.warnings = warnings_of(plan);
 
-  Setting& section = plan.replay.scenario.settings.children.emplace_back(plan.spec.settings);
-  section.children.insert(section.children.begin(), stored_targets(plan.targets));
+  Document& replayed = plan.replay.scenario.document;
+  replayed = with_plan(replayed, plan.spec, plan.targets);
   if (options.with_studies) plan.studies = study(problem, plan.counts, threads, options.show);
   return plan;
 }

@@ -9,6 +9,7 @@
 #include "experiments/plan/pool_use.hpp"
 #include "experiments/plan/shortfall.hpp"
 #include "experiments/plan/studies.hpp"
+#include "run/summary.hpp"
 
 namespace berth::plan {
 

@@ -7,19 +7,12 @@
 #include <fmt/core.h>
 
 #include "experiments/plan/bound/presence.hpp"
+#include "experiments/plan/readings.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
-#include "scenario/draft.hpp"
-#include "scenario/override.hpp"
-#include "scenario/quantity.hpp"
 
 namespace berth::plan {
 namespace {
-
-void set_text(Setting& root, std::string_view keys, std::string text) {
-  Problems none;  // the keys are those of a checked scenario
-  set_value(root, keys, {Setting::Kind::scalar, "", std::move(text), {}, root.origin}, none);
-}
 
 Counts written_counts(const Spec& spec) {
   Counts counts(spec.pools.size());
@@ -31,10 +24,6 @@ Scenario as_written(const Problem& problem, std::size_t seed) {
   return problem.scenario(seed, written_counts(*problem.spec));
 }
 
-bool is_seeded(const WorkloadSpec& workload) {
-  return workload.synthetic || std::ranges::any_of(workload.parts, is_seeded);
-}
-
 std::shared_ptr<const Trace> trace_for(const Problem& problem, std::size_t seed) {
   std::optional<Trace> changed =
       transformed(*problem.sources[seed], as_written(problem, seed).workload);
@@ -44,13 +33,12 @@ std::shared_ptr<const Trace> trace_for(const Problem& problem, std::size_t seed)
 std::vector<bool> evictable_jobs(const Run& run) {
   const std::span<const Job> jobs = run.workload().jobs();
   const SchedulerSettings& rules = run.scenario.scheduler.rules;
-  // Which nodes fail depends on the fleet, so this goes by the settings.
-  const Setting& cluster = run.scenario.settings["cluster"];
+  // Which nodes fail depends on the fleet, so this goes by the scenario.
+  const ClusterSpec& cluster = run.scenario.cluster;
   const bool can_lose_any =
-      run.scenario.scheduler.kind != kQueueKind || cluster["failures"] ||
+      run.scenario.scheduler.kind != kQueueKind || !cluster.failures.empty() ||
       (rules.quotas && rules.quotas->borrow) ||
-      std::ranges::any_of(cluster["changes"].children,
-                          [](const Setting& change) { return change["kind"].text == "outage"; });
+      std::ranges::count(cluster.changes, ChangeSpec::Kind::outage, &ChangeSpec::kind) > 0;
   std::vector<bool> evictable(jobs.size(), can_lose_any);
   if (can_lose_any || !rules.preemption || jobs.empty()) return evictable;
   const std::int32_t highest = std::ranges::max_element(jobs, {}, &Job::priority)->priority;
@@ -141,44 +129,39 @@ void take_subjects(Problem& problem, const std::shared_ptr<const Trace>& first) 
 }  // namespace
 
 Scenario Problem::scenario(std::size_t seed, const Counts& counts) const {
-  Draft draft{.root = settings};
-  set_text(draft.root, "seed", std::to_string(spec->seeds[seed]));
-  std::vector<Setting>& pools = draft.root.find("cluster")->find("pools")->children;
-  for (std::size_t pool = 0; pool < pools.size(); ++pool)
-    pools[pool].find("count")->text = std::to_string(counts[pool]);
-  Scenario settled = settle(draft);
-  draft.problems.throw_if_any();
-  return settled;
+  std::vector<std::string> texts;
+  texts.reserve(counts.size());
+  for (const std::int64_t count : counts) texts.push_back(std::to_string(count));
+  return document.with("seed", std::to_string(spec->seeds[seed]))
+      .with_each("cluster.pools", "count", texts)
+      .scenario();
 }
 
 Problem pose(const Spec& spec, Backend backend) {
-  Problem problem{.spec = &spec, .backend = backend, .settings = spec.scenario.settings};
+  Problem problem{.spec = &spec, .backend = backend, .document = spec.scenario.document};
   for (std::size_t seed = 0; seed < spec.seeds.size(); ++seed) {
     const WorkloadSpec workload = as_written(problem, seed).workload;
-    problem.sources.push_back(seed == 0 || is_seeded(workload)
+    problem.sources.push_back(seed == 0 || workload.is_seeded()
                                   ? std::make_shared<const Trace>(load_source(workload))
                                   : problem.sources.front());
   }
   const Run probe = run_scenario(as_written(problem, 0), trace_for(problem, 0), backend, {});
-  Problems problems;
-  problem.targets = read_targets(spec.targets, numbers_of(summarize(probe)), problems);
-  problems.throw_if_any();
+  problem.targets = read_targets(spec.targets, numbers_of(summarize(probe)));
   take_subjects(problem, probe.trace);
   return problem;
 }
 
 Problem with_policy(Problem problem, const std::string& placement) {
-  set_text(problem.settings, "scheduler.placement", placement);
+  problem.document = problem.document.with("scheduler.placement", placement);
   return problem;
 }
 
 Problem with_load(Problem problem, double factor) {
-  Setting& workload = *problem.settings.find("workload");
-  for (Setting& part : workload.kind == Setting::Kind::list ? std::span(workload.children)
-                                                            : std::span(&workload, 1)) {
-    const double copies = quantity::number(part["load"]["copies"].text).value_or(1);
-    set_text(part, "load.copies", fmt::format("{}", copies * factor));
-  }
+  const WorkloadSpec all = as_written(problem, 0).workload;
+  std::vector<std::string> copies;
+  for (const WorkloadSpec& part : all.parts.empty() ? std::span(&all, 1) : std::span(all.parts))
+    copies.push_back(fmt::format("{}", part.transforms.copies * factor));
+  problem.document = problem.document.with_each("workload", "load.copies", copies);
   take_subjects(problem, trace_for(problem, 0));
   return problem;
 }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "experiments/plan/bound/bound.hpp"
-#include "experiments/plan/spec.hpp"
 #include "run/run.hpp"
+#include "scenario/plan/spec.hpp"
 
 namespace berth::plan {
 
@@ -23,7 +23,7 @@ struct Subject {
 struct Problem {
   const Spec* spec = nullptr;
   Backend backend = Backend::simd;
-  Setting settings{};  // of the scenario, whose counts and seed each run replaces
+  Document document{};  // of the scenario, whose counts and seed each run replaces
   std::vector<Target> targets{};
 
   // By position in the spec's seeds: the trace as it was read or generated, and as it is run. Seeds

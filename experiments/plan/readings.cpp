@@ -71,6 +71,19 @@ bool is_miss(const RunResult& result, JobId job) {
   return !result.jobs[job].start || result.attempts_of(job).back().was_stopped();
 }
 
+Numbers numbers_of(const Summary& summary) {
+  Numbers numbers;
+  for (const Summary::Entry& entry : summary.entries()) {
+    const std::string key = entry.key();
+    const Summary::Value& value = entry.value;
+    if (const auto* whole = std::get_if<std::int64_t>(&value))
+      numbers[key] = static_cast<double>(*whole);
+    if (const auto* number = std::get_if<double>(&value)) numbers[key] = *number;
+    if (std::holds_alternative<std::monostate>(value)) numbers[key] = std::nullopt;
+  }
+  return numbers;
+}
+
 std::vector<Reading> readings_of(const Run& run, std::span<const Target> targets) {
   const Numbers numbers = numbers_of(summarize(run));
   std::vector<Reading> readings;

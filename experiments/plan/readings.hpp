@@ -6,8 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "experiments/plan/targets.hpp"
 #include "run/run.hpp"
+#include "run/summary.hpp"
+#include "scenario/plan/targets.hpp"
 
 namespace berth::plan {
 
@@ -20,6 +21,8 @@ struct Reading {
 
 // Whether it never started, or was evicted and not placed again.
 bool is_miss(const RunResult& result, JobId job);
+
+Numbers numbers_of(const Summary& summary);
 
 // One for each target.
 std::vector<Reading> readings_of(const Run& run, std::span<const Target> targets);

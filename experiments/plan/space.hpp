@@ -6,22 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "sim/model/fleet.hpp"
+#include "scenario/plan/spec.hpp"
 
 namespace berth::plan {
 
 // Both by position in `cluster.pools`.
 using Counts = std::vector<std::int64_t>;
 using PoolSet = std::vector<bool>;
-
-struct Pool {
-  NodeType type{};
-  bool is_varied = false;
-  std::int64_t min = 0;
-  std::int64_t max = kMaxNodes;
-
-  double price() const { return type.price.value_or(1); }
-};
 
 // What every fleet that meets the targets satisfies: the sum of worth x count is at least `need`.
 struct Cut {

@@ -15,20 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void append_text(std::string& out, std::string_view text) {
-  out.append(std::to_string(text.size())).append(":").append(text);
-}
-
-// An item that stood alone for its list still has the list's key, which must not count.
-void append_setting(std::string& out, const Setting& setting, bool is_item = false) {
-  out += static_cast<char>('a' + static_cast<int>(setting.kind));
-  append_text(out, is_item ? "" : setting.key);
-  append_text(out, setting.text);
-  for (const Setting& child : setting.children)
-    append_setting(out, child, setting.kind == Setting::Kind::list);
-  out += ';';
-}
-
 std::string stamp_of(const std::vector<fs::path>& files) {
   std::string stamp;
   for (const fs::path& file : files) {
@@ -48,12 +34,6 @@ std::string hash_of(const fs::path& file) try {
 }
 
 }  // namespace
-
-std::string serialized(const Setting& setting) {
-  std::string text;
-  append_setting(text, setting);
-  return text;
-}
 
 Fingerprints::Fingerprints(const fs::path& results) : results_(results) {}
 
@@ -85,21 +65,17 @@ const Fingerprints::Content& Fingerprints::content_of(const fs::path& input) {
     const std::vector<fs::path> files = files_of(input);
     content.stamp = stamp_of(files);
     std::string lines;
-    for (const fs::path& file : files) append_text(lines, hash_of(file) + file.string());
+    for (const fs::path& file : files) lines += hash_of(file) + file.string() + '\0';
     content.hash = sha256(*stream_of(std::move(lines)));
   });
   return content;
 }
 
 std::string Fingerprints::of(const Scenario& scenario) {
-  std::string text = fmt::format("{} {} ", version(), build_id());
-  for (const Setting& section : scenario.settings.children) {
-    if (section.key != "provenance") append_setting(text, section);
-  }
   // Stored hashes can cause warnings, which are kept with a result. A stored version does nothing.
-  for (const Setting& stored : scenario.settings["provenance"].children) {
-    if (stored.key != "berth") append_setting(text, stored);
-  }
+  const auto& [stored_version, trace, nodes, others] = scenario.provenance;
+  std::string text = fmt::format("{} {} {} {} {} {}", version(), build_id(), trace, nodes, others,
+                                 scenario.document.identity());
   for (const fs::path& input : scenario.inputs()) text += content_of(input).hash;
   return sha256(*stream_of(std::move(text)));
 }

@@ -41,7 +41,4 @@ class Fingerprints {
   std::map<std::filesystem::path, Content> contents_;
 };
 
-// Equal only for equal settings.
-std::string serialized(const Setting& setting);
-
 }  // namespace berth::sweep

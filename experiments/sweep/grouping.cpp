@@ -13,7 +13,7 @@ namespace berth::sweep {
 namespace {
 
 bool names_a_file(const Value& value) {
-  const std::string& key = value.setting.key;
+  const std::string& key = value.key;
   return (key.starts_with("workload.") && key.ends_with(".trace")) || key == "cluster.nodes" ||
          key == "cluster.topology.file";
 }
@@ -75,7 +75,7 @@ std::string Grouping::name(std::size_t group) const {
   const bool has_one_key = axes_.size() == 1 && grid_->axes[axes_[0]].name != "cases";
   std::string text;
   for (const Value* value : values(group)) {
-    const std::string& key = value->setting.key;
+    const std::string& key = value->key;
     if (!text.empty()) text += ", ";
     if (!has_one_key && needs_key(value->label)) {
       const std::size_t section =

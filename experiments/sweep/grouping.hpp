@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/sweep/grid.hpp"
+#include "scenario/sweep/grid.hpp"
 
 namespace berth::sweep {
 

@@ -132,7 +132,7 @@ std::string runs_csv(const Grid& grid, const Records& records) {
     if (!record) continue;
     std::vector<Summary::Value> cells = pick(*record);
     for (const Value* value : grid.values(run))
-      cells[std::ranges::find(swept, value->setting.key) - swept.begin()] = value->label;
+      cells[std::ranges::find(swept, value->key) - swept.begin()] = value->label;
     for (const Summary::Value& cell : cells) put(csv, cell);
     std::string error = record->error;
     std::ranges::replace(error, '\n', ' ');

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "experiments/sweep/grid.hpp"
 #include "experiments/sweep/record.hpp"
+#include "scenario/sweep/grid.hpp"
 
 namespace berth::sweep {
 

@@ -20,7 +20,7 @@ void add_ranking(const Summary::Key& root, const Ranking& ranking, const Groupin
     row["rank"].set(standing.rank);
     row["values"].set(Summary::Group{});
     for (const Value* value : contenders.values(standing.contender))
-      row["values"][value->setting.key].set(value->label);
+      row["values"][value->key].set(value->label);
     row["seeds"].set(standing.value.trials);
     add_estimate(row, standing.value);
     add_estimate(row["from_best"], standing.from_best);

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include <fmt/ranges.h>
+
 #include "base/threads.hpp"
 #include "io/files/sha256.hpp"
 #include "run/apply_rewrites.hpp"
@@ -65,22 +67,22 @@ bool has_more_runs_than(const Grid& grid, std::size_t limit) {
                              [&](const Axis& axis) { return (runs *= axis.steps.size()) > limit; });
 }
 
-std::string source_key(const Setting& workload, const WorkloadSpec& spec) {
-  std::string key;
-  for (std::size_t at = 0; at < spec.parts.size(); ++at)
-    key += '[' + source_key(workload.children[at], spec.parts[at]) + ']';
-  for (const char* name : {"trace", "format", "columns", "synthetic"})
-    key += serialized(workload[name]);
-  if (spec.trace.with_usage) key += "usage";
-  return spec.synthetic ? key + std::to_string(spec.synthetic->seed) : key;
+// Names every field, so that a new one cannot be forgotten here.
+std::string source_key(const WorkloadSpec& spec) {
+  const auto& [path, format, purpose, estimate_column, columns, with_usage] = spec.trace;
+  std::vector<std::string> parts{path, format.value_or(""), estimate_column.value_or(""),
+                                 with_usage ? "usage" : ""};
+  for (const auto& [field, column, unit] : columns)
+    parts.insert(parts.end(), {field, column, unit});
+  if (spec.synthetic) {
+    const auto& [kind, scale, seed] = *spec.synthetic;
+    parts.push_back(fmt::format("{} {} {}", kind, scale, seed));
+  }
+  for (const WorkloadSpec& part : spec.parts) parts.push_back(source_key(part));
+  return fmt::format("{}", parts);
 }
 
-std::string source_key(const Scenario& scenario) {
-  return serialized(scenario.settings["scheduler"]["estimator"]["column"]) +
-         source_key(scenario.settings["workload"], scenario.workload);
-}
-
-// What its cures take from the fleet.
+// What its request rewrites take from the fleet.
 std::string rewrite_key(const WorkloadSpec& spec) {
   std::string key = std::to_string(spec.rewrites.gpu_memory.value_or(0)) + ' ' +
                     spec.rewrites.nodes.value_or("").string() + ';' + pool_key(spec.rewrites);
@@ -89,7 +91,7 @@ std::string rewrite_key(const WorkloadSpec& spec) {
 }
 
 std::string workload_key(const Scenario& scenario) {
-  return source_key(scenario) + serialized(scenario.settings["workload"]) +
+  return source_key(scenario.workload) + scenario.document.identity("workload") +
          rewrite_key(scenario.workload) + std::to_string(scenario.workload.seed);
 }
 
@@ -105,7 +107,7 @@ void group(std::vector<Task>& tasks, const std::vector<std::string>& keys,
 
 Tasks list_tasks(const Grid& grid, Fingerprints& fingerprints, int threads) {
   constexpr std::size_t kQuickToCheck = 10'000;
-  Findings findings(grid.base.problems);
+  Findings findings(grid.problems);
   check_each_value(grid, findings);
   if (has_more_runs_than(grid, kQuickToCheck)) findings.throw_if_any();
 
@@ -121,7 +123,7 @@ Tasks list_tasks(const Grid& grid, Fingerprints& fingerprints, int threads) {
     if (findings.any()) return;
     tasks.all[run].run = run;
     tasks.fingerprints[run] = fingerprints.of(scenario);
-    sources[run] = sha256(*stream_of(source_key(scenario)));
+    sources[run] = sha256(*stream_of(source_key(scenario.workload)));
     workloads[run] = sha256(*stream_of(workload_key(scenario)));
   });
   findings.throw_if_any();

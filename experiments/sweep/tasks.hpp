@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "experiments/sweep/fingerprint.hpp"
-#include "experiments/sweep/grid.hpp"
+#include "scenario/sweep/grid.hpp"
 
 namespace berth::sweep {
 

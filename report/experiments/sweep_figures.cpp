@@ -9,7 +9,6 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "experiments/sweep/range.hpp"
 #include "io/values/quantity.hpp"
 #include "scenario/quantity.hpp"
 

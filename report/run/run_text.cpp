@@ -105,8 +105,8 @@ std::string describe_fleet(const Run& run) {
 
 std::string describe_scheduler(const Run& run) {
   const SchedulerSpec& spec = run.scenario.scheduler;
-  std::vector<std::string> parts{spec.queue + " queue",
-                                 run.scenario.settings["scheduler"]["blocking"].text + " blocking"};
+  std::vector<std::string> parts{
+      spec.queue + " queue", run.scenario.document.spelling("scheduler.blocking") + " blocking"};
   if (spec.kind != kQueueKind) parts = {spec.kind};
   if (spec.kind == kQueueKind ? spec.queue == "sjf" || spec.rules.blocking == Blocking::easy
                               : spec.policies->kind(spec.kind).uses_estimator)

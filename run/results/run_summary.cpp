@@ -61,12 +61,11 @@ Summary summarize(const Run& run) {
   summary["cluster"]["pooled"].set(run.fleet.pooled);
   summary["cluster"]["cost_per_hour"].set(run.fleet.price());
 
-  const Setting& scheduler = run.scenario.settings["scheduler"];
   summary["scheduler"]["kind"].set(run.scenario.scheduler.kind);
   summary["scheduler"]["placement"].set(run.scenario.scheduler.placement);
   summary["scheduler"]["estimator"].set(run.scenario.scheduler.estimator);
   for (const char* key : {"queue", "blocking", "ties", "density_scope", "start_latency"})
-    summary["scheduler"][key].set(scheduler[key].text);
+    summary["scheduler"][key].set(run.scenario.document.spelling(join_keys("scheduler", key)));
 
   summary["makespan"].set(to_seconds(run.result.end));
   add_job_figures(summary, figures.all);

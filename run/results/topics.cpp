@@ -30,7 +30,7 @@ std::vector<Merged> merged_in(const Run& run) {
 
 // This goes by the keys, so that a seed on which nothing fails has the same figures.
 bool can_be_disrupted(const Run& run) {
-  return run.scenario.settings["cluster"]["failures"] || !run.node_changes.empty() ||
+  return !run.scenario.cluster.failures.empty() || !run.node_changes.empty() ||
          run.scenario.scheduler.rules.may_preempt();
 }
 

@@ -138,9 +138,9 @@ TEST_F(SweepGrid, ASweptValueReplacesItsRivalAndIsFoundBesideTheFile) {
 
 TEST_F(SweepGrid, AKeyInsideASweptMapAppliesInAnyOrder) {
   const Grid grid = grid_of("  scheduler.placement.gpu: [7]\n  scheduler.placement: [spread]");
-  const Setting placement = grid.scenario(0).settings["scheduler"]["placement"];
-  EXPECT_EQ(placement["name"].text, "spread");
-  EXPECT_EQ(placement["gpu"].text, "7");
+  const SchedulerSpec scheduler = grid.scenario(0).scheduler;
+  EXPECT_EQ(scheduler.placement, "spread");
+  EXPECT_THAT(scheduler.placement_parameters.numbers, ElementsAre(1, 1, 0, 7, 0));
 }
 
 TEST_F(SweepGrid, SetPinsReplacesAddsAndRemovesAxes) {

@@ -6,11 +6,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "experiments/plan/spec.hpp"
 #include "experiments/studies/analysis.hpp"
 #include "experiments/studies/findings.hpp"
 #include "experiments/studies/waste.hpp"
-#include "experiments/sweep/grid.hpp"
 #include "experiments/sweep/record.hpp"
 #include "experiments/sweep/shard.hpp"
 #include "io/values/date.hpp"
@@ -19,7 +17,9 @@
 #include "report/run/run_report.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
+#include "scenario/plan/spec.hpp"
 #include "scenario/quantity.hpp"
+#include "scenario/sweep/grid.hpp"
 #include "tests/support/files.hpp"
 
 namespace berth::testing {
@@ -139,7 +139,7 @@ bool scenario(std::string_view text) {
   accepts([&] { plan::load_spec(path, overrides); });
   accepts([&] {
     const sweep::Grid grid = sweep::read_grid(path, overrides);
-    grid.base.problems.throw_if_any();
+    grid.problems.throw_if_any();
     grid.scenario(grid.size() - 1);
     sweep::stored_scenario(grid);
   });
