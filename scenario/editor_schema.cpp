@@ -81,14 +81,7 @@ Json map_forms(const Key& key) {
 Json named_forms(const Key& key) {
   std::vector<Json> forms{one_of_words(key.words)};
   forms.reserve(key.variants.size() + 1);
-  for (Key keys : key.variants) {
-    keys.children.insert(keys.children.begin(), {.name = "name",
-                                                 .type = Type::choice,
-                                                 .help = keys.help,
-                                                 .required = key.preset != keys.name,
-                                                 .words = {keys.name}});
-    forms.push_back(object_of(keys));
-  }
+  for (const Key& variant : key.variants) forms.push_back(object_of(variant));
   return any_of(forms);
 }
 

@@ -19,6 +19,11 @@ void Problems::add(const Origin& origin, std::string_view key, std::string_view 
                        (key.empty() ? "" : printable(key) + ": ") + std::string(message)});
 }
 
+void Problems::add_repeat(const Origin& origin, std::string_view key, int first_line) {
+  const std::string also = first_line > 0 ? fmt::format("; it is also on line {}", first_line) : "";
+  add(origin, key, "repeated key" + also);
+}
+
 void Problems::merge(const Problems& other) {
   problems_.insert(problems_.end(), other.problems_.begin(), other.problems_.end());
   std::ranges::sort(problems_, {},

@@ -43,6 +43,9 @@ class Problems {
   void add(const Origin& origin, std::string_view key, std::string_view message);
   void add(const Written& at, std::string_view message) { add(at.origin, at.key, message); }
 
+  // `first_line` is 0 where it is not known.
+  void add_repeat(const Origin& origin, std::string_view key, int first_line = 0);
+
   // Adds what `other` has to say that is new, on whichever line. The order of calls does not
   // matter.
   void merge(const Problems& other);

@@ -68,9 +68,7 @@ ScenarioText find_scenario(const std::string& name) {
   if (fs::exists(status)) return {read_scenario(name), fs::path(name).parent_path()};
 
   const std::vector<BundledScenario> all = bundled_scenarios();
-  std::vector<std::string_view> names;
-  names.reserve(all.size());
-  for (const BundledScenario& scenario : all) names.emplace_back(scenario.name);
+  const std::vector<std::string_view> names = keys::names_in(all);
   throw InputError(
       fmt::format("{}: there is no such file; expected a scenario in YAML, or a bundled one that "
                   "`berth list` shows{}",
@@ -110,9 +108,8 @@ Key workload_schema() {
 }  // namespace
 
 std::vector<fs::path> WorkloadSpec::files() const {
-  if (parts.empty()) return synthetic ? std::vector<fs::path>() : std::vector{trace.path};
   std::vector<fs::path> all;
-  for (const WorkloadSpec& part : parts) {
+  for (const WorkloadSpec& part : parts.empty() ? std::span(this, 1) : std::span(parts)) {
     if (!part.synthetic) all.push_back(part.trace.path);
   }
   return all;

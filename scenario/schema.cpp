@@ -7,13 +7,10 @@ namespace berth {
 void keys::declare_scenario(Keys& keys, Scenario& scenario) {
   keys.add(scenario.workload.seed, whole("seed", "decides all that is random", 0, kMaxSeed, "1"));
   scenario.scheduler.rules.seed = scenario.workload.seed;
-  const auto section = [&](Key key, void (*declare)(Keys&, Scenario&)) {
-    keys.nest(std::move(key), [&](Keys& inner) { declare(inner, scenario); });
-  };
-  section(required(map("workload", "the jobs")), declare_workloads);
-  section(required(map("cluster", "the fleet")), declare_cluster);
+  keys.nest(scenario, declare_workloads, required(map("workload", "the jobs")));
+  keys.nest(scenario, declare_cluster, required(map("cluster", "the fleet")));
   fit_rewrites(keys, scenario.workload, scenario.cluster);
-  section(map("scheduler", "the rules and policies", ""), declare_scheduler);
+  keys.nest(scenario, declare_scheduler, map("scheduler", "the rules and policies", ""));
 
   std::vector<std::string> measures;
   keys.add(measures, list("measure", "figures that take a further pass over the run",

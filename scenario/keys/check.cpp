@@ -119,6 +119,14 @@ bool reads_alike(const Setting& one, const Setting& other) {
          std::ranges::equal(one.children, other.children, reads_alike);
 }
 
+std::string hint(const Key& map, std::string_view unknown) {
+  if (!map.or_list.empty() && map.or_list[0].children[0].find(unknown) != nullptr)
+    return "; expected it only in a list, whose items each begin with a dash";
+  const std::vector<std::string_view> names = keys::names_in(map.children);
+  const std::string near = did_you_mean(unknown, names);
+  return near.empty() ? fmt::format("; expected one of {}", fmt::join(names, ", ")) : near;
+}
+
 class Checker {
  public:
   explicit Checker(Problems& problems) : problems_(problems) {}
@@ -131,8 +139,8 @@ class Checker {
         if (given.kind == Kind::list && !key.or_list.empty())
           return check_list(key.or_list[0], given, path);
         if (!key.variants.empty()) return check_kind(key, given, path);
-        return check_map(key, key.has_shorthand ? expand(given, key.children[0].name) : given,
-                         path);
+        if (key.has_shorthand) return check_map(key, expand(given, key.children[0].name), path);
+        return check_map(key, given, path);
       case Type::entries:
         return check_entries(key, given, path);
       case Type::named:
@@ -173,33 +181,20 @@ class Checker {
                        .string();
       return given;
     }
-    const std::string name = given.text.substr(0, given.text.find('/'));
+    const auto [name, file] = cut_at(given.text, '/');
     const Dataset* dataset = key.type == Type::file ? nullptr : find_dataset(name);
     if (dataset == nullptr) {
-      problems_.add(given.origin, path,
-                    missing_file(key, folders.front() / given.text, given.text));
-    } else if (name != given.text) {
-      return locate_in(*dataset, given, path);
-    } else if (key.type == Type::nodes && !dataset->has_nodes()) {
-      refuse(key, given, path);
-    } else if (const auto stored =
-                   key.type == Type::nodes ? locate_nodes(*dataset) : locate_dataset(*dataset)) {
-      given.text = stored->string();
-      return given;
-    } else {
-      problems_.add(given.origin, path, how_to_get(*dataset));
+      problems_.add(given.origin, path, missing_file(key, folders[0] / given.text, given.text));
+      return {};
     }
-    return {};
-  }
-
-  // For DATASET/FILE.
-  Setting locate_in(const Dataset& dataset, Setting given, const std::string& path) {
-    const std::string file = given.text.substr(dataset.name.size() + 1);
-    if (const auto stored = locate_file(dataset, file)) {
-      given.text = stored->string();
-      return given;
-    }
-    problems_.add(given.origin, path, how_to_get(dataset, file));
+    const bool is_whole = name == given.text;  // and not DATASET/FILE
+    const auto locate_whole = key.type == Type::nodes ? locate_nodes : locate_dataset;
+    if (is_whole && key.type == Type::nodes && !dataset->has_nodes())
+      return refuse(key, given, path);
+    const auto stored =
+        is_whole ? locate_whole(*dataset) : locate_file(*dataset, std::string(file));
+    if (stored) return {Kind::scalar, given.key, stored->string(), {}, given.origin};
+    problems_.add(given.origin, path, is_whole ? how_to_get(*dataset) : how_to_get(*dataset, file));
     return {};
   }
 
@@ -238,16 +233,12 @@ class Checker {
     return map;
   }
 
-  Setting check_named(const Key& key, const Setting& given, const std::string& path) {
+  Setting check_named(const Key& key, Setting given, const std::string& path) {
     if (given.kind != Kind::map) return refuse(key, given, path);
-    Setting name = given["name"];
-    if (given.find("name") == nullptr)
-      name = {Kind::scalar, "name", key.preset.value_or(""), {}, given.origin};
-    const auto chosen = std::ranges::find(key.variants, name.text, &Key::name);
-    if (chosen == key.variants.end()) return refuse(key, name, path, key.words);
-    Key keys = *chosen;
-    keys.children.insert(keys.children.begin(), {.name = "name", .preset = name.text});
-    return check_map(keys, given, path);
+    if (given.find("name") == nullptr) add(given, "name", preset_of(key, given.origin));
+    const auto chosen = std::ranges::find(key.variants, given["name"].text, &Key::name);
+    if (chosen == key.variants.end()) return refuse(key, given["name"], path, key.words);
+    return check_map(*chosen, std::move(given), path);
   }
 
   Setting check_kind(const Key& key, Setting given, const std::string& path) {
@@ -277,7 +268,7 @@ class Checker {
       }
       return true;
     });
-    return check_map(*chosen, given, path);
+    return check_map(*chosen, std::move(given), path);
   }
 
   Setting check_either(const Key& key, Setting given, const std::string& path) {
@@ -290,17 +281,11 @@ class Checker {
   Setting check_map(const Key& key, Setting given, const std::string& path) {
     if (given && given.kind != Kind::map) return refuse(key, given, path);
     report_repeats(given, path);
-    const std::vector<std::string_view> names = keys::names_in(key.children);
     for (const Setting& member : given.children) {
-      if (std::ranges::find(names, member.key) != names.end()) continue;
+      if (key.find(member.key) != nullptr) continue;
       if (member.key.empty()) return refuse(key, member, path);
-      std::string suggestion = did_you_mean(member.key, names);
-      if (!key.or_list.empty() && key.or_list[0].children[0].find(member.key) != nullptr)
-        suggestion = "; expected it only in a list, whose items each begin with a dash";
       problems_.add(member.origin, join_keys(path, member.key),
-                    "unknown key" + (suggestion.empty() ? fmt::format("; expected one of {}",
-                                                                      fmt::join(names, ", "))
-                                                        : suggestion));
+                    "unknown key" + hint(key, member.key));
     }
     keep_one_of(key.one_of, given, path);
 
@@ -364,11 +349,7 @@ class Checker {
     std::map<std::string_view, int> first_lines;
     for (const Setting& member : map.children) {
       const auto [first, is_new] = first_lines.try_emplace(member.key, member.origin.line);
-      if (is_new) continue;
-      problems_.add(
-          member.origin, join_keys(path, member.key),
-          "repeated key" +
-              (first->second > 0 ? fmt::format("; it is also on line {}", first->second) : ""));
+      if (!is_new) problems_.add_repeat(member.origin, join_keys(path, member.key), first->second);
     }
   }
 

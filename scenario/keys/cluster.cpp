@@ -20,7 +20,7 @@ void declare_power(Keys& keys, std::optional<Power>& field) {
   keys.all_or_none({"idle_power", "peak_power"});
   if (idle && peak) field = power;
   if (power.peak < power.idle)
-    keys.refuse(peak, expected(peak, "at least the idle power, " + printable(idle.text)));
+    keys.expect(peak, "at least the idle power, " + printable(idle.text));
 }
 
 void declare_node_type(Keys& keys, NodeType& type) {
@@ -43,7 +43,7 @@ void declare_node_type(Keys& keys, NodeType& type) {
   for (const auto& [role, at] : roles) {
     // Result files join lists with a bar, and a comma is a sure sign of missing brackets.
     if (type.accepts.emplace_back(role).find_first_of("|,") != std::string::npos)
-      keys.refuse(at, expected(at, "a list of roles, such as [CN, HN]"));
+      keys.expect(at, "a list of roles, such as [CN, HN]");
   }
 }
 
@@ -77,7 +77,7 @@ void declare_fleet(Keys& keys, ClusterSpec& spec) {
   keys.add(spec.pooled, flag("pooled", "merges all nodes into one", false));
 
   for (const auto& [limit, at] : too_large) {
-    if (!spec.pooled) keys.refuse(at, expected(at, limit));
+    if (!spec.pooled) keys.expect(at, limit);
   }
   if (all_counted && (nodes == 0 || nodes > kMaxNodes)) {
     keys.refuse(pools, fmt::format("found {} nodes in all, expected from 1 to the limit of {}",

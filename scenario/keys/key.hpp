@@ -1,10 +1,12 @@
 // What one key of a scenario may hold, and short ways to say so.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sim/model/fleet.hpp"
@@ -55,7 +57,10 @@ struct Key {
   std::vector<Key> variants{};
 
   // The child of that name, or null.
-  const Key* find(std::string_view child) const;
+  const Key* find(std::string_view child) const {
+    const auto found = std::ranges::find(children, child, &Key::name);
+    return found != children.end() ? &*found : nullptr;
+  }
 };
 
 namespace keys {
@@ -69,24 +74,59 @@ inline constexpr auto kMaxAmount = static_cast<double>(kMaxInputAmount);
 inline constexpr auto kMaxNodeCount = static_cast<double>(kMaxNodes);
 inline constexpr double kMaxSeed = 1e18;
 
-Key text(Name name = "", Help help = "", Preset preset = {});
-Key choice(Name name, Help help, std::vector<Name> words, Preset preset = {});
-Key flag(Name name, Help help, bool preset);
-Key whole(Name name, Help help, double min, double max, Preset preset = {});
-Key number(Name name, Help help, double min, double max, Preset preset = {});
-Key size(Name name, Help help, double min = 0, double max = kMaxAmount);
-Key time(Name name, Help help, double min = 0, Preset preset = {});
-Key list(Name name, Help help, Key item = text(), Preset preset = {});
-Key entries(Name name, Help help, Key value = text());
-Key map(Name name, Help help, Preset preset = {});
+inline Key required(Key key) {
+  key.required = true;
+  return key;
+}
+inline Key with_shorthand(Key key) {
+  key.has_shorthand = true;
+  return key;
+}
+inline Key or_words(Key key, std::vector<Name> words) {
+  key.words = std::move(words);
+  return key;
+}
+
+inline Key text(Name name = "", Help help = "", Preset preset = {}) {
+  return {name, Key::Type::text, help, std::move(preset)};
+}
+inline Key choice(Name name, Help help, std::vector<Name> words, Preset preset = {}) {
+  return or_words({name, Key::Type::choice, help, std::move(preset)}, std::move(words));
+}
+inline Key flag(Name name, Help help, bool preset) {
+  return {name, Key::Type::flag, help, preset ? "true" : "false"};
+}
+inline Key whole(Name name, Help help, double min, double max, Preset preset = {}) {
+  return {name, Key::Type::whole_number, help, std::move(preset), min, max};
+}
+inline Key number(Name name, Help help, double min, double max, Preset preset = {}) {
+  return {name, Key::Type::number, help, std::move(preset), min, max};
+}
+inline Key size(Name name, Help help, double min = 0, double max = kMaxAmount) {
+  return {name, Key::Type::size, help, {}, min, max};
+}
+inline Key time(Name name, Help help, double min = 0, Preset preset = {}) {
+  return {name, Key::Type::time, help, std::move(preset), min, kLatest};
+}
+inline Key list(Name name, Help help, Key item = text(), Preset preset = {}) {
+  Key key{name, Key::Type::list, help, std::move(preset)};
+  key.children.push_back(std::move(item));
+  return key;
+}
+inline Key entries(Name name, Help help, Key value = text()) {
+  return {.name = name, .type = Key::Type::entries, .help = help, .children = {std::move(value)}};
+}
+inline Key map(Name name, Help help, Preset preset = {}) {
+  return {name, Key::Type::map, help, std::move(preset)};
+}
 
 // Numbers whose fields count thousandths.
-Key cores(Name name, Help help);
-Key gpus(Name name, Help help, double min, double max, Preset preset = {});
-
-Key required(Key key);
-Key with_shorthand(Key key);
-Key or_words(Key key, std::vector<Name> words);
+inline Key cores(Name name, Help help) {
+  return {name, Key::Type::number, help, {}, 0, kMaxAmount / kCore, kCore};
+}
+inline Key gpus(Name name, Help help, double min, double max, Preset preset = {}) {
+  return {name, Key::Type::number, help, std::move(preset), min, max, kWholeGpu};
+}
 
 // The names must outlive the list.
 std::vector<Name> names_in(const auto& all) {

@@ -57,6 +57,10 @@ class Keys {
 
   // `declare` adds the keys of a map, if it is there; or those of each map in a list.
   Written nest(Key key, const Declare& declare);
+  template <class Spec>
+  Written nest(Spec& spec, void (*declare)(Keys&, Spec&), Key key) {
+    return nest(std::move(key), [&](Keys& inner) { declare(inner, spec); });
+  }
   void or_list(const Declare& declare);
 
   // One of the forms of this map, which it has if its key `by` is the variant's name.
@@ -70,6 +74,9 @@ class Keys {
 
   // Adds a problem, unless the key is absent. `key` replaces its own in the message.
   void refuse(const Written& value, std::string_view message, std::string_view key = "") const;
+  void expect(const Written& value, std::string_view what) const {
+    refuse(value, expected(value, what));
+  }
 
  private:
   const Setting& find(Name name) const { return name.empty() ? *given_ : (*given_)[name]; }

@@ -65,10 +65,10 @@ void declare_right_size(Keys& keys, WorkloadSpec& workload) {
 }  // namespace
 
 void declare_rewrites(Keys& keys, WorkloadSpec& workload) {
-  keys.nest(map("divert", "moves or shrinks the jobs that meet a mined rule"),
-            [&](Keys& inner) { declare_divert(inner, workload); });
-  keys.nest(with_shorthand(map("right_size", "cuts GPU requests to what the jobs need")),
-            [&](Keys& inner) { declare_right_size(inner, workload); });
+  keys.nest(workload, declare_divert,
+            map("divert", "moves or shrinks the jobs that meet a mined rule"));
+  keys.nest(workload, declare_right_size,
+            with_shorthand(map("right_size", "cuts GPU requests to what the jobs need")));
   workload.trace.with_usage = workload.rewrites.any();
 }
 

@@ -20,8 +20,7 @@ void declare_rising_times(Keys& keys, const Parameter& parameter, std::vector<Ti
   keys.add(times, list(parameter.name, parameter.help,
                        {"", Key::Type::time, "", {}, parameter.min, parameter.max}, preset));
   for (const auto& [value, at] : times) {
-    if (!field.empty() && value <= field.back())
-      keys.refuse(at, expected(at, "a time above the one before it"));
+    if (!field.empty() && value <= field.back()) keys.expect(at, "a time above the one before it");
     field.push_back(value);
   }
 }
@@ -48,10 +47,11 @@ void declare_parameters(Keys& keys, std::span<const Parameter> parameters,
   }
 }
 
-void declare_placement(Keys& keys, SchedulerSpec& spec) {
+void declare_placement(Keys& keys, SchedulerSpec& spec, Name preset) {
   for (const PlacementInfo& policy : spec.policies->placements) {
     keys.variant("name", map(policy.name, policy.summary), [&](Keys& own) {
-      spec.placement = policy.name;
+      const Key name = choice("name", policy.summary, {policy.name});
+      own.add(spec.placement, policy.name == preset ? name : required(name));
       declare_parameters(own, policy.parameters, spec.placement_parameters);
     });
   }
@@ -138,8 +138,7 @@ void declare_queue(Keys& keys, SchedulerSpec& spec) {
 
 void declare_sharing(Keys& keys, Scenario& scenario) {
   SchedulerSettings& rules = scenario.scheduler.rules;
-  keys.nest(map("quotas", "the GPUs that each user or team may hold"),
-            [&](Keys& inner) { declare_quotas(inner, scenario); });
+  keys.nest(scenario, declare_quotas, map("quotas", "the GPUs that each user or team may hold"));
   const Written preemption = keys.add(
       rules.preemption, flag("preemption", "lets a job evict those of lower priority", false));
   if (rules.preemption && scenario.workload.inflate) keys.refuse(preemption, kNothingLeaves);
@@ -154,22 +153,22 @@ void declare_kind(Keys& keys, const SchedulerInfo& kind, Scenario& scenario) {
   declare_parameters(keys, kind.parameters, spec.kind_parameters);
   if (is_queue) declare_queue(keys, spec);
   keys.nest({"placement", Key::Type::named, "how a node is chosen", std::string(kind.placement)},
-            [&](Keys& inner) { declare_placement(inner, spec); });
+            [&](Keys& inner) { declare_placement(inner, spec, kind.placement); });
   keys.choose(rules.ties, "ties", "which of equally good nodes wins",
               {{"index", Ties::index}, {"shuffled", Ties::shuffled}}, "index");
   keys.choose(rules.density_scope, "density_scope", "which instances a density cap counts",
               {{"app", DensityScope::app}, {"app-role", DensityScope::app_role}}, "app");
   if (kind.uses_estimator) {
-    keys.nest({"estimator", Key::Type::either, "the durations that sjf and easy go by", "oracle"},
-              [&](Keys& forms) { declare_estimator(forms, scenario); });
+    keys.nest(scenario, declare_estimator,
+              {"estimator", Key::Type::either, "the durations that sjf and easy go by", "oracle"});
   }
   const Written latency =
       keys.add(spec.constant_latency,
                or_words(time("start_latency", "control-plane time after placement", 0, "off"),
                         {"off", "recorded"}));
   spec.recorded_latency = latency.text == "recorded";
-  keys.nest(with_shorthand(map("locality", "keeps an app's or a gang's instances together")),
-            [&](Keys& inner) { declare_locality(inner, scenario); });
+  keys.nest(scenario, declare_locality,
+            with_shorthand(map("locality", "keeps an app's or a gang's instances together")));
   const Written apart = keys.nest(
       list("anti_affinity", "rules on where apps may be",
            map("", "apps that stay apart, or a cap on one")),

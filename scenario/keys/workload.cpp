@@ -15,23 +15,25 @@ namespace {
 constexpr double kSmallest = 1e-6;
 constexpr double kMaxJobs = 1e9;
 
+void declare_columns(Keys& keys, std::vector<ColumnMapping>& columns) {
+  for (const PlainField& field : plain_fields()) {
+    keys.nest(with_shorthand(map(field.name, field.help)), [&](Keys& one) {
+      auto& [name, column, unit] = columns.emplace_back(ColumnMapping{std::string(field.name)});
+      one.add(column, required(text("column", "its name in the file")));
+      if (!field.units.empty()) one.add(unit, choice("unit", "of its bare numbers", field.units));
+    });
+  }
+}
+
 void declare_source(Keys& keys, WorkloadSpec& spec) {
   keys.add(spec.trace.path,
            {"trace", Key::Type::trace, "a file, a folder, an archive or a dataset"});
   const Written format = keys.add(
       spec.trace.format, choice("format", "the trace's format, if it is not to be detected",
                                 names_in(trace_formats())));
-  const Written columns = keys.nest(
-      map("columns", "the columns of a plain table that hold berth's fields"), [&](Keys& fields) {
-        for (const PlainField& field : plain_fields()) {
-          fields.nest(with_shorthand(map(field.name, field.help)), [&](Keys& one) {
-            auto& mapping = spec.trace.columns.emplace_back(ColumnMapping{std::string(field.name)});
-            one.add(mapping.column, required(text("column", "its name in the file")));
-            if (field.units.empty()) return;
-            one.add(mapping.unit, choice("unit", "of its bare numbers", field.units));
-          });
-        }
-      });
+  const Written columns =
+      keys.nest(spec.trace.columns, declare_columns,
+                map("columns", "the columns of a plain table that hold berth's fields"));
   keys.nest(with_shorthand(map("synthetic", "a generated trace")), [&](Keys& synthetic) {
     SynthSpec& made = spec.synthetic.emplace(SynthSpec{.seed = spec.seed});
     synthetic.add(made.kind, required(choice("like", "the real trace that it resembles",
@@ -71,11 +73,9 @@ void declare_transforms(Keys& keys, Transforms& spec) {
   keys.nest(map("window", "keeps the jobs of a part of the trace"), [&](Keys& window) {
     window.add(spec.from, time("from", "its start, which becomes time 0"));
     const Written to = window.add(spec.to, time("to", "its end"));
-    if (spec.to <= spec.from.value_or(0))
-      keys.refuse(to, expected(to, "a time after the window's start"));
+    if (spec.to <= spec.from.value_or(0)) keys.expect(to, "a time after the window's start");
   });
-  keys.nest(map("filter", "keeps the jobs that pass every part"),
-            [&](Keys& filter) { declare_filter(filter, spec.filter); });
+  keys.nest(spec.filter, declare_filter, map("filter", "keeps the jobs that pass every part"));
   keys.add(spec.limit, whole("limit", "keeps the first so many jobs", 1, kMaxJobs));
   keys.add(spec.sample, number("sample", "each job's chance to be kept", kSmallest, 1, "1"));
   keys.nest(with_shorthand(map("load", "more or less of the same work", "")), [&](Keys& load) {
@@ -108,9 +108,9 @@ void declare_workload(Keys& keys, WorkloadSpec& spec, Scenario& scenario) {
   declare_source(keys, spec);
   declare_transforms(keys, spec.transforms);
   const Written disaggregation = keys.nest(
+      spec.merge, declare_disaggregation,
       with_shorthand(map("disaggregation",
-                         "whether an app's CPU instances stay apart from its GPU instances")),
-      [&](Keys& inner) { declare_disaggregation(inner, spec.merge); });
+                         "whether an app's CPU instances stay apart from its GPU instances")));
   if (disaggregation) scenario.wants_stranded_cpu = true;
   declare_rewrites(keys, spec);
 
@@ -149,7 +149,7 @@ void declare_workloads(Keys& keys, Scenario& scenario) {
     item.add(part.priority, whole("priority", "of all its jobs", -1e9, 1e9));
     // The name goes before those of jobs, and into lists of roles.
     if (part.name.find_first_of("/|,") != std::string::npos)
-      keys.refuse(name, expected(name, "a name without / | or ,"));
+      keys.expect(name, "a name without / | or ,");
     if (!names.insert(part.name).second) {
       keys.refuse(name,
                   fmt::format("found the name {} again, expected each workload to have its own",

@@ -56,15 +56,10 @@ std::string identity_of(const Step& step) {
 class GridReader {
  public:
   explicit GridReader(const std::string& name)
-      : base_(read_draft(name)), problems_(base_.problems) {
+      : base_(read_draft(name)), sweep_(base_.root[kSweep]) {
     for (const Setting& section : base_.root.children) {
-      if (section.key != kSweep) continue;
-      if (sweep_.origin.source) {
-        problems_.add(section.origin, kSweep,
-                      fmt::format("repeated key; it is also on line {}", sweep_.origin.line));
-      } else {
-        sweep_ = section;
-      }
+      if (section.key == kSweep && &section != base_.root.find(kSweep))
+        problems_.add_repeat(section.origin, kSweep, sweep_.origin.line);
     }
     base_.root.erase(kSweep);
   }
@@ -84,21 +79,21 @@ class GridReader {
     for (const Setting& member : sweep_.children) read_axis(member);
     for (const Setting& setting : settings) set(setting);
     write_out_ranges();
-    return {result_name(name), Document(std::move(base_.root)), problems_, std::move(grid_.axes)};
+    return {result_name(name), Document(std::move(base_.root)), problems_, std::move(axes_)};
   }
 
  private:
+  void refuse(const Setting& found, std::string_view path, std::string_view what) {
+    problems_.add(found.origin, path, expected({.text = as_written(found)}, what));
+  }
+
   [[noreturn]] void refuse_empty(const std::string& name) {
-    constexpr std::string_view kExpected =
-        "expected keys with their values, such as `sweep: {seed: [1, 2, 3]}`";
-    if (sweep_.origin.source) {
-      problems_.add(sweep_.origin, kSweep,
-                    fmt::format("found {}, {}", in_quotes(as_written(sweep_)), kExpected));
-    }
+    constexpr std::string_view kAxes = "keys with their values, such as `sweep: {seed: [1, 2, 3]}`";
+    if (sweep_.origin.source) refuse(sweep_, kSweep, kAxes);
     settle(base_.root, problems_);  // which points out a misspelt `sweep`
     problems_.throw_if_any();
-    throw InputError(fmt::format("{}: sweep: missing; {}, or --set 'sweep.seed=[1, 2, 3]'",
-                                 printable(name), kExpected));
+    throw InputError(fmt::format("{}: sweep: missing; expected {}, or --set 'sweep.seed=[1, 2, 3]'",
+                                 printable(name), kAxes));
   }
 
   // --set sweep=..., sweep.KEY=... or, for a range, sweep.KEY.to=...
@@ -143,9 +138,7 @@ class GridReader {
     }
     for (const auto& [other, line] : claimed_) {
       if (!is_same_key(key, other)) continue;
-      problems_.add(
-          member.origin, path,
-          "repeated key" + (line > 0 ? fmt::format("; it is also on line {}", line) : ""));
+      problems_.add_repeat(member.origin, path, line);
       return false;
     }
     claimed_.emplace(key, member.origin.line);
@@ -153,8 +146,7 @@ class GridReader {
   }
 
   void read_axis(const Setting& member) {
-    const std::string path = path_of(member);
-    if (!claim_key(member, path)) return;
+    if (!claim_key(member, path_of(member))) return;
     Axis axis{.name = member.key};
     if (member.key == kCases) {
       read_cases(member, axis);
@@ -162,7 +154,7 @@ class GridReader {
       axis.keys = {member.key};
       read_values(member, axis);
     }
-    if (!axis.steps.empty()) grid_.axes.push_back(std::move(axis));
+    if (!axis.steps.empty()) axes_.push_back(std::move(axis));
   }
 
   void read_values(const Setting& member, Axis& axis) {
@@ -174,15 +166,11 @@ class GridReader {
       for (const Setting& item : member.children)
         add_step(axis, {value_of(member.key, item)}, item.origin, seen);
     } else if (member.kind != Kind::map || !looks_like_range(member)) {
-      const bool is_nested = member.kind == Kind::map && !member.children.empty();
-      problems_.add(
-          member.origin, path,
-          fmt::format("found {}, expected a list of values or a range {{from, to, step}}{}",
-                      in_quotes(as_written(member)),
-                      is_nested
-                          ? fmt::format("; keys are joined by dots here, as in {}",
-                                        in_quotes(join_keys(member.key, member.children[0].key)))
-                          : ""));
+      std::string what = "a list of values or a range {from, to, step}";
+      if (member.kind == Kind::map && !member.children.empty())
+        what += "; keys are joined by dots here, as in " +
+                in_quotes(join_keys(member.key, member.children[0].key));
+      refuse(member, path, what);
     } else if (const auto range = read_range(member, path, problems_)) {
       axis.range = Document(member);
       axis.steps = {step_in(axis, *range, 0)};
@@ -191,16 +179,13 @@ class GridReader {
   }
 
   void read_cases(const Setting& member, Axis& axis) {
-    const auto refuse = [&](const Setting& found) {
-      problems_.add(found.origin, path_of(member),
-                    fmt::format("found {}, expected a list of maps from keys to values",
-                                in_quotes(as_written(found))));
-    };
-    if (member.kind != Kind::list || member.children.empty()) return refuse(member);
+    constexpr std::string_view kMaps = "a list of maps from keys to values";
+    if (member.kind != Kind::list || member.children.empty())
+      return refuse(member, path_of(member), kMaps);
     std::set<std::string> seen;
     for (const Setting& item : member.children) {
       if (item.kind != Kind::map) {
-        refuse(item);
+        refuse(item, path_of(member), kMaps);
         continue;
       }
       Step step;
@@ -226,14 +211,15 @@ class GridReader {
 
   // A --set outside `sweep:`. It always shows in the runs, whatever is swept.
   void set(const Setting& setting) {
-    for (Axis& axis : grid_.axes) {
+    bool is_in_axis = false;
+    for (Axis& axis : axes_) {
       for (const std::string& key : axis.keys) {
         if (is_same_key(key, setting.key)) return pin(axis, value_of(key, setting));
+        is_in_axis = is_in_axis || is_inside(setting.key, key);
       }
     }
-    const auto holds_it = [&](const std::string& key) { return is_inside(setting.key, key); };
-    if (std::ranges::any_of(grid_.keys(), holds_it)) {
-      grid_.axes.push_back({setting.key, {setting.key}, {{value_of(setting.key, setting)}}});
+    if (is_in_axis) {
+      axes_.push_back({setting.key, {setting.key}, {{value_of(setting.key, setting)}}});
     } else {
       set_value(base_.root, setting.key, setting, problems_);
     }
@@ -256,7 +242,7 @@ class GridReader {
 
   void write_out_ranges() {
     double runs = 1;
-    for (const Axis& axis : grid_.axes) {
+    for (const Axis& axis : axes_) {
       runs *= axis.range ? static_cast<double>(ranges_.at(axis.name).count)
                          : static_cast<double>(axis.steps.size());
     }
@@ -267,7 +253,7 @@ class GridReader {
                                 format_count(kMaxRuns)));
       return;
     }
-    for (Axis& axis : grid_.axes) {
+    for (Axis& axis : axes_) {
       if (!axis.range) continue;
       const Range& range = ranges_.at(axis.name);
       axis.steps.reserve(static_cast<std::size_t>(range.count));
@@ -277,8 +263,8 @@ class GridReader {
   }
 
   Draft base_;
-  Grid grid_;  // its axes so far
-  Problems& problems_;
+  Problems& problems_ = base_.problems;
+  std::vector<Axis> axes_;
   Setting sweep_;
   std::map<std::string, int> claimed_;  // swept keys, with their lines
   std::map<std::string, Range> ranges_;
