@@ -50,7 +50,7 @@ std::string expected(const Written& found, std::string_view what) {
 }
 
 std::string join_keys(std::string_view path, std::string_view key) {
-  return path.empty() ? std::string(key) : fmt::format("{}.{}", path, key);
+  return std::string(path).append(path.empty() ? "" : ".").append(key);
 }
 
 }  // namespace berth

@@ -376,8 +376,8 @@ std::optional<double> measure_of(const Key& key, std::string_view text) {
 }
 
 std::string item_path(std::string_view list, const Setting& item, std::size_t position) {
-  const std::string& name = item["name"].text;
-  return join_keys(list, name.empty() ? std::to_string(position) : name);
+  const Setting& name = item["name"];
+  return join_keys(list, name && !name.text.empty() ? name.text : std::to_string(position));
 }
 
 }  // namespace berth

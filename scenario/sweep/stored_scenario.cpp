@@ -29,8 +29,11 @@ void keep_as_written(const Grid& grid, Setting& scheduler) {
   const Setting& written = grid.base.tree()["scheduler"];
   const std::string kind = scheduler["kind"].text;
   const bool is_kind_open = kind.empty() || sweeps_kind(grid);
-  std::erase_if(scheduler.children,
-                [&](const Setting& member) { return is_kind_open && !written[member.key]; });
+  std::erase_if(scheduler.children, [&](const Setting& member) {
+    const Setting& own = written[member.key];
+    const bool took_a_name = member["name"] && own.kind == Kind::map && !own["name"];
+    return is_kind_open && (!own || took_a_name);
+  });
   for (Setting member : written.children) {
     const bool is_policy =
         member.key == "placement" || (member.key == "queue" && kind == kQueueKind);

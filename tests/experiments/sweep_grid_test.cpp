@@ -185,6 +185,12 @@ TEST_F(SweepGrid, TheStoredScenarioGivesTheSameRunsFromAnotherFolder) {
         "  scheduler.placement.name: [first-fit, spread]\n  seed: {from: 1, to: 2}",
         "  scheduler.placement: [{label: heavy, value: {name: spread, gpu: 8}}, best-fit]\n"
         "  scheduler.placement.cpu: [2]",
+        "  scheduler.kind: [queue, helios-srtf, tiresias]",
+        "  scheduler.kind: [tiresias, lucid-tiresias]\nscheduler: {round: 7s}",
+        "  scheduler.kind: [srtf, helios-srtf]\n  scheduler.placement.name: [spread]",
+        "  scheduler: [{kind: srtf}, {queue: sjf}, {kind: tiresias, thresholds: 1h}]",
+        "  scheduler: [{ties: shuffled}]\n  scheduler.kind: [queue, helios-srtf]",
+        "  cases: [{scheduler.queue: sjf}, {scheduler.kind: tiresias, scheduler.round: 7s}]",
         "  cases: [{seed: 2}, {workload.trace: t.csv, seed: 3}, {}]"}) {
     const Grid grid = grid_of(sweep, {"cluster.pools.cn.count=9"});
     const Grid again = read_grid(folder.write("out/scenario.yaml", stored_scenario(grid)), {});
