@@ -1,7 +1,6 @@
 // Finds a trace's format, and hands the trace to its reader.
 #include "workloads/trace.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -14,20 +13,6 @@
 
 namespace berth {
 namespace {
-
-std::vector<std::string_view> format_names() {
-  std::vector<std::string_view> names;
-  for (const Format& format : known_formats()) names.push_back(format.name);
-  return names;
-}
-
-const Format& format_named(std::string_view name) {
-  const auto format = std::ranges::find(known_formats(), name, &Format::name);
-  if (format != known_formats().end()) return *format;
-  const std::vector<std::string_view> names = format_names();
-  throw InputError(fmt::format("unknown trace format {}, expected one of {}{}", in_quotes(name),
-                               list_of(names, names.size()), did_you_mean(name, names)));
-}
 
 // The format that `source` leaves no doubt about. A mapping's columns identify its table.
 std::optional<Format> format_asked_for(const TraceSource& source) {
@@ -93,24 +78,20 @@ void Trace::copy_measurements(const Trace& source, JobId job) {
   details.back() = source.details[job];
 }
 
-const Member& Reading::only_member() const { return only_one_of(members, input, "trace"); }
-
 Trace read_trace(const TraceSource& source) {
   const std::optional<Format> forced = format_asked_for(source);
   const Input input(source.path);
   const auto [format, members] = forced ? Found{*forced, members_for(input, signature_of(*forced))}
                                         : detect(input, source.path);
-  if (const auto whole_trace = format.whole_trace) {
-    if (const auto folder = whole_trace(source.path)) {
-      TraceSource whole = source;
-      whole.path = *folder;
-      whole.format = format.name;
-      return read_trace(whole);
-    }
+  if (const auto folder = format.whole_trace ? format.whole_trace(source.path) : std::nullopt) {
+    TraceSource whole = source;
+    whole.path = *folder;
+    whole.format = format.name;
+    return read_trace(whole);
   }
 
   TraceBuilder builder(source.purpose);
-  format.read({source, input, members}, builder);
+  format.read({source, input, members, format.layout}, builder);
   for (std::string& warning : damage_warnings(input)) builder.warn(std::move(warning));
   Trace trace = std::move(builder).finish(input.name());
   trace.format = format.name;

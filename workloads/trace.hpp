@@ -121,6 +121,15 @@ struct ColumnMapping {
   std::string unit{};  // empty for the field's usual one
 };
 
+// A field of the plain table, for the schema of a scenario's column mapping.
+struct PlainField {
+  std::string_view name;
+  std::string_view help;
+  std::vector<std::string_view> units;  // that a mapping may give; the usual one is first
+};
+
+const std::vector<PlainField>& plain_fields();
+
 struct TraceSource {
   std::filesystem::path path{};         // a file, a folder or an archive
   std::optional<std::string> format{};  // detected from the content if absent

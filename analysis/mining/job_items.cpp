@@ -11,7 +11,7 @@
 #include "analysis/mining/short_names.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "workloads/usage/lack.hpp"
+#include "workloads/usage/usage.hpp"
 
 namespace berth::mining {
 namespace {

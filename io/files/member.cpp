@@ -2,7 +2,6 @@
 #include "io/files/member.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <fmt/core.h>
@@ -161,7 +160,7 @@ class Explorer {
     } else if (is_archive(start)) {
       list(layer, std::move(bytes));
     } else if (const std::string_view kind = foreign_kind(start); !kind.empty()) {
-      add_problem(fmt::format("{}: {}", layer.name, kind), layer.name, false);
+      refuse(layer, kind);
     } else {
       add_text(std::move(layer), std::move(bytes));
     }
@@ -178,6 +177,10 @@ class Explorer {
   std::vector<Member> members;
 
  private:
+  void refuse(const Layer& layer, std::string_view why, bool damaged = false) {
+    add_problem(fmt::format("{}: {}", layer.name, why), layer.name, damaged);
+  }
+
   void unpack(Layer layer, StreamPtr bytes, StreamPtr (*method)(StreamPtr, std::string)) {
     const auto unpacked = [method, limit = limit_,
                            name = layer.name](StreamPtr packed) -> StreamPtr {
@@ -197,8 +200,7 @@ class Explorer {
       check_member_count(std::max(members.size(), archive.files_seen()), layer.name);
       if (file->path == "[Content_Types].xml" || file->path == "META-INF/manifest.xml") {
         members.resize(members_before);
-        add_problem(fmt::format("{}: {}", layer.name, kWorkbook), layer.name, false);
-        return;
+        return refuse(layer, kWorkbook);
       }
       if (is_hidden(file->path)) continue;
       const std::string name = fmt::format(
@@ -225,13 +227,12 @@ class Explorer {
     constexpr std::ptrdiff_t kStrayControls = 4;  // free text in a log may hold a few
     if (std::ranges::count_if(head, is_control) >
         std::min(kStrayControls, std::ssize(head) / 100)) {
-      add_problem(fmt::format("{}: {}", layer.name, kBinary), layer.name, false);
+      refuse(layer, kBinary);
     } else if (head.size() < kHeadSize && trimmed(head).empty()) {
-      add_problem(layer.name + ": is empty", layer.name, false);
+      refuse(layer, "is empty");
     } else if (head.starts_with("version ") && head.find("\noid sha256:") != std::string::npos) {
-      add_problem(
-          layer.name + ": is a Git LFS pointer, not the data; run 'git lfs pull' in its repository",
-          layer.name, true);
+      refuse(layer, "is a Git LFS pointer, not the data; run 'git lfs pull' in its repository",
+             true);
     } else {
       members.push_back({.name = layer.name,
                          .file = file_,

@@ -11,11 +11,6 @@
 #include "io/values/date.hpp"
 
 namespace berth {
-namespace {
-
-constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
-
-}  // namespace
 
 bool Cell::is_null_word(std::string_view text) {
   const char first = lower_case(text.front());
@@ -26,7 +21,7 @@ bool Cell::is_null_word(std::string_view text) {
       kWords, [&](std::string_view word) { return equal_ignoring_case(text, word); });
 }
 
-double Cell::number_or_nan() const { return parse_number(text_, style_).value_or(kNotANumber); }
+double Cell::number_or_nan() const { return parse_number(text_, style_).value_or(std::nan("")); }
 
 double Cell::parse_real() const {
   const double value = number_or_nan();

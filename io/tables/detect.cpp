@@ -58,8 +58,7 @@ std::string what_it_lacks(const Match& near) {
   const Header& header = near.nearest_header;
   std::vector<std::string_view> spare;
   for (const std::string& name : header.names) {
-    const auto is_it = [&](const std::string& column) { return same_column_name(name, column); };
-    if (std::ranges::none_of(near.format->layout->columns, is_it)) spare.emplace_back(name);
+    if (!is_among(name, near.format->layout->columns)) spare.emplace_back(name);
   }
   const std::vector<std::string_view> lacking(header.lacking.begin(), header.lacking.end());
   return fmt::format("{}: the nearest format is {}, but the header lacks {}{}",

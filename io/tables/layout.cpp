@@ -4,7 +4,6 @@
 #include <bitset>
 #include <map>
 #include <span>
-#include <utility>
 
 namespace berth {
 namespace {
@@ -37,13 +36,6 @@ std::optional<char> declared_delimiter(std::string_view line) {
   return line.back();
 }
 
-bool has_name(const Row& row, std::string_view name) {
-  for (std::size_t cell = 0; cell < row.size(); ++cell) {
-    if (same_column_name(row[cell], name)) return true;
-  }
-  return false;
-}
-
 bool is_filler(char byte) { return byte == ' ' || byte == '_' || byte == '-' || byte == '#'; }
 
 // The same for any two spellings of a column's name.
@@ -67,9 +59,7 @@ class NameCounter {
       if (initials_[initial_of(row[cell])]) cells_.push_back(row[cell]);
     }
     if (cells_.empty()) return 0;
-    return std::ranges::count_if(names_, [&](const std::string& name) {
-      return std::ranges::any_of(cells_, [&](auto cell) { return same_column_name(cell, name); });
-    });
+    return std::ranges::count_if(names_, [&](const auto& name) { return is_among(name, cells_); });
   }
 
  private:
@@ -181,7 +171,7 @@ Header find_header(const Member& member, const TableLayout& layout) {
   row.split(best.line.text, best.dialect);
   for (std::size_t cell = 0; cell < row.size(); ++cell) header.names.emplace_back(row[cell]);
   for (const std::string& name : layout.columns) {
-    if (!has_name(row, name)) header.lacking.push_back(name);
+    if (!is_among(name, header.names)) header.lacking.push_back(name);
   }
   return header;
 }

@@ -1,8 +1,9 @@
 // What a reader expects of a table, and what the table's first lines show.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,5 +48,16 @@ RowStyle find_row_style(const Member& member, const Header& header);
 
 // Ignores letter case, spaces, '_', '-' and '#'.
 bool same_column_name(std::string_view one, std::string_view other);
+
+bool is_among(std::string_view name, const auto& names) {
+  return std::ranges::any_of(names,
+                             [&](const auto& other) { return same_column_name(name, other); });
+}
+
+// What a spreadsheet calls the row that sums those above it. Read as data, it would double them.
+inline bool names_a_row_of_sums(std::string_view name) {
+  return name.size() <= std::string_view("grand total").size() &&
+         is_among(name, std::array{"total", "totals", "grand total"});
+}
 
 }  // namespace berth

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-
-#include "io/tables/reserve.hpp"
+#include <sys/resource.h>
 
 namespace berth {
 
@@ -89,6 +88,16 @@ std::size_t Table::expected_rows() const {
   const std::size_t line_length = head.size() / (std::ranges::count(head, '\n') + 1);
   const std::size_t rows = member_->size / std::max(line_length, style_.width + 1);
   return std::min(rows + rows / 8, most_rows_worth_reserving());
+}
+
+std::size_t most_rows_worth_reserving() {
+  constexpr std::size_t kBytesForARow = 4096;  // several times what any reader takes
+  std::size_t rows = 4'000'000;
+  for (const auto kind : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit cap{}; getrlimit(kind, &cap) == 0)
+      rows = std::min(rows, cap.rlim_cur / kBytesForARow);
+  }
+  return rows;
 }
 
 }  // namespace berth

@@ -5,6 +5,7 @@
 //   while (table.next()) total += table[cpus].amount(kInCores);
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -32,6 +33,8 @@ class Table {
   Column column(std::string_view name);
   // If the table lacks it, its cells are all missing.
   Column optional_column(std::string_view name);
+  auto columns(auto... names) { return std::array{column(names)...}; }
+  auto optional_columns(auto... names) { return std::array{optional_column(names)...}; }
   std::span<const std::string> column_names() const { return header_.names; }
 
   // Moves to the next row, past blank rows and repeats of the header.
@@ -63,5 +66,8 @@ class Table {
   Place place_;
   std::int64_t rows_read_ = 0;
 };
+
+// Room for a mere guess must not use up a cap on memory: the next line may be a fault to report.
+std::size_t most_rows_worth_reserving();
 
 }  // namespace berth

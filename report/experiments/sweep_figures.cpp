@@ -9,7 +9,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "io/values/quantity.hpp"
+#include "io/values/number.hpp"
 #include "scenario/quantity.hpp"
 
 namespace berth::sweep {

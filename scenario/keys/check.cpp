@@ -10,7 +10,7 @@
 #include "base/pieces.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "io/values/quantity.hpp"
+#include "io/values/number.hpp"
 #include "scenario/quantity.hpp"
 #include "workloads/datasets/datasets.hpp"
 

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "io/values/quantity.hpp"
+#include "io/values/number.hpp"
 #include "scenario/keys/sections.hpp"
 
 namespace berth::keys {

@@ -7,7 +7,7 @@
 #include "base/random.hpp"
 #include "base/text.hpp"
 #include "scenario/keys/sections.hpp"
-#include "workloads/formats/plain_fields.hpp"
+#include "workloads/trace.hpp"
 
 namespace berth::keys {
 namespace {

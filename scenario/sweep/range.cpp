@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "io/values/quantity.hpp"
+#include "io/values/number.hpp"
 #include "scenario/quantity.hpp"
 
 namespace berth::sweep {

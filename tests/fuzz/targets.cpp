@@ -12,7 +12,7 @@
 #include "experiments/sweep/record.hpp"
 #include "experiments/sweep/shard.hpp"
 #include "io/values/date.hpp"
-#include "io/values/quantity.hpp"
+#include "io/values/number.hpp"
 #include "report/experiments/studies.hpp"
 #include "report/run/run_report.hpp"
 #include "run/inputs.hpp"

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "io/values/quantity.hpp"
+#include "io/values/number.hpp"
 #include "tests/io/archives.hpp"
 #include "tests/support/input_error.hpp"
 

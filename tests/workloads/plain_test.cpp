@@ -4,7 +4,7 @@
 #include "tests/workloads/describe.hpp"
 #include "tests/workloads/reading.hpp"
 #include "workloads/formats/plain_columns.hpp"
-#include "workloads/formats/plain_fields.hpp"
+#include "workloads/trace.hpp"
 
 namespace berth {
 namespace {

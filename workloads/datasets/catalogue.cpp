@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
 #include "workloads/datasets/datasets.hpp"
 
 namespace berth {

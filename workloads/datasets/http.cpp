@@ -52,83 +52,75 @@ HttpOutcome::Kind kind_of(CURLcode failure) {
   }
 }
 
-class Transfer {
- public:
-  explicit Transfer(const HttpRequest& request)
-      : request_(&request), handle_(CURL_CALL(easy_init)(), CURL_CALL(easy_cleanup)) {
-    if (!handle_) throw std::runtime_error("libcurl failed to start");
-    set(CURLOPT_URL, request.url.c_str());
-    set(CURLOPT_USERAGENT, "berth");
-    set(CURLOPT_RESUME_FROM_LARGE, curl_off_t{request.offset});
-    set(CURLOPT_FAILONERROR, 1L);
-    set(CURLOPT_FOLLOWLOCATION, 1L);
-    set(CURLOPT_MAXREDIRS, kMaxRedirects);
-    // This binds redirects too.
-#if CURL_AT_LEAST_VERSION(7, 85, 0)
-    set(CURLOPT_PROTOCOLS_STR, "http,https");
-#else
-    set(CURLOPT_PROTOCOLS, long{CURLPROTO_HTTP | CURLPROTO_HTTPS});
-#endif
-    set(CURLOPT_CONNECTTIMEOUT, long{request.stall_limit.count()});
-    set(CURLOPT_LOW_SPEED_TIME, long{request.stall_limit.count()});
-    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-    set(CURLOPT_ERRORBUFFER, message_.data());
-    set(CURLOPT_WRITEFUNCTION, curl_write_callback{on_block});
-    set(CURLOPT_WRITEDATA, this);
-  }
-
-  HttpOutcome perform() {
-    const CURLcode result = CURL_CALL(easy_perform)(handle_.get());
-    if (receive_failure_) std::rethrow_exception(receive_failure_);
-    const long status = get<long>(CURLINFO_RESPONSE_CODE);
-    const std::string answer = fmt::format("the server answered with status {}", status);
-    if (status == kRangeNotSatisfiable && request_->offset > 0) return {past_the_end, answer};
-    if (result == CURLE_OK && carries_the_file(status)) return {complete};
-    if (result == CURLE_OK || result == CURLE_HTTP_RETURNED_ERROR) {
-      return {may_pass(status) ? interrupted : refused, answer};
-    }
-    return {kind_of(result),
-            printable(message_[0] != '\0' ? message_.data() : CURL_CALL(easy_strerror)(result))};
-  }
-
- private:
-  template <class Value>
-  void set(CURLoption option, Value value) {
-    const CURLcode result = CURL_CALL(easy_setopt)(handle_.get(), option, value);
-    if (result == CURLE_OK) return;
-    throw std::runtime_error(fmt::format("libcurl refuses option {}: {}", static_cast<int>(option),
-                                         CURL_CALL(easy_strerror)(result)));
-  }
+struct Transfer {
+  std::int64_t offset;
+  const HttpReceiver& receive;
+  std::unique_ptr<CURL, void (*)(CURL*)> handle{CURL_CALL(easy_init)(), CURL_CALL(easy_cleanup)};
+  std::exception_ptr receive_failure{};  // cannot be thrown through C
 
   template <class Value>
   Value get(CURLINFO info) const {
     Value value{};
-    CURL_CALL(easy_getinfo)(handle_.get(), info, &value);
+    CURL_CALL(easy_getinfo)(handle.get(), info, &value);
     return value;
   }
-
-  static std::size_t on_block(char* data, std::size_t /*one*/, std::size_t size, void* context) {
-    auto& self = *static_cast<Transfer*>(context);
-    try {
-      if (!carries_the_file(self.get<long>(CURLINFO_RESPONSE_CODE))) return size;
-      const auto rest = self.get<curl_off_t>(CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
-      self.request_->receive({data, size},
-                             rest < 0 ? std::nullopt : std::optional(self.request_->offset + rest));
-      return size;
-    } catch (...) {
-      self.receive_failure_ = std::current_exception();
-      return 0;
-    }
-  }
-
-  const HttpRequest* request_;
-  std::array<char, CURL_ERROR_SIZE> message_{};
-  std::unique_ptr<CURL, void (*)(CURL*)> handle_;
-  std::exception_ptr receive_failure_;  // cannot be thrown through C
 };
+
+std::size_t on_block(char* data, std::size_t /*one*/, std::size_t size, void* context) {
+  auto& self = *static_cast<Transfer*>(context);
+  try {
+    if (!carries_the_file(self.get<long>(CURLINFO_RESPONSE_CODE))) return size;
+    const auto rest = self.get<curl_off_t>(CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+    self.receive({data, size}, rest < 0 ? std::nullopt : std::optional(self.offset + rest));
+    return size;
+  } catch (...) {
+    self.receive_failure = std::current_exception();
+    return 0;
+  }
+}
 
 }  // namespace
 
-HttpOutcome http_get(const HttpRequest& request) { return Transfer(request).perform(); }
+HttpOutcome http_get(const std::string& url, std::int64_t offset, std::chrono::seconds stall_limit,
+                     const HttpReceiver& receive) {
+  std::array<char, CURL_ERROR_SIZE> message{};
+  Transfer transfer{offset, receive};
+  if (!transfer.handle) throw std::runtime_error("libcurl failed to start");
+  const auto set = [&](CURLoption option, auto value) {
+    const CURLcode code = CURL_CALL(easy_setopt)(transfer.handle.get(), option, value);
+    if (code == CURLE_OK) return;
+    throw std::runtime_error(fmt::format("libcurl refuses option {}: {}", static_cast<int>(option),
+                                         CURL_CALL(easy_strerror)(code)));
+  };
+  set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_USERAGENT, "berth");
+  set(CURLOPT_RESUME_FROM_LARGE, curl_off_t{offset});
+  set(CURLOPT_FAILONERROR, 1L);
+  set(CURLOPT_FOLLOWLOCATION, 1L);
+  set(CURLOPT_MAXREDIRS, kMaxRedirects);
+  // This binds redirects too.
+#if CURL_AT_LEAST_VERSION(7, 85, 0)
+  set(CURLOPT_PROTOCOLS_STR, "http,https");
+#else
+  set(CURLOPT_PROTOCOLS, long{CURLPROTO_HTTP | CURLPROTO_HTTPS});
+#endif
+  set(CURLOPT_CONNECTTIMEOUT, long{stall_limit.count()});
+  set(CURLOPT_LOW_SPEED_TIME, long{stall_limit.count()});
+  set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+  set(CURLOPT_ERRORBUFFER, message.data());
+  set(CURLOPT_WRITEFUNCTION, curl_write_callback{on_block});
+  set(CURLOPT_WRITEDATA, &transfer);
+
+  const CURLcode result = CURL_CALL(easy_perform)(transfer.handle.get());
+  if (transfer.receive_failure) std::rethrow_exception(transfer.receive_failure);
+  const long status = transfer.get<long>(CURLINFO_RESPONSE_CODE);
+  const std::string answer = fmt::format("the server answered with status {}", status);
+  if (status == kRangeNotSatisfiable && offset > 0) return {past_the_end, answer};
+  if (result == CURLE_OK && carries_the_file(status)) return {complete};
+  if (result == CURLE_OK || result == CURLE_HTTP_RETURNED_ERROR)
+    return {may_pass(status) ? interrupted : refused, answer};
+  return {kind_of(result),
+          printable(message[0] != '\0' ? message.data() : CURL_CALL(easy_strerror)(result))};
+}
 
 }  // namespace berth

@@ -10,15 +10,6 @@
 
 namespace berth {
 
-struct HttpRequest {
-  std::string url;
-  std::int64_t offset;  // of the first byte wanted
-  std::chrono::seconds stall_limit;
-
-  // Gets each block of the file, and the size of the whole file if the server has said it.
-  std::function<void(std::string_view, std::optional<std::int64_t>)> receive;
-};
-
 struct HttpOutcome {
   enum class Kind : std::uint8_t {
     complete,
@@ -32,7 +23,12 @@ struct HttpOutcome {
   std::string cause{};
 };
 
-// Follows redirects, to http and https only. Passes on what `receive` throws.
-HttpOutcome http_get(const HttpRequest& request);
+// Gets each block of the file, and the size of the whole file if the server has said it.
+using HttpReceiver = std::function<void(std::string_view, std::optional<std::int64_t>)>;
+
+// Asks for the bytes from `offset` on. Follows redirects, to http and https only. Passes on what
+// `receive` throws.
+HttpOutcome http_get(const std::string& url, std::int64_t offset, std::chrono::seconds stall_limit,
+                     const HttpReceiver& receive);
 
 }  // namespace berth

@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "io/tables/table.hpp"
-#include "io/values/quantity.hpp"
-#include "workloads/fleets/format.hpp"
+#include "io/values/number.hpp"
+#include "workloads/fleets/builder.hpp"
 #include "workloads/formats/notation.hpp"
 
 namespace berth {
@@ -23,14 +23,6 @@ constexpr std::array kOtherColumns{
     "node"sv,       "count"sv,      "pool"sv,         "gpu_model"sv,  "gpu_memory_mib"sv,
     "gpu_memory"sv, "accepts"sv,    "labels"sv,       "price"sv,      "rack"sv,
     "pod"sv,        "idle_power"sv, "idle_power_w"sv, "peak_power"sv, "peak_power_w"sv};
-
-// A list may need fewer; a header that comes near these gets a hint.
-TableLayout berth_layout() { return {.columns = {"node", "cpu", "memory", "gpus"}}; }
-
-bool is_among(std::string_view name, const auto& names) {
-  return std::ranges::any_of(names,
-                             [&](std::string_view other) { return same_column_name(name, other); });
-}
 
 // The header is the row that has most of these.
 TableLayout every_column() {
@@ -170,11 +162,8 @@ void read_berth(const Member& member, FleetBuilder& fleet) {
   const Spellings gpu_memory = size_columns(table, "gpu_memory");
   const Column gpus =
       table.optional_column(table.optional_column("gpus").position ? "gpus" : "gpu");
-  const Column model = table.optional_column("gpu_model");
-  const Column rnics = table.optional_column("rnics");
-  const Column accepts = table.optional_column("accepts");
-  const Column labels = table.optional_column("labels");
-  const Column price = table.optional_column("price");
+  const auto [model, rnics, accepts, labels, price] =
+      table.optional_columns("gpu_model", "rnics", "accepts", "labels", "price");
   const PowerColumns idle_power(table, "idle_power");
   const PowerColumns peak_power(table, "peak_power");
   const Column rack = table.optional_column("rack");
@@ -203,12 +192,8 @@ void read_berth(const Member& member, FleetBuilder& fleet) {
     if (type.capacity() == NodeType().capacity())
       fleet.note("no resource is given, so any number of jobs without GPUs fit", name);
     const std::optional<Location> location = location_in(table[pod], table[rack], fleet);
-    if (copies) {
-      if (type.pool.empty()) type.pool = name;
-      fleet.add_many(name, *copies, std::move(type), table.place(), location);
-    } else {
-      fleet.add(name, std::move(type), table.place(), location);
-    }
+    if (copies && type.pool.empty()) type.pool = name;
+    fleet.add(name, std::move(type), table.place(), location, copies);
   }
 }
 
@@ -217,7 +202,8 @@ void read_berth(const Member& member, FleetBuilder& fleet) {
 NodeFormat berth_nodes_format() {
   return {.name = "nodes",
           .summary = "berth's own nodes.csv: a row for each node, or for each count of like nodes",
-          .layout = berth_layout(),
+          // A list may need fewer; a header that comes near these gets a hint.
+          .layout = {.columns = {"node", "cpu", "memory", "gpus"}},
           .recognises = is_berth,
           .read = read_berth};
 }

@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "io/tables/layout.hpp"
-#include "io/tables/sums.hpp"
 
 namespace berth {
 namespace {
@@ -25,10 +24,6 @@ std::uint32_t number_in(Map& numbers, typename Map::key_type key) {
 
 }  // namespace
 
-std::int32_t devices_in(const Cell& cell) {
-  return static_cast<std::int32_t>(cell.integer(0, kMaxListedDevices));
-}
-
 bool FleetBuilder::TypeOrder::operator()(const NodeType& one, const NodeType& other) const {
   // The binding stops compiling if NodeType gains a field.
   const auto fields = [](const NodeType& type) {
@@ -40,32 +35,19 @@ bool FleetBuilder::TypeOrder::operator()(const NodeType& one, const NodeType& ot
   return fields(one) < fields(other);
 }
 
-std::uint32_t FleetBuilder::intern(NodeType type) {
-  if (type.pool.empty()) type.pool = pool_name_for(type);
-  return number_in(types_, std::move(type));
-}
-
-void FleetBuilder::add_row(Row row) {
-  // No machine is called `sum`, though a job may be.
-  if (!rows_.empty() &&
-      (names_a_row_of_sums(row.node.name) || same_column_name(row.node.name, "sum"))) {
-    row.place.fail(fmt::format("found {}, expected a node's name; remove the row of totals",
-                               in_quotes(row.node.name)));
-  }
-  count_ += row.copies.value_or(1);
-  if (count_ > kMaxNodes)
-    row.place.fail(fmt::format("the fleet has more than the limit of {} nodes", kMaxNodes));
-  rows_.push_back(std::move(row));
-}
-
 void FleetBuilder::add(std::string_view name, NodeType type, const Place& place,
-                       std::optional<Location> location) {
-  add_row({{std::string(name), intern(std::move(type)), location}, std::nullopt, place});
-}
-
-void FleetBuilder::add_many(std::string_view prefix, std::int64_t count, NodeType type,
-                            const Place& place, std::optional<Location> location) {
-  add_row({{std::string(prefix), intern(std::move(type)), location}, count, place});
+                       std::optional<Location> location, std::optional<std::int64_t> copies) {
+  // No machine is called `sum`, though a job may be.
+  if (!rows_.empty() && (names_a_row_of_sums(name) || same_column_name(name, "sum"))) {
+    place.fail(
+        fmt::format("found {}, expected a node's name; remove the row of totals", in_quotes(name)));
+  }
+  count_ += copies.value_or(1);
+  if (count_ > kMaxNodes)
+    place.fail(fmt::format("the fleet has more than the limit of {} nodes", kMaxNodes));
+  if (type.pool.empty()) type.pool = pool_name_for(type);
+  rows_.push_back(
+      {{std::string(name), number_in(types_, std::move(type)), location}, copies, place});
 }
 
 void FleetBuilder::make_nodes() {

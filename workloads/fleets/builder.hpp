@@ -1,4 +1,4 @@
-// Collects a fleet and its warnings on a reader's behalf.
+// What a format of node lists provides, and what collects a fleet and its warnings on its behalf.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/name_table.hpp"
-#include "io/tables/cell.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/fleets/nodes.hpp"
 
 namespace berth {
@@ -18,7 +18,9 @@ namespace berth {
 inline constexpr std::int64_t kMaxListedDevices = kMaxInputAmount / kWholeGpu;
 
 // A count of GPUs or RNICs.
-std::int32_t devices_in(const Cell& cell);
+inline std::int32_t devices_in(const Cell& cell) {
+  return static_cast<std::int32_t>(cell.integer(0, kMaxListedDevices));
+}
 inline std::int32_t devices_or_none(const Cell& cell) {
   return cell.missing() ? 0 : devices_in(cell);
 }
@@ -27,12 +29,10 @@ class FleetBuilder {
  public:
   explicit FleetBuilder(std::string_view file_name) : file_{file_name} {}
 
-  // A type without a pool name gets one from its GPUs. A node past kMaxNodes is an InputError.
+  // A type without a pool name gets one from its GPUs. A node past kMaxNodes is an InputError. With
+  // `copies`, adds "<name>-0", "<name>-1" and so on.
   void add(std::string_view name, NodeType type, const Place& place,
-           std::optional<Location> location = {});
-  // Adds "<prefix>-0", "<prefix>-1" and so on.
-  void add_many(std::string_view prefix, std::int64_t count, NodeType type, const Place& place,
-                std::optional<Location> location);
+           std::optional<Location> location = {}, std::optional<std::int64_t> copies = {});
 
   // Numbers both by first appearance. Racks of one name in different pods are different racks.
   Location locate(std::string_view pod, std::string_view rack);
@@ -57,8 +57,6 @@ class FleetBuilder {
     Place place;
   };
 
-  std::uint32_t intern(NodeType type);
-  void add_row(Row row);
   void make_nodes();
 
   Place file_;
@@ -70,5 +68,22 @@ class FleetBuilder {
   std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> racks_;
   std::map<std::string, std::vector<std::string>> remarks_;
 };
+
+struct NodeFormat {
+  std::string_view name;
+  std::string_view summary;  // one line
+
+  // As in Signature.
+  TableLayout layout{};
+  bool (*recognises)(const Member&) = nullptr;
+
+  // It has one of these. The table is opened by the layout.
+  void (*read)(const Member&, FleetBuilder&) = nullptr;
+  void (*read_table)(Table&, FleetBuilder&) = nullptr;
+};
+
+NodeFormat berth_nodes_format();
+NodeFormat kubernetes_nodes_format();
+std::vector<NodeFormat> published_node_formats();
 
 }  // namespace berth

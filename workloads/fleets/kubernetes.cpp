@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "io/tables/json.hpp"
-#include "io/values/quantity.hpp"
-#include "workloads/fleets/format.hpp"
+#include "io/values/number.hpp"
+#include "workloads/fleets/builder.hpp"
 
 namespace berth {
 namespace {
@@ -54,9 +54,7 @@ std::optional<Amount> amount_in(const Cell& cell, Unit unit, Amount most = kMaxI
   return static_cast<Amount>(amount);
 }
 
-std::optional<Amount> mib_in(const Cell& cell) {
-  return amount_in(cell, {"bytes", 1 / kBytesPerMiB});
-}
+std::optional<Amount> mib_in(const Cell& cell) { return amount_in(cell, kInBytes); }
 
 std::int32_t count_in(const Cell& cell) {
   return static_cast<std::int32_t>(amount_in(cell, {"devices", 1}, kMaxListedDevices).value_or(0));

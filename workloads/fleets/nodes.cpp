@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "io/tables/detect.hpp"
-#include "workloads/fleets/format.hpp"
+#include "workloads/fleets/builder.hpp"
 
 namespace berth {
 namespace {
@@ -14,10 +14,11 @@ namespace {
 constexpr std::string_view kKind = "node list";
 
 const std::vector<NodeFormat>& known_node_formats() {
-  static const std::vector<NodeFormat> formats{
-      berth_nodes_format(), kubernetes_nodes_format(), pai_nodes_format(),
-      openb_nodes_format(), philly_nodes_format(),     lingjun_nodes_format(),
-  };
+  static const std::vector<NodeFormat> formats = [] {
+    std::vector<NodeFormat> all = published_node_formats();
+    all.insert(all.begin(), {berth_nodes_format(), kubernetes_nodes_format()});
+    return all;
+  }();
   return formats;
 }
 
@@ -47,7 +48,12 @@ NodeFile read_nodes(const std::filesystem::path& path) {
   const Member& member = only_one_of(without_copies(found.members), input, kKind);
 
   FleetBuilder builder(member.name);
-  format.read(member, builder);
+  if (format.read != nullptr) {
+    format.read(member, builder);
+  } else {
+    Table table(member, format.layout);
+    format.read_table(table, builder);
+  }
   NodeFile nodes = std::move(builder).finish();
   nodes.format = format.name;
   nodes.sha256 = input.sha256();

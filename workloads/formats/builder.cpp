@@ -14,6 +14,7 @@ namespace {
 constexpr Cause kRepeatedName{"repeated_job_name",
                               "the job's name was taken, so #2, #3 and so on was added to it"};
 
+constexpr Cause kNoRequest{"no_request", "the job ran, but the trace does not say on what"};
 constexpr Cause kNeverStarted{"never_started",
                               "the job has no start time, so its run time is unknown"};
 constexpr Cause kNoEnd{"no_end_time",
@@ -27,6 +28,12 @@ constexpr Cause kStillRunning{"still_running",
                               "the job was still running, so it runs until the trace's last time"};
 
 }  // namespace
+
+AtTraceEnd state_of(std::string_view status) {
+  return equal_ignoring_case(status, "RUNNING") || equal_ignoring_case(status, "SUSPENDED")
+             ? AtTraceEnd::running
+             : AtTraceEnd::over;
+}
 
 void TraceBuilder::reserve(std::size_t jobs) {
   workload().reserve(jobs);
@@ -109,6 +116,17 @@ std::optional<JobId> TraceBuilder::add_batch_job(Job&& job, std::span<const Task
   return add_job_renaming(std::move(job), tasks, place);
 }
 
+std::optional<JobId> TraceBuilder::add_totals(Job&& job, const std::optional<Resources>& total,
+                                              const Place& place, AtTraceEnd state) {
+  if (!total && job.recorded.start) {
+    tally({kNoRequest, purpose_ == Purpose::replay, place, 1});
+    if (purpose_ == Purpose::replay) return std::nullopt;
+  }
+  job.totals_only = true;
+  const Task task{.shape = workload().intern({.request = total.value_or(Resources())})};
+  return add_batch_job(std::move(job), {&task, 1}, place, state);
+}
+
 Usage& TraceBuilder::usage(JobId job) {
   trace_.usage.reserve(places_.capacity());
   if (job >= trace_.usage.size()) trace_.usage.resize(places_.size());
@@ -135,31 +153,21 @@ void TraceBuilder::run_to_trace_end() {
 
 void TraceBuilder::tally(const Tally& more) {
   if (more.rows == 0) return;
-  const auto known = std::ranges::find_if(tallies_, [&](const Tally& tally) {
-    return tally.left_out == more.left_out && tally.cause.name == more.cause.name;
-  });
-  if (known == tallies_.end()) {
-    tallies_.push_back(more);
-  } else {
-    known->rows += more.rows;
+  for (Tally& known : tallies_) {
+    if (known.left_out != more.left_out || known.cause.name != more.cause.name) continue;
+    known.rows += more.rows;
+    return;
   }
+  tallies_.push_back(more);
 }
 
-void TraceBuilder::repair(const Cause& cause, const Place& place, std::int64_t rows) {
-  tally({cause, false, place, rows});
-}
-
-void TraceBuilder::leave_out(const Cause& cause, const Place& place, std::int64_t rows) {
-  tally({cause, true, place, rows});
-}
-
-void TraceBuilder::start_at_first_submission() {
+void TraceBuilder::start_at_first_submission(Time zone) {
   Time origin = kMaxInputTime;
   for (const Job& job : workload().jobs()) {
     if (!job.preexisting) origin = std::min(origin, job.submit);
   }
   if (origin == kMaxInputTime) return;
-  set_origin(origin);
+  set_origin(origin + zone);
   for (JobId id = 0; id < places_.size(); ++id) {
     Job& job = workload().edit_job(id);
     if (!job.preexisting) job.submit -= origin;
@@ -178,9 +186,12 @@ void TraceBuilder::close_audit() {
   }
 }
 
-Trace TraceBuilder::finish_without_jobs() && {
+void TraceBuilder::hand_over(Audit& audit, std::vector<std::string>& warnings) && {
   close_audit();
-  return std::move(trace_);
+  audit.rows_read += trace_.audit.rows_read;
+  audit.repaired.merge(trace_.audit.repaired);
+  audit.left_out.merge(trace_.audit.left_out);
+  warnings.insert(warnings.end(), trace_.warnings.begin(), trace_.warnings.end());
 }
 
 Trace TraceBuilder::finish(std::string_view input_name) && {

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "io/files/lines.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {
@@ -20,8 +20,12 @@ struct Cause {
   std::string_view explanation;  // for the warning: what was wrong and what was done
 };
 
+inline constexpr Cause kNoSubmitTime{"no_submit_time", "the job has no submit time"};
+
 // Whether a job without a recorded end was still running when the trace was taken.
 enum class AtTraceEnd : bool { over, running };
+
+AtTraceEnd state_of(std::string_view status);
 
 class TraceBuilder {
  public:
@@ -41,30 +45,45 @@ class TraceBuilder {
   // nothing if that leaves the job out. One that is still running runs to the trace's last time.
   std::optional<JobId> add_batch_job(Job&& job, std::span<const Task> tasks, const Place& place,
                                      AtTraceEnd state = AtTraceEnd::over);
+  // As add_batch_job, for a job of which only the total request is known. Without even that, a
+  // replay leaves the job out, and an analysis keeps it as asking for nothing.
+  std::optional<JobId> add_totals(Job&& job, const std::optional<Resources>& total,
+                                  const Place& place, AtTraceEnd state = AtTraceEnd::over);
   std::optional<JobId> find_job(std::string_view name) const;
 
   Usage& usage(JobId job);
   Detail& detail(JobId job);
 
-  void count_rows(std::int64_t rows) { trace_.audit.rows_read += rows; }
+  void count_rows(std::int64_t rows = 1) { trace_.audit.rows_read += rows; }
+  // Moves to the table's next row, and counts it.
+  bool next_row(Table& table) {
+    if (!table.next()) return false;
+    count_rows();
+    return true;
+  }
 
   // Each cause gives one warning, with its count and its first place.
-  void repair(const Cause& cause, const Place& place, std::int64_t rows = 1);
-  void leave_out(const Cause& cause, const Place& place, std::int64_t rows = 1);
+  void repair(const Cause& cause, const Place& place, std::int64_t rows = 1) {
+    tally({cause, false, place, rows});
+  }
+  void leave_out(const Cause& cause, const Place& place, std::int64_t rows = 1) {
+    tally({cause, true, place, rows});
+  }
   void warn(std::string line) { trace_.warnings.push_back(std::move(line)); }
 
   // For traces that do not say when jobs were submitted.
   void lose_submit_times() { has_submit_times_ = false; }
 
-  // For traces with dates: shifts every instant so that the earliest submission is time 0.
-  void start_at_first_submission();
+  // For traces with dates: shifts every instant so that the earliest submission is time 0. Local
+  // time is `zone` ahead of the trace's.
+  void start_at_first_submission(Time zone = 0);
   // For traces that keep their own time 0.
   void set_origin(Time local_unix_time_of_0) { trace_.origin = local_unix_time_of_0; }
 
   // Throws InputError if there are no jobs.
   Trace finish(std::string_view input_name) &&;
-  // For a reader that adds no jobs: only the audit and the warnings.
-  Trace finish_without_jobs() &&;
+  // All that a reader without jobs has to give. The warnings follow those that are there.
+  void hand_over(Audit& audit, std::vector<std::string>& warnings) &&;
 
  private:
   struct Tally {

@@ -1,11 +1,11 @@
-// What a trace format provides. Each has a file in this folder and a line in registry.cpp.
+// What a trace format provides. Each has a file in this folder and a line in format.cpp.
 #pragma once
 
 #include <string_view>
 #include <vector>
 
-#include "io/files/input.hpp"
-#include "io/tables/layout.hpp"
+#include "io/tables/detect.hpp"
+#include "io/tables/table.hpp"
 #include "workloads/formats/builder.hpp"
 #include "workloads/trace.hpp"
 
@@ -16,10 +16,19 @@ struct Reading {
   const TraceSource& source;
   const Input& input;                  // for the tables beside the main one
   std::vector<const Member*> members;  // those that the format recognised; never empty
+  const TableLayout& layout;           // the format's
   bool skips_usage = false;            // the caller reads SuperCloud's dcgm.csv itself
 
   // The one recognised member. Throws an InputError that lists them if there are several.
-  const Member& only_member() const;
+  const Member& only_member() const { return only_one_of(members, input, "trace"); }
+  Table table() const { return {only_member(), layout}; }
+
+  // The column that the scenario takes its estimates from, or else one whose cells are all missing.
+  Column estimate_column(Table& table) const {
+    return source.estimate_column ? table.column(*source.estimate_column) : Column();
+  }
+  // For formats without named columns. Throws InputError if the scenario names one.
+  void refuse_estimate_column(std::string_view file) const;
 };
 
 struct Format {
@@ -39,5 +48,8 @@ struct Format {
 };
 
 const std::vector<Format>& known_formats();
+
+// Throws InputError if there is none.
+const Format& format_named(std::string_view name);
 
 }  // namespace berth

@@ -57,4 +57,11 @@ Amount times(Amount amount, std::int64_t count, const Cell& cell) {
   return amount * count;
 }
 
+std::optional<Amount> philly_gpu_memory(const Cell& cell) {
+  if (cell.missing()) return std::nullopt;
+  const auto [number, unit] = cut_unit(cell.text());
+  if (number.empty() || !equal_ignoring_case(unit, "GB")) cell.fail("a size such as 12GB");
+  return cell.part(number).amount(kInGiB);
+}
+
 }  // namespace berth

@@ -6,11 +6,9 @@
 #include <boost/container/small_vector.hpp>
 #include <fmt/core.h>
 
-#include "io/tables/sums.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/plain_table.hpp"
-#include "workloads/formats/totals.hpp"
 
 namespace berth::plain {
 namespace {
@@ -65,13 +63,13 @@ struct Gang {
 
 class PlainReader {
  public:
-  PlainReader(const Member& member, const TraceSource& source, TraceBuilder& trace)
-      : table_(member, source),
-        purpose_(source.purpose),
+  PlainReader(const Reading& reading, TraceBuilder& trace)
+      : table_(reading),
+        purpose_(reading.source.purpose),
         trace_(trace),
         workload_(trace.workload()) {
     const std::vector<std::string_view> unused = table_.unused_columns();
-    if (source.columns.empty() && std::ranges::count(unused, "blocked_by") > 0) {
+    if (reading.source.columns.empty() && std::ranges::count(unused, "blocked_by") > 0) {
       table_.place().fail(
           "found the jobs.csv of a run, whose amounts are totals, expected a trace; its folder's "
           "scenario.yaml repeats the run");
@@ -84,8 +82,7 @@ class PlainReader {
   void read() {
     gangs_.reserve(table_.expected_rows());
     if (table_.has(Field::job)) gang_at_.reserve(table_.expected_rows());
-    while (table_.next()) add_task(gang_of_row());
-    trace_.count_rows(table_.rows_read());
+    while (trace_.next_row(table_)) add_task(gang_of_row());
     trace_.reserve(gangs_.size());
     for (Gang& gang : gangs_) add(gang);
     if (table_.may_have_day_numbers()) {
@@ -100,7 +97,6 @@ class PlainReader {
  private:
   Job job_of_row() {
     using enum Field;
-    using Limits = std::numeric_limits<std::int32_t>;
     return {
         .name = table_.has(job) ? std::string(table_[job].name())
                                 : std::to_string(table_.rows_read() - 1),
@@ -118,8 +114,7 @@ class PlainReader {
         .user = workload_.users.intern(table_[user].text()),
         .group = workload_.groups.intern(table_[group].text()),
         .team = workload_.teams.intern(table_[team].text()),
-        .priority = static_cast<std::int32_t>(
-            table_[priority].optional_integer(Limits::min(), Limits::max()).value_or(0)),
+        .priority = priority_in(table_[priority]),
         .preexisting = table_.flag(preexisting),
         .totals_only = table_[instances].missing()};
   }
@@ -235,8 +230,7 @@ class PlainReader {
       trace_.leave_out(kNoDuration, place);
       return std::nullopt;
     }
-    const bool is_running =
-        totals::state_of(workload_.statuses[recorded.status]) == AtTraceEnd::running;
+    const bool is_running = state_of(workload_.statuses[recorded.status]) == AtTraceEnd::running;
     if (recorded.start && job.duration && !recorded.end && !is_running)
       recorded.end = *recorded.start + *job.duration;
     return trace_.add_batch_job(std::move(job), tasks, place,
@@ -264,10 +258,6 @@ bool recognises(const Member& member) {
   return Bindings(find_header(member, layout_of(member, {})).names, {}).lacking().empty();
 }
 
-void read(const Reading& reading, TraceBuilder& trace) {
-  PlainReader(reading.only_member(), reading.source, trace).read();
-}
-
 }  // namespace
 }  // namespace berth::plain
 
@@ -277,7 +267,7 @@ Format plain_format() {
   return {.name = "csv",
           .summary = "a plain table of your own jobs, with the usual column names or a mapping",
           .recognises = plain::recognises,
-          .read = plain::read};
+          .read = [](auto& reading, auto& trace) { plain::PlainReader(reading, trace).read(); }};
 }
 
 }  // namespace berth

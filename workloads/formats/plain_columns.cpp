@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "workloads/formats/notation.hpp"
-#include "workloads/formats/plain_fields.hpp"
 
 namespace berth::plain {
 namespace {
@@ -22,7 +21,7 @@ using Units = std::span<const Spelling>;
 // clang-format off
 constexpr auto kTimes = std::to_array<Spelling>({
     {kInSeconds, "s sec secs second"},    {{"ms", 1}, "millis milliseconds"},
-    {{"minutes", kMinute}, "m min mins minute"}, {{"hours", kHour}, "h hr hrs hour"},
+    {kInMinutes, "m min mins minute"}, {{"hours", kHour}, "h hr hrs hour"},
     {{"days", kDay}, "d day"}});
 constexpr auto kSizes = std::to_array<Spelling>({
     {kInGiB, "Gi G"}, {kInBytes, "B"},

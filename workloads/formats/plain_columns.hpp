@@ -3,10 +3,8 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "io/tables/table.hpp"
 #include "workloads/trace.hpp"

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "workloads/synth/dlrm_rows.hpp"
-
 namespace berth::synth {
 namespace {
 

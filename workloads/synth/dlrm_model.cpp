@@ -1,6 +1,6 @@
 // Every figure here is an aggregate of Alibaba's cluster-trace-gpu-v2025, at scale 1. Quantiles
 // are rounded to three digits, and the ceilings are smoothed.
-#include "workloads/synth/dlrm_model.hpp"
+#include "workloads/synth/dlrm.hpp"
 
 namespace berth::synth {
 namespace {

@@ -7,7 +7,6 @@
 
 #include "workloads/formats/pai/join.hpp"
 #include "workloads/formats/pai/tables.hpp"
-#include "workloads/synth/pai_rows.hpp"
 
 namespace berth::synth {
 namespace {
@@ -34,7 +33,7 @@ class Joiner final : public PaiRowSink {
 
  private:
   Place next(Kind kind) {
-    trace_->count_rows(1);
+    trace_->count_rows();
     return {schema_of(kind).name, ++lines_[static_cast<std::size_t>(kind)]};
   }
 

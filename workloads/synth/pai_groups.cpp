@@ -1,7 +1,7 @@
-#include "workloads/synth/pai_groups.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "workloads/synth/pai.hpp"
 
 namespace berth::synth {
 namespace {

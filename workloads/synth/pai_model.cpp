@@ -1,6 +1,6 @@
 #include "workloads/synth/pai_model.hpp"
 
-#include "workloads/formats/pai/rows.hpp"
+#include "workloads/formats/pai/tables.hpp"
 
 namespace berth::synth::pai_model {
 

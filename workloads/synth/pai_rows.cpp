@@ -1,18 +1,16 @@
-#include "workloads/synth/pai_rows.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include <fmt/core.h>
 
+#include "workloads/synth/pai.hpp"
+
 namespace berth::synth {
 namespace {
 
 using namespace pai;
 using namespace pai_model;
-
-constexpr std::size_t kIdLength = 60;
 
 Time whole_seconds(double seconds) { return std::max(std::llround(seconds), 1LL) * kSecond; }
 
@@ -85,7 +83,7 @@ class RowMaker {
     // An odd factor keeps the names distinct. The prefix is what labels the files as synthetic.
     constexpr std::uint64_t kFourteenDigits = (std::uint64_t{1} << 56U) - 1;
     const std::uint64_t digits = (number * 0x9e3779b97f4a7c15U + name_offset_) & kFourteenDigits;
-    Run run{group, fmt::format("synthetic_{:014x}", digits), hex_digits(kIdLength, random_)};
+    Run run{group, fmt::format("synthetic_{:014x}", digits), hex_digits(kJobIdLength, random_)};
     run.outcome = model().outcomes.draw(random_);
     run.rest_status = model().rest_of_failed_job.draw(random_);
     run.has_end = run.outcome == Outcome::terminated ||
@@ -134,12 +132,9 @@ class RowMaker {
 
   // The job's first instance spans its whole run; the others start and end within it.
   void add_instance(const Run& run, const TaskRow& task, const Resources& request, bool is_first) {
-    const std::string name = hex_digits(kIdLength, random_);
+    const std::string name = hex_digits(kJobIdLength, random_);
     InstanceRow row{run.name, task.role, name, run.id, draw_status(run, is_first)};
-    if (row.status == kWaiting || row.status == kReady) {
-      sink_.add(row, {});
-      return;
-    }
+    if (row.status == kWaiting || row.status == kReady) return sink_.add(row, {});
     const Time slack = is_first ? 0 : std::min((run.end - run.start) / 10, 20 * kSecond);
     const Time start = run.start + seconds_below(slack);
     const Time end = run.end - seconds_below(slack);
@@ -157,7 +152,7 @@ class RowMaker {
                    const InstanceRow& row) {
     const std::vector<const PaiMachine*>& fitting = machines_.at(task.gpu_model);
     const PaiMachine& machine = *fitting[random_.below(fitting.size())];
-    const std::string name = hex_digits(kIdLength, random_);
+    const std::string name = hex_digits(kJobIdLength, random_);
     const PaiWorker worker{name, machine.name};
     sink_.add(row, worker);
     if (!run.has_sensors || request.gpu == 0) return;

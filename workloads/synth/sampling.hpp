@@ -3,8 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <initializer_list>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -24,15 +26,26 @@ class Curve {
   Curve(std::initializer_list<Knot> knots) : knots_(knots) {}
 
   // `x` must lie between the first knot and the last.
-  double at(double x) const;
+  double at(double x) const {
+    const auto right =
+        std::ranges::upper_bound(knots_.begin() + 1, knots_.end() - 1, x, {}, &Knot::x);
+    const Knot& left = *(right - 1);
+    return left.y + (right->y - left.y) * (x - left.x) / (right->x - left.x);
+  }
 
-  double highest() const;
+  double highest() const { return std::ranges::max(knots_, {}, &Knot::y).y; }
 
   // A random quantile, rounded to a whole number.
-  std::int64_t draw(Random& random) const;
+  std::int64_t draw(Random& random) const { return std::llround(at(random.unit())); }
 
   // The middles of `count` equally likely strata, in rising order.
-  std::vector<double> strata(std::int64_t count) const;
+  std::vector<double> strata(std::int64_t count) const {
+    std::vector<double> values(count);
+    for (std::int64_t index = 0; index < count; ++index) {
+      values[index] = at((static_cast<double>(index) + 0.5) / static_cast<double>(count));
+    }
+    return values;
+  }
 
  private:
   std::vector<Knot> knots_;
@@ -81,7 +94,20 @@ class Odds {
 };
 
 // Whole numbers in proportion to `weights` that add up to `total`. Some weight must be positive.
-std::vector<std::int64_t> apportion(std::int64_t total, std::span<const double> weights);
+inline std::vector<std::int64_t> apportion(std::int64_t total, std::span<const double> weights) {
+  const double whole = std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::vector<std::int64_t> shares;
+  shares.reserve(weights.size());
+  // Rounding the running sum keeps the errors from adding up.
+  double sum = 0;
+  std::int64_t given = 0;
+  for (const double weight : weights) {
+    sum += weight;
+    shares.push_back(std::llround(static_cast<double>(total) * (sum / whole)) - given);
+    given += shares.back();
+  }
+  return shares;
+}
 
 // Drawing without replacement, so that an emptied urn has met its quotas exactly. Nothing may be
 // taken from an empty urn.
@@ -98,12 +124,35 @@ class Urn {
   std::int64_t left(std::size_t kind) const { return left_[kind]; }
 
   // One item, with the odds of each kind multiplied by its positive `bias`.
-  std::size_t take_one(std::span<const double> bias, Random& random);
+  std::size_t take_one(std::span<const double> bias, Random& random) {
+    const auto odds = [&](std::size_t kind) {
+      return static_cast<double>(left_[kind]) * bias[kind];
+    };
+    return take(1, odds, random).kind;
+  }
 
   // `wanted` items of one kind or, if no kind has so many, all of the commonest.
-  Handful take_alike(std::int64_t wanted, Random& random);
+  Handful take_alike(std::int64_t wanted, Random& random) {
+    const std::int64_t count = std::min(wanted, std::ranges::max(left_));
+    const auto odds = [&](std::size_t kind) {
+      return left_[kind] >= count ? static_cast<double>(left_[kind]) : 0;
+    };
+    return take(count, odds, random);
+  }
 
  private:
+  // Of one kind, which is picked with the odds of `weight(kind)`. Some weight must be positive.
+  template <class Weight>
+  Handful take(std::int64_t count, const Weight& weight, Random& random) {
+    double total = 0;
+    for (std::size_t kind = 0; kind < left_.size(); ++kind) total += weight(kind);
+    const double target = random.unit() * total;
+    std::size_t picked = 0;
+    for (double sum = weight(picked); sum <= target;) sum += weight(++picked);
+    left_[picked] -= count;
+    return {picked, count};
+  }
+
   std::vector<std::int64_t> left_;
 };
 

@@ -1,8 +1,5 @@
 #include "workloads/synth/synth.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -14,61 +11,41 @@
 namespace berth {
 namespace {
 
-struct Generator {
-  SynthKind kind;  // named after the trace format that it imitates
-  Trace (*synthesize)(const SynthSpec&);
-  void (*write)(const SynthSpec&, const SynthSink&);
-  double max_scale = kMaxSynthScale;
-};
-
-constexpr std::array kGenerators{
-    Generator{{"dlrm", "31 days of inference services, like Alibaba's DLRM v2025 trace", false},
-              synth::synthesize_dlrm,
-              synth::write_dlrm},
-    Generator{
-        {"pai", "62 days of training and inference jobs, like Alibaba's PAI v2020 trace", true},
-        synth::synthesize_pai,
-        synth::write_pai,
-        10},
-};
-
-const Generator& generator_for(const SynthSpec& spec) {
-  std::array<std::string_view, kGenerators.size()> names;
-  std::ranges::transform(kGenerators, names.begin(),
-                         [](const Generator& generator) { return generator.kind.name; });
-  const auto index = static_cast<std::size_t>(std::ranges::find(names, spec.kind) - names.begin());
-  if (index == names.size()) {
-    throw InputError(fmt::format("unknown kind of synthetic trace {}: expected one of: {}{}",
-                                 in_quotes(spec.kind), fmt::join(names, ", "),
-                                 did_you_mean(spec.kind, names)));
-  }
-  const double max_scale = kGenerators[index].max_scale;
-  const bool in_range = spec.scale >= kMinSynthScale && spec.scale <= max_scale;  // not NaN
-  if (!in_range) {
+const SynthKind& checked_kind(const SynthSpec& spec) {
+  std::vector<std::string_view> names;
+  for (const SynthKind& kind : synth_kinds()) {
+    names.push_back(kind.name);
+    if (kind.name != spec.kind) continue;
+    if (spec.scale >= kMinSynthScale && spec.scale <= kind.max_scale) return kind;  // not NaN
     throw InputError(
         fmt::format("the scale of a synthetic trace is {}: expected a number from {} to {}",
-                    spec.scale, kMinSynthScale, max_scale));
+                    spec.scale, kMinSynthScale, kind.max_scale));
   }
-  return kGenerators[index];
+  throw InputError(fmt::format("unknown kind of synthetic trace {}: expected one of: {}{}",
+                               in_quotes(spec.kind), fmt::join(names, ", "),
+                               did_you_mean(spec.kind, names)));
 }
 
 }  // namespace
 
-std::vector<SynthKind> synth_kinds() {
-  std::vector<SynthKind> kinds(kGenerators.size());
-  std::ranges::transform(kGenerators, kinds.begin(), &Generator::kind);
+const std::vector<SynthKind>& synth_kinds() {
+  static const std::vector<SynthKind> kinds{
+      {"dlrm", "31 days of inference services, like Alibaba's DLRM v2025 trace", false,
+       synth::synthesize_dlrm, synth::write_dlrm},
+      {"pai", "62 days of training and inference jobs, like Alibaba's PAI v2020 trace", true,
+       synth::synthesize_pai, synth::write_pai, 10}};
   return kinds;
 }
 
 Trace synthesize(const SynthSpec& spec) {
-  Trace trace = generator_for(spec).synthesize(spec);
+  Trace trace = checked_kind(spec).synthesize(spec);
   trace.format = spec.kind;
   trace.synthetic = true;
   return trace;
 }
 
 void write_synthetic(const SynthSpec& spec, const SynthSink& sink) {
-  generator_for(spec).write(spec, sink);
+  checked_kind(spec).write(spec, sink);
 }
 
 }  // namespace berth

@@ -20,19 +20,22 @@ struct SynthSpec {
   std::uint64_t seed = 1;
 };
 
+// Appends `bytes` to the file of that name.
+using SynthSink = std::function<void(std::string_view file_name, std::string_view bytes)>;
+
 struct SynthKind {
-  std::string_view name;
+  std::string_view name;     // of the trace format that it imitates
   std::string_view summary;  // one line
   bool is_folder;            // is written as several files
+  Trace (*synthesize)(const SynthSpec&);
+  void (*write)(const SynthSpec&, const SynthSink&);
+  double max_scale = kMaxSynthScale;
 };
 
-std::vector<SynthKind> synth_kinds();
+const std::vector<SynthKind>& synth_kinds();
 
 // Throws InputError for an unknown kind or a scale out of range.
 Trace synthesize(const SynthSpec& spec);
-
-// Appends `bytes` to the file of that name.
-using SynthSink = std::function<void(std::string_view file_name, std::string_view bytes)>;
 
 // Writes the same trace in the real trace's own format. Throws as synthesize does, before the first
 // call of `sink`.

@@ -11,7 +11,7 @@
 
 #include "base/error.hpp"
 #include "workloads/transforms/rewrite.hpp"
-#include "workloads/usage/lack.hpp"
+#include "workloads/usage/usage.hpp"
 
 namespace berth {
 namespace {

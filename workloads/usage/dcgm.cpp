@@ -1,10 +1,8 @@
 // SuperCloud's usage, GPU by GPU.
-#include <algorithm>
 #include <utility>
 
-#include "io/tables/detect.hpp"
-#include "workloads/formats/dcgm_table.hpp"
 #include "workloads/formats/format.hpp"
+#include "workloads/formats/published/supercloud.hpp"
 #include "workloads/usage/readers.hpp"
 
 namespace berth {
@@ -13,7 +11,7 @@ namespace {
 constexpr std::string_view kFormat = "supercloud";
 
 constexpr Cause kNotInLog{"usage_without_job",
-                       "the Slurm log has no such job, so the row has no user and no GPU model"};
+                          "the Slurm log has no such job, so the row has no user and no GPU model"};
 constexpr Cause kNoSmUtil{"empty_avgsmutilization_pct",
                           "the row counts as an instance, and in no figure of use or waste"};
 constexpr Cause kNoPeakMemory{"empty_maxgpumemoryused_bytes",
@@ -21,7 +19,7 @@ constexpr Cause kNoPeakMemory{"empty_maxgpumemoryused_bytes",
 
 // The Slurm log's jobs without their usage; none if the input has no log.
 Trace jobs_in(const Input& input) {
-  const Format& format = *std::ranges::find(known_formats(), kFormat, &Format::name);
+  const Format& format = format_named(kFormat);
   std::vector<const Member*> logs;
   for (const Member& member : input.members()) {
     if (find_header(member, format.layout).lacking.empty()) logs.push_back(&member);
@@ -29,7 +27,7 @@ Trace jobs_in(const Input& input) {
   if (logs.empty()) return {};
   const TraceSource source{.purpose = Purpose::analysis};
   TraceBuilder builder(source.purpose);
-  format.read({.source = source, .input = input, .members = logs, .skips_usage = true}, builder);
+  format.read({source, input, logs, format.layout, /*skips_usage=*/true}, builder);
   return std::move(builder).finish(input.name());
 }
 
@@ -51,7 +49,7 @@ UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink&
   const Column seconds = table.optional_column("totalexecutiontime_sec");
   TraceBuilder audit;
   bool has_usage = false;
-  while (table.next()) {
+  while (audit.next_row(table)) {
     UsageRow row{
         .percent = table.gpu_percent(), .memory_gib = table.peak_memory_gib(), .requested = 100};
     double length = table[seconds].optional_measurement().value_or(0);
@@ -70,13 +68,12 @@ UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink&
     sink(row);
   }
   if (!has_usage) fail_for_lack_of_usage(dcgm.name, kFormat);
-  audit.count_rows(table.rows_read());
   if (workload.jobs().empty()) {
     audit.warn(input.name() +
                ": found no Slurm log, so users and GPU models are not known; give the folder that "
                "holds both");
   }
-  take_audit(source, std::move(audit));
+  std::move(audit).hand_over(source.audit, source.warnings);
   return source;
 }
 

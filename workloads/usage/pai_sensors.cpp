@@ -6,14 +6,10 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
-#include "io/tables/sums.hpp"
 #include "io/tables/table.hpp"
 #include "workloads/fleets/builder.hpp"
-#include "workloads/formats/pai/key_index.hpp"
-#include "workloads/formats/pai/rows.hpp"
+#include "workloads/formats/pai/join.hpp"
 #include "workloads/formats/pai/tables.hpp"
-#include "workloads/usage/lack.hpp"
 #include "workloads/usage/readers.hpp"
 
 namespace berth {
@@ -23,8 +19,6 @@ using namespace pai;
 
 constexpr Cause kRepeatedTask{"repeated_task",
                               "an earlier row has this job_name and task_name, and counts instead"};
-constexpr Cause kRepeatedJob{"repeated_job", "the job table has an earlier row with this job_name"};
-constexpr Cause kRepeatedTag{"repeated_group_tag", "an earlier row has tagged the job"};
 constexpr Cause kNoTask{"sensor_row_without_task",
                         "no task has this job_name and task_name, so the row has no request and no "
                         "duration"};
@@ -64,15 +58,14 @@ class Owners {
     const Column user = table.optional_column("user");
     const Column group = table.column("group");
     ids_.reserve(table.expected_rows(), kJobIdLength);
-    while (table.next()) {
+    while (audit.next_row(table)) {
       if (table[id].missing()) continue;
-      if (!ids_.add_if_new(table[id].text())) {
+      if (!ids_.add(table[id].text())) {
         audit.leave_out(kRepeatedTag, table.place());
         continue;
       }
       of_tag_.push_back({users.intern(table[user].text()), groups.intern(table[group].text())});
     }
-    audit.count_rows(table.rows_read());
   }
 
   void read_jobs(Table&& table) {
@@ -80,14 +73,13 @@ class Owners {
     const Column id = table.optional_column("inst_id");
     const Column user = table.column("user");
     names_.reserve(table.expected_rows(), kJobNameLength);
-    while (table.next()) {
-      if (!names_.add_if_new(table[job].name())) {
+    while (audit.next_row(table)) {
+      if (!names_.add(table[job].name())) {
         audit.leave_out(kRepeatedJob, table.place());
         continue;
       }
       of_job_.push_back(tagged(table[id].text(), users.intern(table[user].text())));
     }
-    audit.count_rows(table.rows_read());
   }
 
   KeyIndex ids_;
@@ -99,32 +91,26 @@ class Owners {
 class SensorReader {
  public:
   void read_machines(Table&& table) {
-    const Column machine = table.column("machine");
-    const Column model = table.column("gpu_type");
-    const Column gpus = table.column("cap_gpu");
-    while (table.next()) {
-      if (!machines_.add_if_new(table[machine].name())) continue;
+    const auto [machine, model, gpus] = table.columns("machine", "gpu_type", "cap_gpu");
+    while (audit_.next_row(table)) {
+      if (!machines_.add(table[machine].name())) continue;
       const std::string_view name = gpu_model_of(table[model].text());
       model_of_machine_.push_back(source_.models.intern(name));
       if (const std::int32_t devices = devices_in(table[gpus]); devices > 0)
         source_.gpus_by_model[std::string(name)] += devices;
       ++source_.machines;
     }
-    audit_.count_rows(table.rows_read());
   }
 
   void read_tasks(Table&& table) {
     constexpr std::size_t kUsualKeyLength = kJobNameLength + 12;
-    const Column job = table.column("job_name");
-    const Column role = table.column("task_name");
-    const Column start = table.column("start_time");
-    const Column end = table.column("end_time");
-    const Column gpu = table.column("plan_gpu");
+    const auto [job, role, start, end, gpu] =
+        table.columns("job_name", "task_name", "start_time", "end_time", "plan_gpu");
     const Column model = table.optional_column("gpu_type");
     keys_.reserve(table.expected_rows(), kUsualKeyLength);
     tasks_.reserve(table.expected_rows());
-    while (table.next()) {
-      if (!keys_.add_if_new(key_of(table[job].name(), table[role].text()))) {
+    while (audit_.next_row(table)) {
+      if (!keys_.add(key_of(table[job].name(), table[role].text()))) {
         audit_.leave_out(kRepeatedTask, table.place());
         continue;
       }
@@ -133,7 +119,6 @@ class SensorReader {
                         .model = source_.models.intern(gpu_model_of(table[model].text()))});
     }
     listed_tasks_ = tasks_.size();
-    audit_.count_rows(table.rows_read());
   }
 
   // Returns whether any row has a utilisation.
@@ -145,7 +130,7 @@ class SensorReader {
     const Column percent = table.column("gpu_wrk_util");
     const Column memory = table.column("avg_gpu_wrk_mem");
     bool has_usage = false;
-    while (table.next()) {
+    while (audit_.next_row(table)) {
       const std::uint32_t number = task_of(table[job].text(), table[role].text());
       const TaskFacts& task = tasks_[number];
       if (names_a_row_of_sums(table[job].text()))
@@ -164,7 +149,6 @@ class SensorReader {
       has_usage |= row.percent.has_value();
       sink(row);
     }
-    audit_.count_rows(table.rows_read());
     return has_usage;
   }
 
@@ -183,8 +167,8 @@ class SensorReader {
     }
     source_.users = std::move(owners.users);
     source_.groups = std::move(owners.groups);
-    take_audit(source_, std::move(audit_));
-    take_audit(source_, std::move(owners.audit));
+    std::move(audit_).hand_over(source_.audit, source_.warnings);
+    std::move(owners.audit).hand_over(source_.audit, source_.warnings);
     return std::move(source_);
   }
 
@@ -268,19 +252,13 @@ bool lie_apart(const Tables& tables, const Member* machines) {
       });
 }
 
-[[noreturn]] void fail_for_lack_of_sensors(const Input& input) {
-  const Member* unreadable = input.find(schema_of(Kind::sensor).name);
-  throw InputError(fmt::format(
-      "{}: {}{}", input.name(), lack_of_usage("pai"),
-      unreadable != nullptr && !unreadable->problem.empty() ? "\n  " + unreadable->problem : ""));
-}
-
 }  // namespace
 
 UsageSource stream_pai_sensors(const Input& input, bool in_parallel, const UsageSink& sink) {
   const Tables tables(input);
   const Member* sensors = tables[Kind::sensor];
-  if (sensors == nullptr) fail_for_lack_of_sensors(input);
+  if (sensors == nullptr)
+    throw InputError(input.name() + ": " + lack_of_usage("pai") + tables.problem(Kind::sensor));
   const Member* machines = input.find(schema_of(Kind::machine).name);
   if (machines != nullptr && !machines->problem.empty()) machines = nullptr;
 

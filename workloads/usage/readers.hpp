@@ -2,7 +2,6 @@
 #pragma once
 
 #include "io/files/input.hpp"
-#include "workloads/formats/builder.hpp"
 #include "workloads/usage/usage.hpp"
 
 namespace berth {
@@ -10,9 +9,6 @@ namespace berth {
 UsageSource stream_pai_sensors(const Input& input, bool in_parallel, const UsageSink& sink);
 
 UsageSource stream_dcgm(const Input& input, const Member& dcgm, const UsageSink& sink);
-
-// Adds what a builder without jobs has counted, and its warnings.
-void take_audit(UsageSource& source, TraceBuilder&& builder);
 
 [[noreturn]] void fail_for_lack_of_usage(std::string_view name, std::string_view format);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -10,11 +11,9 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "io/tables/detect.hpp"
-#include "workloads/formats/dcgm_table.hpp"
 #include "workloads/formats/pai/tables.hpp"
+#include "workloads/formats/published/supercloud.hpp"
 #include "workloads/transforms/combine.hpp"
-#include "workloads/transforms/rewrite.hpp"
-#include "workloads/usage/lack.hpp"
 #include "workloads/usage/readers.hpp"
 
 namespace berth {
@@ -145,9 +144,8 @@ class JobRows {
 std::optional<UsageSource> stream_tables(const TraceSource& source, bool in_parallel,
                                          const UsageSink& sink) {
   if (!source.columns.empty()) return std::nullopt;
-  constexpr std::array kPair{pai::Kind::sensor, pai::Kind::task};
-  const Input input(pai::folder_of(source.path, kPair).value_or(whole_trace_of(source.path)),
-                    Hashing::off);
+  const auto folder = pai::folder_of(source.path, {pai::Kind::sensor, pai::Kind::task});
+  const Input input(folder.value_or(whole_trace_of(source.path)), Hashing::off);
   const auto may_be = [&](std::string_view format) {
     return !source.format || *source.format == format;
   };
@@ -163,12 +161,29 @@ std::optional<UsageSource> stream_tables(const TraceSource& source, bool in_para
 
 }  // namespace
 
-void take_audit(UsageSource& source, TraceBuilder&& builder) {
-  Trace counted = std::move(builder).finish_without_jobs();
-  source.audit.rows_read += counted.audit.rows_read;
-  source.audit.repaired.merge(counted.audit.repaired);
-  source.audit.left_out.merge(counted.audit.left_out);
-  std::ranges::move(counted.warnings, std::back_inserter(source.warnings));
+bool has_gpu_usage(const Trace& trace) {
+  return std::ranges::any_of(trace.usage,
+                             [](const Usage& usage) { return usage.gpu_percent.has_value(); });
+}
+
+std::string lack_of_usage(std::string_view format) {
+  static const std::map<std::string_view, std::string> expected{
+      {"pai",
+       "values in the column gpu_wrk_util of pai_sensor_table, in the folder of the other tables; "
+       "`berth fetch pai-v2020 --all` gets the real one"},
+      {"supercloud",
+       "values in the column avgsmutilization_pct of dcgm.csv; give the folder that holds it and "
+       "the Slurm log"},
+      {"philly",
+       "readings of the jobs' GPUs in cluster_gpu_util; give the folder that holds it and "
+       "cluster_job_log"},
+      {"csv", "values in a column gpu_util; workload.columns can map one of another name"}};
+  if (expected.contains(format)) return "found no GPU usage, expected " + expected.at(format);
+  return fmt::format(
+      "found no GPU usage, since the format '{}' has no column for it; expected PAI's "
+      "pai_sensor_table, SuperCloud's dcgm.csv, Philly's cluster_gpu_util, or a plain table with "
+      "a column gpu_util",
+      format);
 }
 
 void fail_for_lack_of_usage(std::string_view name, std::string_view format) {

@@ -52,6 +52,11 @@ struct UsageSource {
 
 using UsageSink = std::function<void(const UsageRow&)>;
 
+bool has_gpu_usage(const Trace& trace);
+
+// "found no GPU usage, expected ...", naming the table or column that holds it in this format.
+std::string lack_of_usage(std::string_view format);
+
 // Both throw InputError, which names the missing table or column if there is no usage.
 
 // PAI's sensor table and SuperCloud's dcgm.csv pass through row by row, and need no table of jobs.

@@ -1,4 +1,6 @@
 // Slurm's accounting as `sacct -P` prints it: a row for each job, and one for each of its steps.
+#include "workloads/formats/logs/sacct.hpp"
+
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -6,12 +8,8 @@
 
 #include <fmt/core.h>
 
-#include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
-#include "workloads/formats/logs/sacct_request.hpp"
-#include "workloads/formats/logs/sacct_table.hpp"
 #include "workloads/formats/notation.hpp"
-#include "workloads/formats/totals.hpp"
 
 namespace berth::sacct {
 namespace {
@@ -22,7 +20,6 @@ constexpr std::string_view kCommand =
 
 constexpr Cause kStep{"job_step", "a step runs within its job's allocation"};
 constexpr Cause kListedAgain{"listed_again", "a later row gives the same run of the same job"};
-constexpr Cause kNoTimes{"no_submit_time", "the job has no submit time"};
 
 bool is_unset(const Cell& cell) {
   return cell.missing() ||
@@ -60,20 +57,20 @@ struct Run {
 
 class SacctReader {
  public:
-  SacctReader(const Member& member, const TraceSource& source, TraceBuilder& trace)
-      : file_(member.name),
-        text_(as_table(member)),
+  SacctReader(const Reading& reading, TraceBuilder& trace)
+      : file_(reading.only_member().name),
+        text_(as_table(reading.only_member())),
         table_(text_.member, text_.layout),
         trace_(trace),
         workload_(trace.workload()) {
     if (!id_.position) id_ = table_.optional_column("JobIDRaw");
     if (!id_.position) id_ = table_.column("JobID");
-    estimate_ = estimate_column(source, table_);
-    check_columns(source.purpose);
+    estimate_ = reading.estimate_column(table_);
+    check_columns(reading.source.purpose);
   }
 
   void read() {
-    while (table_.next()) {
+    while (trace_.next_row(table_)) {
       const std::string_view id = table_[id_].name();
       if (!is_digit(id.front())) table_[id_].fail("a job id such as 123, 123_4 or 123.batch");
       if (id.find('.') == std::string_view::npos) {
@@ -82,7 +79,6 @@ class SacctReader {
         read_step(cut_at(id, '.').first);
       }
     }
-    trace_.count_rows(table_.rows_read());
     trace_.reserve(runs_.size());
     for (Run& run : runs_) add(std::move(run));
     trace_.start_at_first_submission();
@@ -106,13 +102,12 @@ class SacctReader {
       place().fail(fmt::format("{} needs columns that the header lacks: {}. This gives them:\n  {}",
                                is_replayed ? "a replay" : "an analysis", lacking, kCommand));
     }
-    const auto warn_without = [&](bool present, std::string_view message) {
-      if (!present) trace_.warn(fmt::format("{}: {}", place().text(), message));
-    };
-    if (!submit_.position) trace_.lose_submit_times();
-    warn_without(submit_.position.has_value(),
-                 "there is no Submit column, so each job counts as submitted at its start");
-    warn_without(request_.has_gpus(), "there is no AllocTRES column, so no job has GPUs");
+    const auto warn = [&](const char* message) { trace_.warn(place().text() + ": " + message); };
+    if (!submit_.position) {
+      trace_.lose_submit_times();
+      warn("there is no Submit column, so each job counts as submitted at its start");
+    }
+    if (!request_.has_gpus()) warn("there is no AllocTRES column, so no job has GPUs");
   }
 
   void read_step(std::string_view job) {
@@ -146,8 +141,8 @@ class SacctReader {
       return AtTraceEnd::over;
     }
     if (!start && end && job.duration) start = *end - *job.duration;
-    const bool is_running = status.empty() ? end_.position.has_value()
-                                           : totals::state_of(status) == AtTraceEnd::running;
+    const bool is_running =
+        status.empty() ? end_.position.has_value() : state_of(status) == AtTraceEnd::running;
     if (start && !end && is_running) {
       job.duration.reset();
       return AtTraceEnd::running;
@@ -157,9 +152,8 @@ class SacctReader {
   }
 
   void read_job(std::string_view id) {
-    constexpr std::int64_t kHighestPriority = std::numeric_limits<std::int32_t>::max();
     const std::string_view status = cut_at(table_[state_].text(), ' ').first;  // "CANCELLED by 7"
-    const Request request = request_.read(table_);
+    const Request request = request_.read();
     Job job{.name = std::string(id),
             .time_limit = limit_.read(table_),
             .estimate = table_[estimate_].optional_time(),
@@ -169,13 +163,12 @@ class SacctReader {
             .user = workload_.users.intern(table_[user_].text()),
             .group = workload_.groups.intern(table_[job_name_].text()),
             .team = workload_.teams.intern(table_[account_].text()),
-            .priority = static_cast<std::int32_t>(
-                std::min(table_[priority_].optional_integer().value_or(0), kHighestPriority))};
+            .priority = slurm_priority_in(table_[priority_])};
     const AtTraceEnd state = read_times(status, job);
     const std::optional<Time> last_seen =
         job.recorded.start ? job.recorded.start : job.recorded.end;
     const std::optional<Time> submit = submit_.position ? instant(table_[submit_]) : last_seen;
-    if (!submit) return trace_.leave_out(kNoTimes, place());
+    if (!submit) return trace_.leave_out(kNoSubmitTime, place());
     job.submit = *submit;
 
     const Task task = task_for(request, job);
@@ -241,19 +234,14 @@ class SacctReader {
   Column estimate_;
   SpanColumns elapsed_{table_.optional_column("Elapsed"), table_.optional_column("ElapsedRaw"),
                        kInSeconds};
-  SpanColumns limit_{table_.optional_column("Timelimit"),
-                     table_.optional_column("TimelimitRaw"),
-                     {"minutes", kMinute}};
+  SpanColumns limit_{table_.optional_column("Timelimit"), table_.optional_column("TimelimitRaw"),
+                     kInMinutes};
   RequestColumns request_{table_};
 
   std::vector<Run> runs_;
   std::unordered_map<std::string, std::size_t> run_at_;
   std::unordered_map<std::string, Amount> peak_memory_;  // of any step, by job id
 };
-
-void read(const Reading& reading, TraceBuilder& trace) {
-  SacctReader(reading.only_member(), reading.source, trace).read();
-}
 
 }  // namespace
 }  // namespace berth::sacct
@@ -264,7 +252,7 @@ Format sacct_format() {
   return {.name = "sacct",
           .summary = "Slurm accounting, as sacct -P prints it",
           .recognises = sacct::recognises,
-          .read = sacct::read};
+          .read = [](auto& reading, auto& trace) { sacct::SacctReader(reading, trace).read(); }};
 }
 
 }  // namespace berth

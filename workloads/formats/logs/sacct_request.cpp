@@ -1,8 +1,7 @@
-#include "workloads/formats/logs/sacct_request.hpp"
-
 #include <algorithm>
 #include <charconv>
 
+#include "workloads/formats/logs/sacct.hpp"
 #include "workloads/formats/notation.hpp"
 
 namespace berth::sacct {
@@ -46,15 +45,6 @@ std::int64_t count_in(const Cell& cell) {
   return times(kCore, count, cell) / kCore;
 }
 
-std::vector<Column> columns_of(Table& table, std::initializer_list<std::string_view> names) {
-  std::vector<Column> columns;
-  for (const std::string_view name : names) {
-    if (Column column = table.optional_column(name); column.position)
-      columns.push_back(std::move(column));
-  }
-  return columns;
-}
-
 // The first that is above 0.
 std::int64_t first_count(const Cell& tres, const Table& table, std::span<const Column> columns) {
   std::int64_t count = count_in(tres);
@@ -89,23 +79,8 @@ Cell tres_value(const Cell& list, std::string_view key) {
   return list.part(found);
 }
 
-RequestColumns::RequestColumns(Table& table)
-    : alloc_tres_(table.optional_column("AllocTRES")),
-      req_tres_(table.optional_column("ReqTRES")),
-      alloc_gres_(table.optional_column("AllocGRES")),
-      req_gres_(table.optional_column("ReqGRES")),
-      req_mem_(table.optional_column("ReqMem")),
-      cpus_(columns_of(table, {"AllocCPUS", "NCPUS", "ReqCPUS"})),
-      nodes_(columns_of(table, {"NNodes", "AllocNodes", "ReqNodes"})) {}
-
-bool RequestColumns::any() const { return has_gpus() || !cpus_.empty(); }
-
-bool RequestColumns::has_gpus() const {
-  return alloc_tres_.position || req_tres_.position || alloc_gres_.position || req_gres_.position;
-}
-
-Amount RequestColumns::requested_memory(const Table& table, const Request& request) const {
-  const Cell cell = table[req_mem_];
+Amount RequestColumns::requested_memory(const Request& request) const {
+  const Cell cell = table_[req_mem_];
   std::string_view size = cell.text();
   if (size.empty() || size == "0?") return 0;
   const char scope = size.back();
@@ -117,23 +92,22 @@ Amount RequestColumns::requested_memory(const Table& table, const Request& reque
   return scope == 'c' ? times(amount, cpus, cell) : amount;
 }
 
-Request RequestColumns::read(const Table& table) const {
+Request RequestColumns::read() const {
   const auto tres = [&](std::string_view key) {
-    const Cell allocated = tres_value(table[alloc_tres_], key);
-    return allocated.missing() ? tres_value(table[req_tres_], key) : allocated;
+    const Cell allocated = tres_value(table_[alloc_tres_], key);
+    return allocated.missing() ? tres_value(table_[req_tres_], key) : allocated;
   };
-  Request request{.total = {.cpu = first_count(tres("cpu"), table, cpus_) * kCore},
-                  .nodes = first_count(tres("node"), table, nodes_)};
+  Request request{.total = {.cpu = first_count(tres("cpu"), table_, cpus_) * kCore},
+                  .nodes = first_count(tres("node"), table_, nodes_)};
   const Cell memory = tres("mem");
-  request.total.memory =
-      memory.missing() ? requested_memory(table, request) : binary_size(memory, kInMiB);
+  request.total.memory = memory.missing() ? requested_memory(request) : binary_size(memory, kInMiB);
 
   for (const Column* column : {&alloc_tres_, &alloc_gres_, &req_tres_, &req_gres_}) {
-    const Gpus gpus = gpus_in(table[*column]);
+    const Gpus gpus = gpus_in(table_[*column]);
     if (gpus.amount == 0) continue;
     // ReqGRES alone counts for each node.
     const std::int64_t count = column == &req_gres_ ? std::max<std::int64_t>(request.nodes, 1) : 1;
-    request.total.gpu = times(gpus.amount, count, table[*column]);
+    request.total.gpu = times(gpus.amount, count, table_[*column]);
     request.gpu_model = gpus.model;
     break;
   }

@@ -1,5 +1,3 @@
-#include "workloads/formats/logs/sacct_table.hpp"
-
 #include <algorithm>
 #include <array>
 #include <span>
@@ -8,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "io/values/date.hpp"
+#include "workloads/formats/logs/sacct.hpp"
 #include "workloads/formats/notation.hpp"
 
 namespace berth::sacct {
@@ -31,8 +30,8 @@ constexpr std::array kNeverInSacct{"cpu"sv, "cpus"sv,   "num_cpus"sv, "cores"sv,
 constexpr std::array kFreeText{"JobName"sv,       "Comment"sv,     "AdminComment"sv, "Extra"sv,
                                "SystemComment"sv, "Constraints"sv, "SubmitLine"sv,   "WorkDir"sv};
 
-bool is_among(std::string_view name, std::span<const std::string_view> names) {
-  return std::ranges::any_of(names, [&](auto other) { return same_column_name(name, other); });
+bool has_any(std::span<const std::string> names, std::span<const std::string_view> wanted) {
+  return std::ranges::any_of(names, [&](const auto& name) { return is_among(name, wanted); });
 }
 
 std::vector<std::string> split(std::string_view line, std::string_view delimiter) {
@@ -63,9 +62,7 @@ std::optional<Printed> as_header(std::string_view line, std::int64_t number) {
   const auto is_word = [](const std::string& name) {
     return std::ranges::all_of(name, is_letter_or_digit);
   };
-  const auto is_id = [](const std::string& name) { return is_among(name, kIds); };
-  if (!std::ranges::all_of(names, is_word) || std::ranges::none_of(names, is_id))
-    return std::nullopt;
+  if (!std::ranges::all_of(names, is_word) || !has_any(names, kIds)) return std::nullopt;
   return Printed{delimiter, std::move(names), number, is_padded};
 }
 
@@ -178,11 +175,10 @@ bool recognises(const Member& member) {
   const std::optional<Printed> printed = as_printed(member);
   const std::vector<std::string> names =
       printed ? printed->names : find_header(member, saved_layout()).names;
-  const auto has = [&](auto wanted) { return std::ranges::any_of(names, wanted); };
-  if (!has([](const std::string& name) { return is_among(name, kIds); })) return false;
-  return has([](const std::string& name) { return is_among(name, kOnlyInSacct); }) ||
-         (has([](const std::string& name) { return name.starts_with("JobID"); }) &&
-          !has(is_foreign));
+  const auto is_job_id = [](const std::string& name) { return name.starts_with("JobID"); };
+  if (!has_any(names, kIds)) return false;
+  return has_any(names, kOnlyInSacct) ||
+         (std::ranges::any_of(names, is_job_id) && std::ranges::none_of(names, is_foreign));
 }
 
 Text as_table(const Member& member) {

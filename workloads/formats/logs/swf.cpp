@@ -8,9 +8,7 @@
 #include <fmt/core.h>
 
 #include "io/files/chunk.hpp"
-#include "io/tables/reserve.hpp"
 #include "io/values/date.hpp"
-#include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/notation.hpp"
 
@@ -44,7 +42,6 @@ constexpr std::array<std::string_view, executable + 1> kFieldNames{
 constexpr std::array<std::string_view, 6> kStatuses{
     "failed", "completed", "partial", "partial_completed", "partial_failed", "cancelled"};
 
-constexpr Cause kNoSubmit{"no_submit_time", "the job has no submit time"};
 constexpr Cause kNoProcessors{"no_processors", "fields 5 and 8 are both unknown"};
 constexpr Cause kPartialRun{"partial_run", "an earlier line sums up the job that it is a part of"};
 
@@ -157,7 +154,7 @@ void read_job(const SwfRecord& record, const Place& place, TraceBuilder& trace) 
   }
   const Cell cores = record[record[processors].missing() ? processors_requested : processors];
   if (cores.missing()) return trace.leave_out(kNoProcessors, place);
-  if (record[submit].missing()) return trace.leave_out(kNoSubmit, place);
+  if (record[submit].missing()) return trace.leave_out(kNoSubmitTime, place);
 
   Job job{.name = std::string(record[number].name()),
           .submit = record[submit].time(),
@@ -184,7 +181,7 @@ void read_job(const SwfRecord& record, const Place& place, TraceBuilder& trace) 
 
 void read_swf(const Reading& reading, TraceBuilder& trace) {
   const Member& member = reading.only_member();
-  refuse_estimate_column(reading.source, member.name);
+  reading.refuse_estimate_column(member.name);
   const auto most = static_cast<double>(most_rows_worth_reserving());
   const double declared = parse_number(header_value(member, "MaxRecords")).value_or(0);
   trace.reserve(static_cast<std::size_t>(std::clamp(declared, 0.0, most)));
@@ -199,7 +196,7 @@ void read_swf(const Reading& reading, TraceBuilder& trace) {
           "found too {} fields in {}, expected {} numbers between blanks",
           record.size() < kFields ? "few" : "many", in_quotes(trimmed(*line)), kFields));
     }
-    trace.count_rows(1);
+    trace.count_rows();
     read_job(record, lines.place(), trace);
   }
 }

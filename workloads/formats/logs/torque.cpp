@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "io/values/date.hpp"
-#include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/notation.hpp"
 
@@ -67,12 +66,6 @@ class TorqueRecord {
   const Place* place_;
   std::vector<Pair> pairs_;
 };
-
-// A time of 0 stands for one that never came.
-std::optional<Time> instant(const Cell& cell) {
-  const std::optional<Time> time = cell.optional_time();
-  return time == 0 ? std::nullopt : time;
-}
 
 std::optional<Time> span(const Cell& cell) {
   return cell.missing() ? std::nullopt : std::optional(clock_span(cell));
@@ -209,18 +202,19 @@ void read_usage(const TorqueRecord& record, JobId id, TraceBuilder& trace) {
 void read_job(const Line& line, const Place& place, TraceBuilder& trace) {
   if (line.job.find("[]") != std::string_view::npos) return trace.leave_out(kWholeArray, place);
   const TorqueRecord record(line.pairs, place);
-  const std::optional<Time> submit = instant(record.first_of({"qtime", "ctime"}));
+  const std::optional<Time> submit = time_unless_0(record.first_of({"qtime", "ctime"}));
   if (!submit) return trace.leave_out(kNoQueueTime, place);
 
   Workload& workload = trace.workload();
-  Job job{.name = std::string(line.job),
-          .submit = *submit,
-          .time_limit = span(record["Resource_List.walltime"]),
-          .recorded = {.start = instant(record["start"]), .end = instant(record["end"])},
-          .role = workload.roles.intern(record["queue"].text()),
-          .user = workload.users.intern(record["user"].text()),
-          .group = workload.groups.intern(record["jobname"].text()),
-          .team = workload.teams.intern(record.first_of({"account", "group"}).text())};
+  Job job{
+      .name = std::string(line.job),
+      .submit = *submit,
+      .time_limit = span(record["Resource_List.walltime"]),
+      .recorded = {.start = time_unless_0(record["start"]), .end = time_unless_0(record["end"])},
+      .role = workload.roles.intern(record["queue"].text()),
+      .user = workload.users.intern(record["user"].text()),
+      .group = workload.groups.intern(record["jobname"].text()),
+      .team = workload.teams.intern(record.first_of({"account", "group"}).text())};
   if (const auto code = record["Exit_status"].optional_number())
     job.recorded.status = workload.statuses.intern(*code == 0 ? "completed" : "failed");
   const std::vector<Task> tasks = tasks_of(record, job, workload);
@@ -236,13 +230,13 @@ std::optional<Time> zone_of(const Line& line, const Place& place) {
   const auto date =
       parse_date(fmt::format("{}/{}{}", stamp.substr(6, 4), stamp.substr(0, 5), stamp.substr(10)));
   const Time* local = std::get_if<Time>(&date);
-  const std::optional<Time> end = instant(TorqueRecord(line.pairs, place)["end"]);
+  const std::optional<Time> end = time_unless_0(TorqueRecord(line.pairs, place)["end"]);
   if (local == nullptr || !end || std::abs(*local - *end) > 15 * kHour) return std::nullopt;
   return std::llround(std::round(static_cast<double>(*local - *end) / kQuarterHour) * kQuarterHour);
 }
 
 void read_torque(const Reading& reading, TraceBuilder& trace) {
-  refuse_estimate_column(reading.source, reading.input.name());
+  reading.refuse_estimate_column(reading.input.name());
   std::optional<Time> zone;
   for (const Member* member : reading.members) {
     LineReader lines(*member);
@@ -254,7 +248,7 @@ void read_torque(const Reading& reading, TraceBuilder& trace) {
             "found {}, expected a record like 'MM/DD/YYYY HH:MM:SS;E;JOB;key=value ...'",
             in_quotes(*text)));
       }
-      trace.count_rows(1);
+      trace.count_rows();
       if (line->type == 'E') {
         read_job(*line, lines.place(), trace);
         if (!zone) zone = zone_of(*line, lines.place());
@@ -263,10 +257,7 @@ void read_torque(const Reading& reading, TraceBuilder& trace) {
       }
     }
   }
-  if (trace.workload().jobs().empty()) return;
-  const Time first = std::ranges::min_element(trace.workload().jobs(), {}, &Job::submit)->submit;
-  trace.start_at_first_submission();
-  trace.set_origin(first + zone.value_or(0));
+  trace.start_at_first_submission(zone.value_or(0));
 }
 
 }  // namespace

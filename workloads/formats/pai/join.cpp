@@ -9,8 +9,6 @@
 namespace berth::pai {
 namespace {
 
-constexpr Cause kRepeatedJob{"repeated_job", "the job table has an earlier row with this job_name"};
-constexpr Cause kRepeatedTag{"repeated_group_tag", "an earlier row has tagged the job"};
 constexpr Cause kRepeatedInstance{"repeated_instance",
                                   "the row is a further attempt, so its instance counts once"};
 constexpr Cause kOrphanTask{"task_without_job", "no job has this job_name"};
@@ -76,12 +74,8 @@ std::optional<std::uint32_t> Join::find(KeyIndex& index, std::string_view key, c
 }
 
 void Join::add(const JobRow& row, const Place& place) {
-  if (names_.find(row.job)) {
-    trace_->leave_out(kRepeatedJob, place);
-    return;
-  }
-  names_.add(row.job);
-  ids_.add(row.id);
+  if (!names_.add(row.job)) return trace_->leave_out(kRepeatedJob, place);
+  ids_.add(row.id, /*even_if_known=*/true);
   jobs_.push_back({.place = place,
                    .own = row.period,
                    .estimate = row.estimate,
@@ -100,10 +94,7 @@ void Join::add(const TaskRow& row, const Place& place) {
   const auto number = find(names_, row.job, kOrphanTask, place);
   if (!number) return;
   DraftJob& job = jobs_[*number];
-  if (row.instances == 0) {
-    trace_->leave_out(kZeroCount, place);
-    return;
-  }
+  if (row.instances == 0) return trace_->leave_out(kZeroCount, place);
   if (!row.instances) trace_->repair(kEmptyCount, place);
   if (!row.cpu) trace_->repair(kEmptyCpu, place);
   if (!row.memory) trace_->repair(kEmptyMemory, place);
@@ -122,10 +113,7 @@ void Join::add(const GroupRow& row, const Place& place) {
   const auto number = find(ids_, row.job_id, kOrphanTag, place);
   if (!number) return;
   DraftJob& job = jobs_[*number];
-  if (std::exchange(job.is_tagged, true)) {
-    trace_->leave_out(kRepeatedTag, place);
-    return;
-  }
+  if (std::exchange(job.is_tagged, true)) return trace_->leave_out(kRepeatedTag, place);
   Workload& workload = trace_->workload();
   if (job.user == kNoName) job.user = workload.users.intern(row.user);
   job.group = workload.groups.intern(row.group);

@@ -9,9 +9,13 @@
 
 #include "workloads/formats/builder.hpp"
 #include "workloads/formats/pai/key_index.hpp"
-#include "workloads/formats/pai/rows.hpp"
+#include "workloads/formats/pai/tables.hpp"
 
 namespace berth::pai {
+
+inline constexpr Cause kRepeatedJob{"repeated_job",
+                                    "the job table has an earlier row with this job_name"};
+inline constexpr Cause kRepeatedTag{"repeated_group_tag", "an earlier row has tagged the job"};
 
 // Rows may come in any order, except that the first of a job must be the one that makes it known:
 // its JobRow or, where there are none, any row given to `add_alone`.

@@ -6,8 +6,8 @@
 
 #include "base/error.hpp"
 #include "io/tables/table.hpp"
-#include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
+#include "workloads/formats/notation.hpp"
 #include "workloads/formats/pai/join.hpp"
 #include "workloads/formats/pai/tables.hpp"
 
@@ -18,25 +18,16 @@ namespace {
 constexpr Unit kInCorePercent{"percent of a core", kCore / 100.0};
 constexpr Unit kInGpuPercent{"percent of a GPU", kWholeGpu / 100.0};
 
-// The trace writes some missing times as 0.
-std::optional<Time> time_of(const Cell& cell) {
-  const std::optional<Time> time = cell.optional_time();
-  return time == 0 ? std::nullopt : time;
-}
-
 auto periods_of(Table& table) {
   return [&table, start = table.column("start_time"), end = table.column("end_time")] {
-    return Period{time_of(table[start]), time_of(table[end])};
+    return Period{time_unless_0(table[start]), time_unless_0(table[end])};
   };
 }
 
-void read_jobs(Table& table, Join& join, const TraceSource& source) {
-  const Column job = table.column("job_name");
-  const Column id = table.column("inst_id");
-  const Column user = table.column("user");
-  const Column status = table.column("status");
+void read_jobs(Table& table, Join& join, const Reading& reading) {
+  const auto [job, id, user, status] = table.columns("job_name", "inst_id", "user", "status");
   const auto period = periods_of(table);
-  const Column estimate = estimate_column(source, table);
+  const Column estimate = reading.estimate_column(table);
   join.reserve(table.expected_rows());
   while (table.next()) {
     join.add(JobRow{table[job].name(), table[id].text(), table[user].text(), table[status].text(),
@@ -46,14 +37,10 @@ void read_jobs(Table& table, Join& join, const TraceSource& source) {
 }
 
 void read_tasks(Table& table, Join& join) {
-  const Column job = table.column("job_name");
-  const Column role = table.column("task_name");
-  const Column instances = table.column("inst_num");
+  const auto [job, role, instances] = table.columns("job_name", "task_name", "inst_num");
   const auto period = periods_of(table);
-  const Column cpu = table.column("plan_cpu");
-  const Column memory = table.column("plan_mem");
-  const Column gpu = table.column("plan_gpu");
-  const Column model = table.column("gpu_type");
+  const auto [cpu, memory, gpu, model] =
+      table.columns("plan_cpu", "plan_mem", "plan_gpu", "gpu_type");
   while (table.next()) {
     join.add(
         TaskRow{table[job].name(), table[role].text(),
@@ -65,11 +52,8 @@ void read_tasks(Table& table, Join& join) {
 }
 
 void read_group_tags(Table& table, Join& join) {
-  const Column id = table.column("inst_id");
-  const Column user = table.column("user");
-  const Column model = table.column("gpu_type_spec");
-  const Column group = table.column("group");
-  const Column app = table.column("workload");
+  const auto [id, user, model, group, app] =
+      table.columns("inst_id", "user", "gpu_type_spec", "group", "workload");
   while (table.next()) {
     join.add(GroupRow{table[id].text(), table[user].text(), gpu_model_of(table[model].text()),
                       table[group].text(), table[app].text()},
@@ -78,11 +62,8 @@ void read_group_tags(Table& table, Join& join) {
 }
 
 void read_instances(Table& table, Join& join, void (Join::*add)(const InstanceRow&, const Place&)) {
-  const Column job = table.column("job_name");
-  const Column role = table.column("task_name");
-  const Column name = table.column("inst_name");
-  const Column id = table.column("inst_id");
-  const Column status = table.column("status");
+  const auto [job, role, name, id, status] =
+      table.columns("job_name", "task_name", "inst_name", "inst_id", "status");
   const auto period = periods_of(table);
   while (table.next()) {
     (join.*add)({table[job].name(), table[role].text(), table[name].text(), table[id].text(),
@@ -111,9 +92,7 @@ void read_sensors(Table& table, Join& join) {
   for (const Kind kind : {Kind::job, Kind::task}) {
     if (tables[kind] != nullptr) continue;
     missing.append(missing.empty() ? "" : " and no ").append(schema_of(kind).name);
-    const Member* unreadable = input.find(schema_of(kind).name);
-    if (unreadable != nullptr && !unreadable->problem.empty())
-      problems += "\n  " + unreadable->problem;
+    problems += tables.problem(kind);
   }
   std::string_view advice = "give a folder or an archive that holds the job and the task table";
   if (tables[Kind::instance] != nullptr) {
@@ -141,7 +120,7 @@ void read(const Reading& reading, TraceBuilder& trace) {
 
   using AddInstance = void (Join::*)(const InstanceRow&, const Place&);
   if (tables[Kind::job] != nullptr && tables[Kind::task] != nullptr) {
-    read_table(Kind::job, read_jobs, source);
+    read_table(Kind::job, read_jobs, reading);
     read_table(Kind::task, read_tasks);
     if (!join.has_tasks()) {
       throw InputError(fmt::format("{}: no task belongs to a job of {}; are they of one trace?",
@@ -171,7 +150,8 @@ Format pai_format() {
   return {.name = "pai",
           .summary = "Alibaba PAI v2020: tables of jobs, tasks and instances",
           .recognises = pai::is_part_of_trace,
-          .whole_trace = pai::folder_of_pair,
+          .whole_trace =
+              [](auto& file) { return pai::folder_of(file, {pai::Kind::job, pai::Kind::task}); },
           .read = pai::read};
 }
 

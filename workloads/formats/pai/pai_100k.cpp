@@ -1,38 +1,26 @@
 // The two inputs of the simulator that Alibaba published with its PAI trace: a row for each job.
 #include <utility>
 
-#include "io/tables/sums.hpp"
 #include "io/tables/table.hpp"
-#include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
-#include "workloads/formats/pai/rows.hpp"
+#include "workloads/formats/pai/tables.hpp"
 
 namespace berth {
 namespace {
 
 constexpr Cause kEmptyRequest{"empty_request", "num_cpu or num_gpu is empty, so it counts as 0"};
 
-TableLayout pai_100k_layout() {
-  return {.columns = {"job_id", "submit_time", "duration", "num_cpu", "num_gpu", "gpu_type"}};
-}
-
 void read_pai_100k(const Reading& reading, TraceBuilder& trace) {
-  Table table(reading.only_member(), pai_100k_layout());
-  const Column name = table.column("job_id");
-  const Column submit = table.column("submit_time");
-  const Column duration = table.column("duration");
-  const Column cpu = table.column("num_cpu");
-  const Column gpu = table.column("num_gpu");
-  const Column model = table.column("gpu_type");
-  const Column instances = table.optional_column("num_inst");
-  const Column user = table.optional_column("user");
-  const Column group = table.optional_column("group");
-  const Column wait = table.optional_column("wait_time");
-  const Column estimate = estimate_column(reading.source, table);
+  Table table = reading.table();
+  const auto [name, submit, duration] = table.columns("job_id", "submit_time", "duration");
+  const auto [cpu, gpu, model] = table.columns("num_cpu", "num_gpu", "gpu_type");
+  const auto [instances, user, group, wait] =
+      table.optional_columns("num_inst", "user", "group", "wait_time");
+  const Column estimate = reading.estimate_column(table);
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());
-  while (table.next()) {
+  while (trace.next_row(table)) {
     if (table[model].missing() && names_a_row_of_sums(table[name].text()))
       table[name].fail("a job; remove the row of totals");
     const Time run_time = table[duration].time();
@@ -58,7 +46,6 @@ void read_pai_100k(const Reading& reading, TraceBuilder& trace) {
       task.count = static_cast<std::int32_t>(table[instances].integer(1, kMaxInstancesPerJob));
     trace.add_batch_job(std::move(job), {&task, 1}, table.place());
   }
-  trace.count_rows(table.rows_read());
 }
 
 }  // namespace
@@ -66,7 +53,8 @@ void read_pai_100k(const Reading& reading, TraceBuilder& trace) {
 Format pai_100k_format() {
   return {.name = "pai-100k",
           .summary = "Alibaba PAI v2020: the job lists of the publisher's simulator",
-          .layout = pai_100k_layout(),
+          .layout = {.columns = {"job_id", "submit_time", "duration", "num_cpu", "num_gpu",
+                                 "gpu_type"}},
           .read = read_pai_100k};
 }
 

@@ -8,7 +8,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "workloads/formats/pai/rows.hpp"
 
 namespace berth::pai {
 namespace {
@@ -23,10 +22,8 @@ std::vector<std::string> cells_of(std::string_view text) {
 }
 
 bool is_header_of(Kind kind, std::span<const std::string> cells) {
-  return std::ranges::all_of(columns_of(kind), [&](const std::string& column) {
-    return std::ranges::any_of(
-        cells, [&](const std::string& cell) { return same_column_name(cell, column); });
-  });
+  return std::ranges::all_of(columns_of(kind),
+                             [&](const auto& column) { return is_among(column, cells); });
 }
 
 // Goes by the number of cells, the lengths of the ids and the place of the status.
@@ -85,7 +82,7 @@ bool is_part_of_trace(const Member& member) {
          kind_of(member).has_value();
 }
 
-std::optional<fs::path> folder_of(const fs::path& file, std::span<const Kind> kinds) {
+std::optional<fs::path> folder_of(const fs::path& file, std::initializer_list<Kind> kinds) {
   const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
   bool is_named = false;
   for (const Kind kind : kinds) {
@@ -99,10 +96,6 @@ std::optional<fs::path> folder_of(const fs::path& file, std::span<const Kind> ki
     if (!is_there) return std::nullopt;
   }
   return is_named ? std::optional(folder) : std::nullopt;
-}
-
-std::optional<fs::path> folder_of_pair(const fs::path& file) {
-  return folder_of(file, std::array{Kind::job, Kind::task});
 }
 
 Tables::Tables(const Input& input) : input_(&input) {
@@ -146,6 +139,11 @@ TableLayout Tables::layout(Kind kind) const {
   const Member* header = input_->find(fmt::format("{}.header", schema_of(kind).name));
   const bool is_given = header != nullptr && header->problem.empty();
   return {.headerless = cells_of(is_given ? header->head : schema_of(kind).header)};
+}
+
+std::string Tables::problem(Kind kind) const {
+  const Member* member = input_->find(schema_of(kind).name);
+  return member == nullptr || member->problem.empty() ? "" : "\n  " + member->problem;
 }
 
 }  // namespace berth::pai

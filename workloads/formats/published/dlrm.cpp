@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "io/tables/table.hpp"
-#include "workloads/formats/estimates.hpp"
 #include "workloads/formats/format.hpp"
 
 namespace berth {
@@ -22,12 +21,6 @@ constexpr Cause kScheduledLate{
 constexpr Cause kCapWithoutApp{"cap_without_app",
                                "there is a density cap but no app name, so the cap has no effect"};
 
-TableLayout dlrm_layout() {
-  return {.columns = {"instance_sn", "role", "app_name", "cpu_request", "gpu_request",
-                      "rdma_request", "memory_request", "disk_request", "max_instance_per_node",
-                      "creation_time", "scheduled_time", "deletion_time"}};
-}
-
 std::string_view role_of(const Cell& cell) {
   const std::string_view role = cell.name();
   if (equal_ignoring_case(role, "CN")) return "CN";
@@ -41,24 +34,18 @@ std::int32_t density_cap(const Cell& cell) {
 }
 
 void read_dlrm(const Reading& reading, TraceBuilder& trace) {
-  Table table(reading.only_member(), dlrm_layout());
-  const Column name = table.column("instance_sn");
-  const Column role = table.column("role");
-  const Column app = table.column("app_name");
-  const Column cpu = table.column("cpu_request");
-  const Column gpu = table.column("gpu_request");
-  const Column rdma = table.column("rdma_request");
-  const Column memory = table.column("memory_request");
-  const Column disk = table.column("disk_request");
-  const Column cap = table.column("max_instance_per_node");
-  const Column creation = table.column("creation_time");
-  const Column scheduled = table.column("scheduled_time");
-  const Column deletion = table.column("deletion_time");
-  const Column estimate = estimate_column(reading.source, table);
+  Table table = reading.table();
+  const auto [name, role, app, cpu] =
+      table.columns("instance_sn", "role", "app_name", "cpu_request");
+  const auto [gpu, rdma, memory, disk] =
+      table.columns("gpu_request", "rdma_request", "memory_request", "disk_request");
+  const auto [cap, creation, scheduled, deletion] =
+      table.columns("max_instance_per_node", "creation_time", "scheduled_time", "deletion_time");
+  const Column estimate = reading.estimate_column(table);
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());
-  while (table.next()) {
+  while (trace.next_row(table)) {
     const std::optional<Time> created = table[creation].optional_time();
     Job job{.name = std::string(table[name].name()),
             .submit = created.value_or(0),
@@ -93,7 +80,6 @@ void read_dlrm(const Reading& reading, TraceBuilder& trace) {
       trace.repair(kCapWithoutApp, table.place());
     trace.add_job(std::move(job), {&task, 1}, table.place());
   }
-  trace.count_rows(table.rows_read());
 }
 
 }  // namespace
@@ -101,7 +87,10 @@ void read_dlrm(const Reading& reading, TraceBuilder& trace) {
 Format dlrm_format() {
   return {.name = "dlrm",
           .summary = "Alibaba DLRM v2025: instances of inference services",
-          .layout = dlrm_layout(),
+          .layout = {.columns = {"instance_sn", "role", "app_name", "cpu_request", "gpu_request",
+                                 "rdma_request", "memory_request", "disk_request",
+                                 "max_instance_per_node", "creation_time", "scheduled_time",
+                                 "deletion_time"}},
           .read = read_dlrm};
 }
 

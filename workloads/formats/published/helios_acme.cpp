@@ -2,8 +2,7 @@
 // names a virtual cluster, and Acme a type of job.
 #include <algorithm>
 
-#include "workloads/formats/estimates.hpp"
-#include "workloads/formats/totals.hpp"
+#include "workloads/formats/format.hpp"
 
 namespace berth {
 namespace {
@@ -19,42 +18,33 @@ Amount total_memory(const Cell& per_pod, const Cell& pods) {
 }
 
 // The `duration` column is not read, since in Kalos it includes the wait.
-void read_helios_acme(const Reading& reading, TraceBuilder& trace, const TableLayout& layout) {
-  Table table(reading.only_member(), layout);
-  const Column name = table.column("job_id");
-  const Column user = table.column("user");
-  const Column gpus = table.column("gpu_num");
-  const Column cpus = table.column("cpu_num");
-  const Column state = table.column("state");
-  const Column submit = table.column("submit_time");
-  const Column start = table.column("start_time");
-  const Column end = table.column("end_time");
-  const Column team = table.optional_column("vc");
-  const Column type = table.optional_column("type");
-  const Column memory = table.optional_column("mem_per_pod_GB");
+void read_helios_acme(const Reading& reading, TraceBuilder& trace) {
+  Table table = reading.table();
+  const auto [name, user, gpus, cpus] = table.columns("job_id", "user", "gpu_num", "cpu_num");
+  const auto [state, submit, start, end] =
+      table.columns("state", "submit_time", "start_time", "end_time");
+  const auto [team, type, memory] = table.optional_columns("vc", "type", "mem_per_pod_GB");
   const Column pods = memory.position ? table.column("node_num") : Column();
-  const Column estimate = estimate_column(reading.source, table);
+  const Column estimate = reading.estimate_column(table);
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());
-  while (table.next()) {
+  while (trace.next_row(table)) {
     const std::string_view status = table[state].text();
-    totals::add_job(trace,
-                    {.name = std::string(table[name].name()),
-                     .submit = table[submit].date(),
-                     .estimate = table[estimate].optional_time(),
-                     .recorded = {.start = table[start].optional_date(),
-                                  .end = table[end].optional_date(),
-                                  .status = workload.statuses.intern(status)},
-                     .role = workload.roles.intern(table[type].text()),
-                     .user = workload.users.intern(table[user].text()),
-                     .team = workload.teams.intern(table[team].text())},
-                    {.cpu = table[cpus].amount(kInCores),
-                     .memory = total_memory(table[memory], table[pods]),
-                     .gpu = table[gpus].amount(kInGpus)},
-                    table.place(), totals::state_of(status));
+    trace.add_totals({.name = std::string(table[name].name()),
+                      .submit = table[submit].date(),
+                      .estimate = table[estimate].optional_time(),
+                      .recorded = {.start = table[start].optional_date(),
+                                   .end = table[end].optional_date(),
+                                   .status = workload.statuses.intern(status)},
+                      .role = workload.roles.intern(table[type].text()),
+                      .user = workload.users.intern(table[user].text()),
+                      .team = workload.teams.intern(table[team].text())},
+                     Resources{.cpu = table[cpus].amount(kInCores),
+                               .memory = total_memory(table[memory], table[pods]),
+                               .gpu = table[gpus].amount(kInGpus)},
+                     table.place(), state_of(status));
   }
-  trace.count_rows(table.rows_read());
   trace.start_at_first_submission();
 }
 
@@ -64,18 +54,14 @@ Format helios_format() {
   return {.name = "helios",
           .summary = "SenseTime Helios: Slurm jobs of one of four clusters",
           .layout = layout_with("vc"),
-          .read = [](const Reading& reading, TraceBuilder& trace) {
-            read_helios_acme(reading, trace, layout_with("vc"));
-          }};
+          .read = read_helios_acme};
 }
 
 Format acme_format() {
   return {.name = "acme",
           .summary = "Shanghai AI Lab Acme: LLM development jobs of Seren or Kalos",
           .layout = layout_with("type"),
-          .read = [](const Reading& reading, TraceBuilder& trace) {
-            read_helios_acme(reading, trace, layout_with("type"));
-          }};
+          .read = read_helios_acme};
 }
 
 }  // namespace berth

@@ -1,14 +1,13 @@
 // Alibaba's Lingjun trace of 2023: job.csv has the times, and worker.csv the requests.
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <utility>
 
 #include "io/tables/json.hpp"
-#include "io/values/quantity.hpp"
-#include "workloads/formats/estimates.hpp"
-#include "workloads/formats/totals.hpp"
+#include "io/values/number.hpp"
+#include "workloads/formats/format.hpp"
+#include "workloads/formats/notation.hpp"
 
 namespace berth {
 namespace {
@@ -20,11 +19,6 @@ constexpr Cause kOrphan{"worker_without_job", "the worker's job is not in the jo
 constexpr Cause kStartOfWorkers{
     "start_from_workers",
     "the job starts before it is submitted, so the start of its first worker is used"};
-
-TableLayout job_layout() {
-  return {.columns = {"job_name", "status", "gmt_job_submitted", "gmt_job_running",
-                      "gmt_job_stopped", "gmt_job_finished"}};
-}
 
 TableLayout worker_layout() { return {.columns = {"job_name", "worker_name", "RES"}}; }
 
@@ -71,14 +65,12 @@ Resources request_of(const Json& resources) {
 
 Gangs read_workers(const Member& member, TraceBuilder& trace) {
   Table table(member, worker_layout());
-  const Column job = table.column("job_name");
-  const Column name = table.column("worker_name");
-  const Column resources = table.column("RES");
+  const auto [job, name, resources] = table.columns("job_name", "worker_name", "RES");
   const Column kind = table.optional_column("replica_type");
   const Column running = table.optional_column("gmt_pod_running");
 
   Gangs gangs;
-  while (table.next()) {
+  while (trace.next_row(table)) {
     const Json request = parse_json(table[resources], table.place());
     if (request.children().empty()) {
       trace.leave_out(kEmptyResources, table.place());
@@ -92,7 +84,6 @@ Gangs read_workers(const Member& member, TraceBuilder& trace) {
     if (!gang.by_name.insert_or_assign(std::string(table[name].name()), std::move(worker)).second)
       trace.repair(kRestarted, table.place());
   }
-  trace.count_rows(table.rows_read());
   return gangs;
 }
 
@@ -111,26 +102,19 @@ Cell either(const Cell& first, const Cell& second) {
 }
 
 void read_lingjun(const Reading& reading, TraceBuilder& trace) {
-  Table table(reading.only_member(), job_layout());
-  const Column name = table.column("job_name");
-  const Column status = table.column("status");
-  const Column submitted = table.column("gmt_job_submitted");
-  const Column running = table.column("gmt_job_running");
-  const Column stopped = table.column("gmt_job_stopped");
-  const Column finished = table.column("gmt_job_finished");
-  const Column created = table.optional_column("gmt_created");
-  const Column kind = table.optional_column("kind");
-  const Column model = table.optional_column("model");
-  const Column user = table.optional_column("user_id");
-  const Column workspace = table.optional_column("workspace_id");
-  const Column priority = table.optional_column("priority");
-  const Column limit = table.optional_column("job_max_running_time_minutes");
-  const Column estimate = estimate_column(reading.source, table);
+  Table table = reading.table();
+  const auto [name, status, submitted] = table.columns("job_name", "status", "gmt_job_submitted");
+  const auto [running, stopped, finished] =
+      table.columns("gmt_job_running", "gmt_job_stopped", "gmt_job_finished");
+  const auto [created, kind, model, user] =
+      table.optional_columns("gmt_created", "kind", "model", "user_id");
+  const auto [workspace, priority, limit] =
+      table.optional_columns("workspace_id", "priority", "job_max_running_time_minutes");
+  const Column estimate = reading.estimate_column(table);
 
   Gangs gangs = read_workers(worker_table(reading), trace);
   Workload& workload = trace.workload();
-  while (table.next()) {
-    using Limits = std::numeric_limits<std::int32_t>;
+  while (trace.next_row(table)) {
     const std::string_view trained = table[model].text();
     Job job{.name = std::string(table[name].name()),
             .submit = either(table[submitted], table[created]).date(),
@@ -142,14 +126,13 @@ void read_lingjun(const Reading& reading, TraceBuilder& trace) {
             .user = workload.users.intern(table[user].text()),
             .group = workload.groups.intern(trained == "unknown" ? "" : trained),
             .team = workload.teams.intern(table[workspace].text()),
-            .priority = static_cast<std::int32_t>(
-                table[priority].optional_integer(Limits::min(), Limits::max()).value_or(0))};
+            .priority = priority_in(table[priority])};
     if (table[limit].optional_number() > 0) job.time_limit = table[limit].time(kInMinutes);
-    const AtTraceEnd state = totals::state_of(table[status].text());
+    const AtTraceEnd state = state_of(table[status].text());
 
     const auto found = gangs.find(job.name);
     if (found == gangs.end()) {
-      totals::add_job_without_request(reading, trace, std::move(job), table.place(), state);
+      trace.add_totals(std::move(job), std::nullopt, table.place(), state);
       continue;
     }
     WorkerGang& gang = found->second;
@@ -163,7 +146,6 @@ void read_lingjun(const Reading& reading, TraceBuilder& trace) {
   for (const auto& [job, gang] : gangs) {
     if (!gang.has_job) trace.leave_out(kOrphan, gang.place, std::ssize(gang.by_name));
   }
-  trace.count_rows(table.rows_read());
   trace.start_at_first_submission();
 }
 
@@ -172,7 +154,8 @@ void read_lingjun(const Reading& reading, TraceBuilder& trace) {
 Format lingjun_format() {
   return {.name = "lingjun",
           .summary = "Alibaba Lingjun 2023 (Crux): gangs of training workers",
-          .layout = job_layout(),
+          .layout = {.columns = {"job_name", "status", "gmt_job_submitted", "gmt_job_running",
+                                 "gmt_job_stopped", "gmt_job_finished"}},
           .read = read_lingjun};
 }
 

@@ -4,8 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "workloads/formats/estimates.hpp"
-#include "workloads/formats/totals.hpp"
+#include "workloads/formats/format.hpp"
 
 namespace berth {
 namespace {
@@ -19,10 +18,6 @@ constexpr Cause kScheduledAfterDeletion{
 constexpr Cause kSharesOfSeveral{"shares_of_several_gpus",
                                  "the pod asks for a share of several GPUs, so it gets them whole"};
 
-TableLayout openb_layout() {
-  return {.columns = {"name", "cpu_milli", "memory_mib", "num_gpu", "gpu_milli"}};
-}
-
 Amount gpu_request(const Cell& count, const Cell& share, TraceBuilder& trace, const Place& place) {
   const std::int64_t devices = count.integer(0, kMaxInputAmount / kWholeGpu);
   const Amount of_each = share.integer(0, kWholeGpu);
@@ -32,17 +27,11 @@ Amount gpu_request(const Cell& count, const Cell& share, TraceBuilder& trace, co
 }
 
 void read_openb(const Reading& reading, TraceBuilder& trace) {
-  const Member& member = reading.only_member();
-  Table table(member, openb_layout());
-  const Column name = table.column("name");
-  const Column cpu = table.column("cpu_milli");
-  const Column memory = table.column("memory_mib");
-  const Column gpus = table.column("num_gpu");
-  const Column share = table.column("gpu_milli");
-  const Column models = table.optional_column("gpu_spec");
-  const Column qos = table.optional_column("qos");
-  const Column phase = table.optional_column("pod_phase");
-  const Column estimate = estimate_column(reading.source, table);
+  Table table = reading.table();
+  const auto [name, cpu, memory, gpus, share] =
+      table.columns("name", "cpu_milli", "memory_mib", "num_gpu", "gpu_milli");
+  const auto [models, qos, phase] = table.optional_columns("gpu_spec", "qos", "pod_phase");
+  const Column estimate = reading.estimate_column(table);
 
   const auto has = [&](const char* column) { return table.optional_column(column).position; };
   const bool has_times = has("creation_time") || has("scheduled_time") || has("deletion_time");
@@ -53,13 +42,13 @@ void read_openb(const Reading& reading, TraceBuilder& trace) {
   const Column scheduled = time_column("scheduled_time");
   const Column deletion = time_column("deletion_time");
   if (!has_times) {
-    trace.warn(member.name +
+    trace.warn(reading.only_member().name +
                ": the file has no times, so every pod is submitted at 0 and is never deleted");
   }
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());
-  while (table.next()) {
+  while (trace.next_row(table)) {
     Job job{.name = std::string(table[name].name()),
             .submit = has_times ? table[creation].time() : 0,
             .estimate = table[estimate].optional_time(),
@@ -91,7 +80,6 @@ void read_openb(const Reading& reading, TraceBuilder& trace) {
       trace.add_job_renaming(std::move(job), {&task, 1}, table.place());
     }
   }
-  trace.count_rows(table.rows_read());
 }
 
 }  // namespace
@@ -99,7 +87,7 @@ void read_openb(const Reading& reading, TraceBuilder& trace) {
 Format openb_format() {
   return {.name = "openb",
           .summary = "Alibaba openb v2023: pods that share GPUs",
-          .layout = openb_layout(),
+          .layout = {.columns = {"name", "cpu_milli", "memory_mib", "num_gpu", "gpu_milli"}},
           .read = read_openb};
 }
 

@@ -1,16 +1,16 @@
-// MIT SuperCloud: the job table of Slurm's database, in either of its two releases.
+// MIT SuperCloud: the job table of Slurm's database, in either of its two releases, and dcgm.csv.
+#include "workloads/formats/published/supercloud.hpp"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <limits>
 #include <map>
+#include <string>
 #include <utility>
 
-#include "workloads/formats/dcgm_table.hpp"
-#include "workloads/formats/estimates.hpp"
+#include "workloads/formats/format.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/published/device_mean.hpp"
-#include "workloads/formats/totals.hpp"
 
 namespace berth {
 namespace {
@@ -21,11 +21,6 @@ constexpr Cause kRoundedMemory{
     "memory_unknown", "the memory request was rounded beyond recovery, so the job asks for none"};
 constexpr Cause kUsageWithoutJob{"usage_without_job",
                                  "the measurement belongs to no job that was kept"};
-
-TableLayout supercloud_layout() {
-  return {.columns = {"id_job", "id_user", "cpus_req", "mem_req", "state", "time_submit",
-                      "time_start", "time_end", "tres_alloc", "tres_req"}};
-}
 
 std::string_view status_of(const Cell& cell) {
   constexpr std::array<std::string_view, 12> kStates{
@@ -134,7 +129,7 @@ void join_dcgm(const Member& member, TraceBuilder& trace) {
     DcgmDetail further;
   };
   std::map<JobId, Means> means;
-  while (table.next()) {
+  while (trace.next_row(table)) {
     const std::optional<JobId> job = table.job();
     if (!job) {
       trace.leave_out(kUsageWithoutJob, table.place());
@@ -146,7 +141,6 @@ void join_dcgm(const Member& member, TraceBuilder& trace) {
     for (std::size_t at = 0; at < further.size(); ++at)
       of_job.further.readings[at].add(table[further[at]].optional_measurement());
   }
-  trace.count_rows(table.rows_read());
   for (const auto& [job, of_job] : means) {
     trace.usage(job) = {.gpu_percent = of_job.busy.total(trace.workload(), job),
                         .peak_gpu_memory_gib = of_job.peak.total(trace.workload(), job)};
@@ -155,28 +149,20 @@ void join_dcgm(const Member& member, TraceBuilder& trace) {
 }
 
 void read_supercloud(const Reading& reading, TraceBuilder& trace) {
-  Table table(reading.only_member(), supercloud_layout());
-  const Column id = table.column("id_job");
-  const Column user = table.column("id_user");
-  const Column cpus = table.column("cpus_req");
-  const Column memory = table.column("mem_req");
-  const Column state = table.column("state");
-  const Column submit = table.column("time_submit");
-  const Column start = table.column("time_start");
-  const Column end = table.column("time_end");
-  const Column allocated = table.column("tres_alloc");
-  const Column requested = table.column("tres_req");
-  const Column limit = table.optional_column("timelimit");
-  const Column priority = table.optional_column("priority");
-  const Column type = table.optional_column("job_type");
-  const Column estimate = estimate_column(reading.source, table);
+  Table table = reading.table();
+  const auto [id, user, cpus, memory, state] =
+      table.columns("id_job", "id_user", "cpus_req", "mem_req", "state");
+  const auto [submit, start, end, allocated, requested] =
+      table.columns("time_submit", "time_start", "time_end", "tres_alloc", "tres_req");
+  const auto [limit, priority, type] = table.optional_columns("timelimit", "priority", "job_type");
+  const Column estimate = reading.estimate_column(table);
   const Member* dcgm =
       reading.source.wants_usage() && !reading.skips_usage ? find_dcgm(reading.input) : nullptr;
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());
   Time earliest = kMaxInputTime;
-  while (table.next()) {
+  while (trace.next_row(table)) {
     const bool was_given = !table[allocated].missing();
     const Tres tres = tres_of(table[was_given ? allocated : requested]);
     const Amount cpu = tres.cpu ? *tres.cpu : table[cpus].amount(kInCores);
@@ -196,30 +182,57 @@ void read_supercloud(const Reading& reading, TraceBuilder& trace) {
                          .gpu_model = workload.selectors.intern(was_given ? tres.gpu_model : "")},
             .role = workload.roles.intern(table[type].text()),
             .user = table[user].missing() ? kNoName : workload.users.intern(id_of(table[user])),
-            .priority = static_cast<std::int32_t>(
-                std::min<std::int64_t>(table[priority].optional_integer().value_or(0),
-                                       std::numeric_limits<std::int32_t>::max()))};
+            .priority = slurm_priority_in(table[priority])};
     // Slurm gives a job that is cancelled in the queue a start equal to its end.
     if (!was_given && job.recorded.start == job.recorded.end) job.recorded.start.reset();
 
-    totals::add_job(trace, std::move(job),
-                    {.cpu = cpu, .memory = mebibytes.value_or(0), .gpu = tres.gpu}, table.place(),
-                    totals::state_of(status));
+    trace.add_totals(std::move(job),
+                     Resources{.cpu = cpu, .memory = mebibytes.value_or(0), .gpu = tres.gpu},
+                     table.place(), state_of(status));
     earliest = std::min(earliest, submitted);
   }
-  trace.count_rows(table.rows_read());
   if (dcgm != nullptr) join_dcgm(*dcgm, trace);
 
   if (earliest >= kEarliestUnixTime) trace.start_at_first_submission();
 }
+
+TableLayout dcgm_layout() { return {.columns = {"id_job", "avgsmutilization_pct"}}; }
 
 }  // namespace
 
 Format supercloud_format() {
   return {.name = "supercloud",
           .summary = "MIT SuperCloud: the Slurm log of either release, with dcgm.csv",
-          .layout = supercloud_layout(),
+          .layout = {.columns = {"id_job", "id_user", "cpus_req", "mem_req", "state", "time_submit",
+                                 "time_start", "time_end", "tres_alloc", "tres_req"}},
           .read = read_supercloud};
+}
+
+const Member* find_dcgm(const Input& input) {
+  if (const Member* named = input.find("dcgm.csv")) return named;
+  const auto found = std::ranges::find_if(input.members(), [](const Member& member) {
+    return find_header(member, dcgm_layout()).lacking.empty();
+  });
+  return found != input.members().end() ? &*found : nullptr;
+}
+
+DcgmTable::DcgmTable(const Member& member, const Workload& log) : Table(member, dcgm_layout()) {
+  for (JobId id = 0; const Job& job : log.jobs()) {
+    // The runs of a requeued job are named ID, ID#2 and so on.
+    JobId& owner = jobs_.emplace(std::stoll(job.name), id).first->second;
+    if (log.statuses[job.recorded.status] == "COMPLETED") owner = id;
+    ++id;
+  }
+}
+
+std::optional<JobId> DcgmTable::job() const {
+  const auto found = jobs_.find((*this)[id_].integer());
+  return found != jobs_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<double> DcgmTable::peak_memory_gib() const {
+  const std::optional<double> bytes = (*this)[bytes_].optional_measurement();
+  return bytes ? std::optional(*bytes * kInBytes.scale / kGiB) : std::nullopt;
 }
 
 }  // namespace berth

@@ -1,5 +1,10 @@
 #include "workloads/formats/format.hpp"
 
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
 namespace berth {
 
 Format dlrm_format();
@@ -26,6 +31,24 @@ const std::vector<Format>& known_formats() {
       plain_format(),  // last, so that it loses to every other
   };
   return formats;
+}
+
+const Format& format_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Format& format : known_formats()) {
+    if (format.name == name) return format;
+    names.push_back(format.name);
+  }
+  throw InputError(fmt::format("unknown trace format {}, expected one of {}{}", in_quotes(name),
+                               list_of(names, names.size()), did_you_mean(name, names)));
+}
+
+void Reading::refuse_estimate_column(std::string_view file) const {
+  if (!source.estimate_column) return;
+  Place{file}.fail(fmt::format(
+      "cannot take estimates from column {}, since this format has no named columns; the estimator "
+      "'requested' uses time limits, where a trace has them",
+      in_quotes(*source.estimate_column)));
 }
 
 }  // namespace berth
