@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(berth VERSION 0.1.0 DESCRIPTION "A simulator of GPU-cluster scheduling" LANGUAGES CXX)
+project(berth VERSION 0.2.0 DESCRIPTION "A simulator of GPU-cluster scheduling" LANGUAGES CXX)
 
 option(BERTH_TESTS "Build the tests and the benchmarks" OFF)
 option(BERTH_MPI "Build the module that `mpirun berth sweep` loads, if MPI is found" ON)

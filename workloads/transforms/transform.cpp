@@ -42,7 +42,7 @@ void check(const Transforms& transforms) {
   const auto expect = [](bool holds, std::string_view key, double found, std::string_view wanted) {
     if (!holds) throw InputError(fmt::format("{}: found {}, expected {}", key, found, wanted));
   };
-  const auto& [from, to, filter, limit, sample, speed, rate, copies, gpu_sharing] = transforms;
+  const auto& [from_span, from, to, filter, limit, sample, speed, rate, copies, gpu_sharing] = transforms;
   if (from) expect(*from >= 0, "from", to_seconds(*from), "a time of 0 or more");
   if (to) expect(*to > from.value_or(0), "to", to_seconds(*to), "a time after 'from'");
   if (limit) expect(*limit > 0, "limit", static_cast<double>(*limit), "1 or more");
@@ -131,6 +131,13 @@ class Transformer {
     for (const Job& job : source_.jobs()) kept_.push_back({static_cast<JobId>(kept_.size()), job});
   }
 
+  void take_spans_as_durations() {
+    for (auto& [source, job] : kept_) {
+      const auto& [start, end] = std::tie(job.recorded.start, job.recorded.end);
+      if (job.duration && start && end) job.duration = std::max<Time>(*end - *start, 0);
+    }
+  }
+
   void window(Time from, std::optional<Time> to) {
     keep("outside_window", [&](const Kept& kept) {
       return kept.job.submit < from ? outlives(kept.job, from) : !to || kept.job.submit < *to;
@@ -150,6 +157,14 @@ class Transformer {
     }
     keep("filtered_out",
          [&](const Kept& kept) { return has_allowed_size(kept.job, filter, source_); });
+    if (!filter.first_date && !filter.last_date) return;
+    if (!origin_) {
+      throw InputError("filter.submitted: the trace has no dates; expected `window`, which takes times from its start");
+    }
+    keep("filtered_out", [&, origin = *origin_](const Kept& kept) {
+      const Time date = origin + kept.job.submit;
+      return date >= filter.first_date.value_or(date) && date <= filter.last_date.value_or(date);
+    });
   }
 
   void limit(std::int64_t count) {
@@ -279,6 +294,7 @@ bool is_identity(const Transforms& transforms) { return transforms == Transforms
 Trace transform(const Trace& trace, const Transforms& transforms, std::uint64_t seed) {
   check(transforms);
   Transformer transformer(trace, seed);
+  if (transforms.duration_from_span) transformer.take_spans_as_durations();
   transformer.window(transforms.from.value_or(0), transforms.to);
   transformer.filter(transforms.filter);
   if (transforms.limit) transformer.limit(*transforms.limit);

@@ -25,12 +25,15 @@ struct JobFilter {
   std::vector<std::string> apps{}, roles{}, users{}, groups{}, teams{}, statuses{};
   Bounds gpus{}, cpu{}, instances{};  // the job's totals, in GPUs, cores and instances
   std::optional<Time> min_duration{}, max_duration{};  // or a service's lifetime
+  std::optional<Time> first_date{}, last_date{};  // of the submission, as Trace::origin counts
 
   bool operator==(const JobFilter&) const = default;
 };
 
 // Applied in this order.
 struct Transforms {
+  // A batch job runs from its first recorded start to its last end, with the gaps between attempts.
+  bool duration_from_span = false;
   // Keeps the jobs submitted in [from, to), and moves `from` to time 0. Jobs that the record shows
   // alive at `from` become preexisting.
   std::optional<Time> from{}, to{};
