@@ -10,3 +10,5 @@ berth_embed(berth NAME shell_scripts FILES completion.bash)
 
 # Parsing arguments takes no time, and optimising CLI11 takes a lot.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Every allocation of a run comes through here.
+set_source_files_properties(large_pages.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

@@ -51,5 +51,5 @@ BERTH_PLUGIN(registry) {
                          {{.name = "cores_per_gpu", .preset = 12, .min = 0}});
   registry.add_queue_order("least-gpu-time", "the fewest GPU-hours first", gpu_time);
   registry.add_scheduler("round-robin", "batch jobs take turns", make_scheduler<RoundRobin>,
- {{.name = "quantum_seconds", .preset = 3600, .min = 1}});
+                         {{.name = "quantum_seconds", .preset = 3600, .min = 1}});
 }

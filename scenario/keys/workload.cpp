@@ -6,6 +6,7 @@
 
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "io/values/date.hpp"
 #include "scenario/keys/sections.hpp"
 #include "workloads/trace.hpp"
 
@@ -46,6 +47,18 @@ void declare_source(Keys& keys, WorkloadSpec& spec) {
   keys.one_of({"trace", "synthetic"});
 }
 
+void declare_date(Keys& keys, std::optional<Time>& field, Name name, Help help) {
+  std::optional<std::string> typed;
+  const Written written = keys.add(typed, text(name, help));
+  if (!typed) return;
+  const auto date = parse_date(*typed);
+  if (const Time* time = std::get_if<Time>(&date)) {
+    field = *time;
+  } else {
+    keys.refuse(written, expected(written, "a date such as 2017-10-01 or 2017-11-30 23:59:59"));
+  }
+}
+
 void declare_filter(Keys& keys, JobFilter& filter) {
   constexpr Help kNames = "the names to keep";
   keys.add(filter.apps, list("apps", kNames));
@@ -67,9 +80,16 @@ void declare_filter(Keys& keys, JobFilter& filter) {
     ends.add(filter.min_duration, time("min", "the least"));
     ends.add(filter.max_duration, time("max", "the most"));
   });
+  keys.nest(map("submitted", "by the dates of the trace"), [&](Keys& ends) {
+    declare_date(ends, filter.first_date, "from", "the first instant to keep");
+    declare_date(ends, filter.end_date, "to", "the first instant to leave out");
+  });
 }
 
 void declare_transforms(Keys& keys, Transforms& spec) {
+  keys.add(spec.duration_from_span,
+           flag("duration_from_span", "a job runs from its first recorded start to its last end",
+                false));
   keys.nest(map("window", "keeps the jobs of a part of the trace"), [&](Keys& window) {
     window.add(spec.from, time("from", "its start, which becomes time 0"));
     const Written to = window.add(spec.to, time("to", "its end"));

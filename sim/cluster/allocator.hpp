@@ -27,7 +27,8 @@ enum class Outcome : std::uint8_t {
 // What stands against an instance on a node that it was given.
 struct Refusal {
   NodeId node = 0;
-  std::optional<Reason> reason{};  // none if the node is closed
+  Reason reason = Reason::cpu;
+  bool is_closed = false;
 };
 
 struct PlacementResult {

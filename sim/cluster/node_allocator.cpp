@@ -198,8 +198,8 @@ class NodeAllocator final : public Allocator {
   std::optional<Refusal> refusal_on(NodeId node, const JobClass& job, const TaskPlan& task,
                                     NodeId neighbour) const {
     const Slot slot = layout_.slot_of(node);
-    if (cluster_.is_closed(slot)) return Refusal{node};
-    if (const auto reason = layout_.refusal(task.variant, slot)) return Refusal{node, reason};
+    if (cluster_.is_closed(slot)) return Refusal{.node = node, .is_closed = true};
+    if (const auto reason = layout_.refusal(task.variant, slot)) return Refusal{node, *reason};
     if (const Room room = cluster_.room(slot, task); room.instances <= 0)
       return Refusal{node, room.limit};
     if (!must_be_local_ || (job.app == kNoName && !job.is_gang())) return std::nullopt;

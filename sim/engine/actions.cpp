@@ -98,8 +98,8 @@ void Actions::start(JobId job, std::span<const NodeId> nodes) {
     problem = fmt::format(
         "on {}: {}",
         state_.fleet().pooled ? "the pool" : in_quotes(state_.fleet().nodes[refusal->node].name),
-        refusal->reason ? fmt::format("it is refused for {}", name_of(*refusal->reason))
-                        : "the node is closed");
+        refusal->is_closed ? "the node is closed"
+                           : fmt::format("it is refused for {}", name_of(refusal->reason)));
   }
   refuse(fmt::format("started the job {}, which does not fit {}", in_quotes(state_.job(job).name()),
                      problem));

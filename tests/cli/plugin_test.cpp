@@ -59,31 +59,46 @@ TEST_F(Plugins, AddAQueueOrder) {
 }
 
 TEST_F(Plugins, AddASchedulerWithStateAndParameters) {
-  ASSERT_EQ(berth("run s.yaml --out r --set 'scheduler={kind: round-robin, quantum_seconds: 6, restart_cost: 1s}' --set 'cluster.pools=[{count: 1, gpus: 1}]'").status, 0);
-  EXPECT_THAT(column("r/placements.csv", "start"), ::testing::ElementsAre("0", "12", "23", "6", "18"));
+  ASSERT_EQ(berth("run s.yaml --out r --set 'scheduler={kind: round-robin, quantum_seconds: 6, "
+                  "restart_cost: 1s}' --set 'cluster.pools=[{count: 1, gpus: 1}]'")
+                .status,
+            0);
+  EXPECT_THAT(column("r/placements.csv", "start"),
+              ::testing::ElementsAre("0", "12", "23", "6", "18"));
   EXPECT_THAT(column("r/jobs.csv", "end"), ::testing::ElementsAre("113", "23"));
   EXPECT_THAT(berth("explain r long").out, HasSubstr("Suspended  at 6 s by the scheduler"));
 }
 
 TEST_F(Plugins, ASchedulerMayChooseNodesAndSpeeds) {
-  ASSERT_EQ(berth("run s.yaml --out r --set scheduler.kind=last-node --set 'cluster.pools=[{name: slow, count: 1, gpus: 1, price: 0.5}, {name: fast, count: 1, gpus: 1, price: 4}]'").status, 0);
+  ASSERT_EQ(
+      berth("run s.yaml --out r --set scheduler.kind=last-node --set 'cluster.pools=[{name: slow, "
+            "count: 1, gpus: 1, price: 0.5}, {name: fast, count: 1, gpus: 1, price: 4}]'")
+          .status,
+      0);
   EXPECT_THAT(column("r/placements.csv", "node"), ::testing::ElementsAre("fast-0", "slow-0"));
   EXPECT_THAT(column("r/jobs.csv", "end"), ::testing::ElementsAre("25", "20"));
 }
 
 TEST_F(Plugins, InvalidDecisionsAreErrorsThatNameTheScheduler) {
   const std::string title = "the scheduler 'wrong' of the plugin 'hostile.so'";
-  for (int mistake = 0; const char* message :
-       {", at 0 s, started the job 'short', which does not fit anywhere", ", at 0 s, suspended the job 'long', which is waiting",
-        ", at 0 s, asked to be woken at 0 s", ", at 0 s, asked about job number 7", ", at 0 s, asked for node number 7",
-        " threw an exception: out of ideas"}) {
-    expect_refusal("run s.yaml --set 'cluster.pools=[{count: 1, gpus: 1}]' --set 'scheduler={kind: wrong, mistake: " + std::to_string(mistake++) + "}'", title + message);
+  for (int mistake = 0;
+       const char* message :
+       {", at 0 s, started the job 'short', which does not fit anywhere",
+        ", at 0 s, suspended the job 'long', which is waiting",
+        ", at 0 s, asked to be woken at 0 s", ", at 0 s, asked about job number 7",
+        ", at 0 s, asked for node number 7", " threw an exception: out of ideas"}) {
+    expect_refusal(
+        "run s.yaml --set 'cluster.pools=[{count: 1, gpus: 1}]' --set 'scheduler={kind: wrong, "
+        "mistake: " +
+            std::to_string(mistake++) + "}'",
+        title + message);
   }
 }
 
 TEST_F(Plugins, OneThatWasBuiltAgainstTheFirstReleaseGivesTheSameResults) {
   std::filesystem::copy(BERTH_RELEASED_PLUGIN, folder.path() / "released.so");
-  const std::string run = "run s.yaml --set 'scheduler={placement: keep-ratio, queue: least-gpu-time}' --out ";
+  const std::string run =
+      "run s.yaml --set 'scheduler={placement: keep-ratio, queue: least-gpu-time}' --out ";
   ASSERT_EQ(berth(run + "old --set plugins=released.so").status, 0);
   ASSERT_EQ(berth(run + "new").status, 0);
   EXPECT_EQ(read("old/placements.csv"), read("new/placements.csv"));

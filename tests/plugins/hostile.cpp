@@ -39,7 +39,8 @@ class Wrong final : public Scheduler {
   int mistake_;
 };
 
-// Reads all that it can: each job goes to the last node with a free GPU, at that node's price as its speed.
+// Reads all that it can: each job goes to the last node with a free GPU, at that node's price as
+// its speed.
 class LastNode final : public Scheduler {
  public:
   explicit LastNode(Values /*values*/) {}

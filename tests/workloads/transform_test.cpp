@@ -50,6 +50,20 @@ TEST(Transform, NothingAskedChangesNothing) {
   EXPECT_FALSE(is_identity({.filter = {.gpus = {.min = 1}}}));
 }
 
+TEST(Transform, KeepsTheJobsOfSomeDatesAndNoneFromBefore) {
+  const Transforms dated{
+      .filter = {.first_date = kDay + 20 * kSecond, .end_date = kDay + 200 * kSecond}};
+  EXPECT_EQ(names_of(transform(mixed(), dated, 1)), "queued new");
+  EXPECT_THROW(transform(many(), dated, 1), InputError);
+}
+
+TEST(Transform, TakesTheRecordedSpanAsTheDuration) {
+  const Trace trace =
+      trace_of("job,submit,start,end,duration,gpu\nretried,0,10,110,60,1\nplain,0,,,5,1\n");
+  EXPECT_THAT(lives_of(transform(trace, {.duration_from_span = true}, 1)),
+              ElementsAre("retried at 0 for 100", "plain at 0 for 5"));
+}
+
 TEST(Transform, WindowKeepsWhatWasAlive) {
   const Trace trace = transform(mixed(), {.from = 100 * kSecond, .to = 200 * kSecond}, 1);
   EXPECT_THAT(lives_of(trace), ElementsAre("running from before for 40", "old from before",

@@ -42,7 +42,8 @@ void check(const Transforms& transforms) {
   const auto expect = [](bool holds, std::string_view key, double found, std::string_view wanted) {
     if (!holds) throw InputError(fmt::format("{}: found {}, expected {}", key, found, wanted));
   };
-  const auto& [from_span, from, to, filter, limit, sample, speed, rate, copies, gpu_sharing] = transforms;
+  const auto& [from_span, from, to, filter, limit, sample, speed, rate, copies, gpu_sharing] =
+      transforms;
   if (from) expect(*from >= 0, "from", to_seconds(*from), "a time of 0 or more");
   if (to) expect(*to > from.value_or(0), "to", to_seconds(*to), "a time after 'from'");
   if (limit) expect(*limit > 0, "limit", static_cast<double>(*limit), "1 or more");
@@ -157,13 +158,15 @@ class Transformer {
     }
     keep("filtered_out",
          [&](const Kept& kept) { return has_allowed_size(kept.job, filter, source_); });
-    if (!filter.first_date && !filter.last_date) return;
+    if (!filter.first_date && !filter.end_date) return;
     if (!origin_) {
-      throw InputError("filter.submitted: the trace has no dates; expected `window`, which takes times from its start");
+      throw InputError(
+          "filter.submitted: the trace has no dates; expected `window`, which takes times from its "
+          "start");
     }
     keep("filtered_out", [&, origin = *origin_](const Kept& kept) {
       const Time date = origin + kept.job.submit;
-      return date >= filter.first_date.value_or(date) && date <= filter.last_date.value_or(date);
+      return date >= filter.first_date.value_or(date) && date < filter.end_date.value_or(kForever);
     });
   }
 

@@ -25,7 +25,7 @@ struct JobFilter {
   std::vector<std::string> apps{}, roles{}, users{}, groups{}, teams{}, statuses{};
   Bounds gpus{}, cpu{}, instances{};  // the job's totals, in GPUs, cores and instances
   std::optional<Time> min_duration{}, max_duration{};  // or a service's lifetime
-  std::optional<Time> first_date{}, last_date{};  // of the submission, as Trace::origin counts
+  std::optional<Time> first_date{}, end_date{};  // submitted in [first, end), by Trace::origin
 
   bool operator==(const JobFilter&) const = default;
 };
