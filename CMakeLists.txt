@@ -36,6 +36,7 @@ add_subdirectory(run)
 add_subdirectory(experiments)
 add_subdirectory(report)
 add_subdirectory(cli)
+add_subdirectory(library)
 add_subdirectory(mpi)
 
 include(cmake/Install.cmake)

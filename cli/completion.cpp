@@ -5,9 +5,9 @@
 
 #include "analysis/mining/short_names.hpp"
 #include "cli/arguments.hpp"
-#include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "embedded/shell_scripts.hpp"
+#include "run/backend.hpp"
 #include "scenario/editor_schema.hpp"
 #include "scenario/scenario.hpp"
 #include "workloads/datasets/datasets.hpp"

@@ -1,8 +1,8 @@
 #include "run/explain.hpp"
 
-#include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "report/run/run_text.hpp"
+#include "run/backend.hpp"
 
 namespace berth::cli {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "cli/memory.hpp"
 #include "report/experiments/plan.hpp"
 #include "report/folders.hpp"
+#include "run/backend.hpp"
 
 namespace berth::cli {
 namespace {

@@ -149,17 +149,13 @@ void rules(const Options& options) {
 
   const Findings findings = find(options, query, name, folder ? &*folder : nullptr);
   for (const std::string& warning : findings.warnings) print_warning(options, warning);
-  const std::string json = summarize(findings, top).to_json();
   std::string text = terminal_summary(findings, top);
   if (folder) {
-    folder->file("summary.json").append(json);
-    write_tables(findings, *folder);
     if (own.has("--itemsets")) write_itemsets(findings, *folder);
-    if (!options.no_report) add_report(*folder, findings_report(findings, top));
-    folder->commit();
+    write_findings(findings, top, *folder, !options.no_report);
     text += results_line(options, out);
   }
-  print_result(options, text, json);
+  print_result(options, text, summarize(findings, top).to_json());
 }
 
 }  // namespace

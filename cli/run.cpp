@@ -1,13 +1,12 @@
-#include "run/run.hpp"
-
 #include <utility>
 
-#include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "report/folders.hpp"
 #include "report/run/run_text.hpp"
+#include "run/backend.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
+#include "run/simulator.hpp"
 
 namespace berth::cli {
 namespace {
@@ -31,7 +30,7 @@ void run(const Options& options) {
     progress.show("Simulating");
   };
   progress.show("Simulating");
-  const Run done = run_scenario(std::move(scenario), std::move(trace), backend, warn);
+  const Run done = Simulator(std::move(scenario), std::move(trace), {backend, warn}).finish();
   progress.show("Writing the results");
   write_run(done, folder, {.with_report = !options.no_report, .in_parallel = options.jobs != 1});
   progress.show("");

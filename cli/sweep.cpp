@@ -10,10 +10,10 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
-#include "cli/backend.hpp"
 #include "cli/console.hpp"
 #include "cli/memory.hpp"
 #include "report/experiments/sweep.hpp"
+#include "run/backend.hpp"
 #include "scenario/scenario.hpp"
 
 namespace berth::cli {

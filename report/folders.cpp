@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "report/experiments/plan.hpp"
+#include "report/experiments/studies.hpp"
 #include "report/run/run_report.hpp"
 #include "run/results/run_summary.hpp"
 #include "run/results/tables.hpp"
@@ -39,6 +40,14 @@ void write_plan(const plan::Plan& plan, ResultFolder& folder, bool with_report) 
       .append(plan.replay.scenario.document.stored(plan.replay.provenance()));
   folder.file("summary.json").append(summarize(plan.replay).to_json());
   if (with_report) add_report(folder, plan_report(plan));
+  folder.commit();
+}
+
+void write_findings(const mining::Findings& findings, std::size_t top, ResultFolder& folder,
+                    bool with_report) {
+  folder.file("summary.json").append(summarize(findings, top).to_json());
+  write_tables(findings, folder);
+  if (with_report) add_report(folder, findings_report(findings, top));
   folder.commit();
 }
 

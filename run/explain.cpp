@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
-#include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
 #include "run/stored_run.hpp"
 #include "workloads/transforms/combine.hpp"
@@ -94,16 +93,18 @@ std::vector<std::string_view> ExplainedJob::victims() const {
 ExplainedJob explain_job(const fs::path& folder, const std::string& job, Backend backend,
                          const Warn& warn) {
   check_run_folder(folder);
-  Scenario scenario = load_scenario((folder / "scenario.yaml").string(), {});
-  auto trace = std::make_shared<const Trace>(load_trace(scenario.workload));
   // The run has already given its warnings.
-  const Warn silent = [](const std::string& /*line*/) {};
-  ExplainedJob explained{prepare_run(std::move(scenario), std::move(trace), silent)};
-  check_inputs(explained.run, folder);
-  explained.id = find_job(*explained.run.trace, job);
+  Simulator simulator(load_scenario((folder / "scenario.yaml").string(), {}), nullptr,
+                      {.backend = backend, .finds_warnings = false});
+  const Run& inputs = simulator.inputs();
+  check_inputs(inputs, folder);
+  const JobId id = find_job(*inputs.trace, job);
 
-  Explainer explainer(explained.id, explained.run.scenario.scheduler.rules);
-  simulate_run(explained.run, backend, silent, &explainer);
+  // The explainer keeps a reference, and finish() moves the run's own settings.
+  const SchedulerSettings settings = inputs.scenario.scheduler.rules;
+  Explainer explainer(id, settings);
+  simulator.observe(explainer);
+  ExplainedJob explained{std::move(simulator).finish(), id};
   explained.explanation =
       explainer.finish(explained.record().end.value_or(explained.run.result.end));
   forget_undone_starts(explained);

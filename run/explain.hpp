@@ -5,7 +5,7 @@
 #include <string>
 
 #include "analysis/explanation.hpp"
-#include "run/run.hpp"
+#include "run/simulator.hpp"
 #include "run/summary.hpp"
 
 namespace berth {

@@ -1,7 +1,6 @@
-// One simulation, from a scenario to its figures.
+// The inputs of one simulation and, once a Simulator has finished it, its results.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,25 +15,19 @@
 
 namespace berth {
 
-class Observer;
-
-using Warn = std::function<void(const std::string& line)>;
-using ShouldAbandon = std::function<bool(const State& state)>;
-
 struct Run {
   Scenario scenario{};
   std::shared_ptr<const Trace> trace{};
   std::shared_ptr<const Trace> source{};  // what `trace` was inflated from, if it was
   Fleet fleet{};
-  std::vector<NodeId> shuffled_nodes{};  // if a published stream has drawn their order
-  std::string others_sha256{};           // of the scenario's other inputs, joined by bars
-  std::string nodes_sha256{};            // empty unless the fleet is from a file
-  std::shared_ptr<const Workload>
-      placed{};                            // the trace's jobs, cut to the fleet's nodes if need be
-  std::vector<NodeChange> node_changes{};  // in order of time
-  std::vector<Time> latency{};             // by job; empty if it is off
-  bool measures_rewrites = true;  // which takes a second simulation, if the trace has a cure
-  bool is_abandoned = false;
+  std::vector<NodeId> shuffled_nodes{};      // if a published stream has drawn their order
+  std::string others_sha256{};               // of the scenario's other inputs, joined by bars
+  std::string nodes_sha256{};                // empty unless the fleet is from a file
+  std::shared_ptr<const Workload> placed{};  // the jobs, cut to the nodes if need be
+  std::vector<NodeChange> node_changes{};    // in order of time
+  std::vector<Time> latency{};               // by job; empty if it is off
+
+  // The results.
   RunResult result{};
   RunFigures figures{};
   std::optional<InflationCurve> inflation{};
@@ -55,15 +48,5 @@ struct Run {
   // What a reader of its figures must know, such as that the data is synthetic.
   std::vector<std::string> caveats() const;
 };
-
-// Each warning goes to `warn` as soon as it is known. Throws InputError.
-Run run_scenario(Scenario scenario, std::shared_ptr<const Trace> trace, Backend backend,
-                 const Warn& warn);
-
-// Its two halves. `observer` may be null, and so may `warn`, which spares the search for warnings.
-// A run that is abandoned has no figures.
-Run prepare_run(Scenario scenario, std::shared_ptr<const Trace> trace, const Warn& warn);
-void simulate_run(Run& run, Backend backend, const Warn& warn, Observer* observer,
-                  const ShouldAbandon& should_abandon = {});
 
 }  // namespace berth

@@ -105,6 +105,17 @@ Key workload_schema() {
   return schema;
 }
 
+Draft parse_draft(const std::string& name, const ScenarioText& source) {
+  const auto& [text, folder] = source;
+  Draft draft{.folder = folder};
+  draft.root = parse_yaml(text, std::make_shared<SettingSource>(SettingSource{name, {folder}}),
+                          draft.problems)
+                   .value_or(Setting{});
+  draft.problems.throw_if_any();
+  if (draft.root.kind == Setting::Kind::scalar) throw not_a_scenario(name, "text without keys");
+  return draft;
+}
+
 }  // namespace
 
 std::vector<fs::path> WorkloadSpec::files() const {
@@ -127,16 +138,7 @@ std::vector<fs::path> Scenario::inputs() const {
   return all;
 }
 
-Draft read_draft(const std::string& name) {
-  const auto [text, folder] = find_scenario(name);
-  Draft draft{.folder = folder};
-  draft.root = parse_yaml(text, std::make_shared<SettingSource>(SettingSource{name, {folder}}),
-                          draft.problems)
-                   .value_or(Setting{});
-  draft.problems.throw_if_any();
-  if (draft.root.kind == Setting::Kind::scalar) throw not_a_scenario(name, "text without keys");
-  return draft;
-}
+Draft read_draft(const std::string& name) { return parse_draft(name, find_scenario(name)); }
 
 Scenario settle(Setting root, Problems& problems, const Key& schema) {
   const bool has_sweep = root.erase("sweep") > 0;
@@ -163,6 +165,10 @@ Scenario load_scenario(const std::string& name, std::span<const std::string> ove
   Scenario scenario = finish(read_draft(name), overrides, scenario_schema());
   scenario.name = result_name(name);
   return scenario;
+}
+
+Scenario parse_scenario(const std::string& text, std::span<const std::string> overrides) {
+  return finish(parse_draft("scenario", {text, ""}), overrides, scenario_schema());
 }
 
 WorkloadSpec load_workload_of(const std::string& name, std::span<const std::string> overrides) {

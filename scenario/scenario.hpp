@@ -161,6 +161,9 @@ struct Scenario {
 // Throws an InputError that lists every problem.
 Scenario load_scenario(const std::string& name, std::span<const std::string> overrides);
 
+// Likewise from YAML text, whose paths are relative to the current folder.
+Scenario parse_scenario(const std::string& text, std::span<const std::string> overrides);
+
 // For commands that need no fleet: the workload of a scenario, or the one that a key and its value
 // describe. `overrides` may set `seed` and keys under `workload`.
 WorkloadSpec load_workload_of(const std::string& name, std::span<const std::string> overrides);

@@ -58,7 +58,7 @@ if(BERTH_SANITIZE STREQUAL "fuzzer")
 endif()
 
 find_package(nlohmann_json REQUIRED)
-berth_tests(cli nlohmann_json::nlohmann_json)
+berth_tests(cli berth::berth nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE BERTH_PROGRAM="$<TARGET_FILE:berth>")
 add_dependencies(cli_tests berth example_plugin hostile_plugin released_plugin)
 
@@ -73,9 +73,21 @@ foreach(plugin IN ITEMS example hostile released)
   target_compile_definitions(cli_tests PRIVATE BERTH_${name}_PLUGIN="$<TARGET_FILE:${plugin}_plugin>")
 endforeach()
 add_test(NAME Plugins.TheExampleBuildsAgainstAnInstalledBerth
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DEXAMPLE=plugin
           -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/out_of_tree -P ${CMAKE_CURRENT_SOURCE_DIR}/plugins/out_of_tree.cmake)
 set_tests_properties(Plugins.TheExampleBuildsAgainstAnInstalledBerth PROPERTIES RESOURCE_LOCK install)
+
+add_executable(example_library ../examples/library/example.cpp)
+target_link_libraries(example_library PRIVATE berth::berth)
+# A sanitised library can be loaded only by a sanitised program.
+if(NOT BERTH_SANITIZE)
+  add_test(NAME Library.TheExampleBuildsAgainstAnInstalledBerth
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DEXAMPLE=library
+            -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/library_out_of_tree
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/plugins/out_of_tree.cmake)
+  set_tests_properties(Library.TheExampleBuildsAgainstAnInstalledBerth PROPERTIES RESOURCE_LOCK install
+    PASS_REGULAR_EXPRESSION "week 3: [1-9][0-9]* running.* waited longest: [1-9]")
+endif()
 
 if(TARGET berth_mpi AND MPIEXEC_EXECUTABLE)
   set(mpirun ${MPIEXEC_EXECUTABLE})

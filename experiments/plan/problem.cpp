@@ -10,6 +10,7 @@
 #include "experiments/plan/readings.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
+#include "run/simulator.hpp"
 
 namespace berth::plan {
 namespace {
@@ -120,8 +121,9 @@ void take_subjects(Problem& problem, const std::shared_ptr<const Trace>& first) 
     problem.subjects.push_back(
         seed > 0 && trace == first
             ? problem.subjects.front()
-            : std::make_shared<const Subject>(
-                  subject_of(prepare_run(as_written(problem, seed), trace, {}), problem)));
+            : std::make_shared<const Subject>(subject_of(
+                  Simulator(as_written(problem, seed), trace, {.finds_warnings = false}).inputs(),
+                  problem)));
   }
   survey(problem);
 }
@@ -145,7 +147,9 @@ Problem pose(const Spec& spec, Backend backend) {
                                   ? std::make_shared<const Trace>(load_source(workload))
                                   : problem.sources.front());
   }
-  const Run probe = run_scenario(as_written(problem, 0), trace_for(problem, 0), backend, {});
+  const Run probe = Simulator(as_written(problem, 0), trace_for(problem, 0),
+                              {.backend = backend, .finds_warnings = false})
+                        .finish();
   problem.targets = read_targets(spec.targets, numbers_of(summarize(probe)));
   take_subjects(problem, probe.trace);
   return problem;

@@ -3,18 +3,21 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "run/simulator.hpp"
 #include "sim/engine/state.hpp"
 
 namespace berth::plan {
 namespace {
 
-void lose_rack(Run& run, const RackLoss& loss) {
+std::vector<NodeChange> changes_with(const Run& run, const RackLoss& loss) {
+  std::vector<NodeChange> changes = run.node_changes;
   for (NodeId node = 0; node < run.fleet.nodes.size(); ++node) {
     if (const auto& location = run.fleet.nodes[node].location;
         location && location->rack == loss.rack)
-      run.node_changes.push_back({loss.instant, node, NodeChange::Kind::fail});
+      changes.push_back({loss.instant, node, NodeChange::Kind::fail});
   }
-  std::ranges::stable_sort(run.node_changes, {}, &NodeChange::time);
+  std::ranges::stable_sort(changes, {}, &NodeChange::time);
+  return changes;
 }
 
 bool is_about_rewrites(const Target& target) {
@@ -52,23 +55,26 @@ Trial run_trial(const Problem& problem, const Counts& counts, const Case& circum
                 Depth depth) {
   const Subject& subject = *problem.subjects[circumstances.seed];
   Watch watch(subject.trace->workload, subject.arrivals, subject.allowances);
-  const ShouldAbandon must_fail = [&](const State& state) {
-    return watch.must_fail(state.now(), state.records());
-  };
-  // The run keeps its warnings.
-  const Warn warn = depth == Depth::with_warnings ? [](const std::string&) {} : Warn();
+  const bool is_thorough = depth == Depth::with_warnings;
   Trial trial;
+  bool is_abandoned = false;
   try {
-    trial.run = prepare_run(problem.scenario(circumstances.seed, counts), subject.trace, warn);
-    if (circumstances.loss) lose_rack(trial.run, *circumstances.loss);
-    trial.run.measures_rewrites =
-        depth == Depth::with_warnings || std::ranges::any_of(problem.targets, is_about_rewrites);
-    simulate_run(trial.run, problem.backend, warn, nullptr,
-                 depth == Depth::until_failure ? must_fail : ShouldAbandon());
+    Simulator simulator(
+        problem.scenario(circumstances.seed, counts), subject.trace,
+        {.backend = problem.backend,
+         .finds_warnings = is_thorough,
+         .measures_rewrites =
+             is_thorough || std::ranges::any_of(problem.targets, is_about_rewrites)});
+    if (circumstances.loss)
+      simulator.replace_node_changes(changes_with(simulator.inputs(), *circumstances.loss));
+    const State& state = simulator.state();
+    while (depth == Depth::until_failure && !is_abandoned && simulator.step())
+      is_abandoned = watch.must_fail(state.now(), state.records());
+    if (!is_abandoned) trial.run = std::move(simulator).finish();
   } catch (const InputError& error) {
     return {{.can_run = false, .short_of = PoolSet(counts.size())}, error.what()};
   }
-  if (trial.run.is_abandoned) {
+  if (is_abandoned) {
     trial.violating_jobs.assign(watch.late_jobs().begin(), watch.late_jobs().end());
   } else {
     read_run(trial, problem, circumstances);

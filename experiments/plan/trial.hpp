@@ -38,7 +38,7 @@ struct Trial {
   Outcome outcome{};
   std::string error{};  // if it could not be run
 
-  Run run{};
+  Run run{};                            // empty if it was abandoned
   std::vector<Reading> readings{};      // by target; none if the run was abandoned
   std::optional<std::size_t> missed{};  // the target that tells most about the failure
   std::vector<JobId> violating_jobs{};  // its jobs or, if there is none, those not placed again

@@ -8,7 +8,7 @@
 #include "experiments/sweep/shared_traces.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
-#include "run/run.hpp"
+#include "run/simulator.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -35,8 +35,7 @@ Record record_of(std::size_t number, const ScenarioOf& scenario_of, Fingerprints
     Scenario scenario = scenario_of(number);
     record.fingerprint = fingerprints.of(scenario);
     auto trace = traces.load(scenario.workload);
-    const Run run =
-        run_scenario(std::move(scenario), std::move(trace), backend, [](const std::string&) {});
+    const Run run = Simulator(std::move(scenario), std::move(trace), {backend}).finish();
     fingerprints.check_unchanged(run.scenario);
     record.warnings = pack(run.warnings);
     record.caveats = pack(run.caveats());

@@ -35,12 +35,8 @@ bool uses_more_than_it_asks(const Trace& trace, JobId job) {
 
 }  // namespace
 
-RewriteFigures measure_rewrites(const Run& run, Backend backend) {
+RewriteFigures measure_rewrites(const Run& original, const Run& run) {
   const RewriteLog& rewrite_log = *run.trace->rewrite_log;
-  Run original = prepare_run(run.scenario, rewrite_log.before, {});
-  original.node_changes = run.node_changes;  // a plan adds the loss of a rack to the scenario's
-  simulate_run(original, backend, {}, nullptr);
-
   RewriteFigures figures{outcome_of(original, rewrite_log), outcome_of(run, rewrite_log)};
   const Time horizon = horizon_of(run.result);
   const auto gpus_of = [](const Workload& workload, JobId job) {

@@ -5,7 +5,7 @@
 
 namespace berth {
 
-// For a finished run whose trace has a rewrite log. Takes a second simulation.
-RewriteFigures measure_rewrites(const Run& run, Backend backend);
+// Both are finished, and `original` has the jobs of `run` as they were before its rewrites.
+RewriteFigures measure_rewrites(const Run& original, const Run& run);
 
 }  // namespace berth

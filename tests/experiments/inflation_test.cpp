@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "run/inputs.hpp"
-#include "run/run.hpp"
+#include "run/simulator.hpp"
 #include "tests/support/files.hpp"
 #include "workloads/datasets/datasets.hpp"
 
@@ -17,10 +17,7 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 berth::Run run_of(const std::string& name, const std::vector<std::string>& overrides) {
-  Scenario scenario = load_scenario(name, overrides);
-  auto trace = std::make_shared<const Trace>(load_trace(scenario.workload));
-  return run_scenario(std::move(scenario), std::move(trace), Backend::simd,
-                      [](const std::string&) {});
+  return Simulator(load_scenario(name, overrides)).finish();
 }
 
 class Inflation : public ::testing::Test {
@@ -65,8 +62,7 @@ TEST_F(Inflation, EachOfferKeepsWhatWasMeasuredOfItsOriginal) {
   Trace trace = load_trace(scenario.workload);
   for (int job = 0; job < 10; ++job) trace.details.push_back({.attempts = job + 1});
   const berth::Run done =
-      run_scenario(std::move(scenario), std::make_shared<const Trace>(std::move(trace)),
-                   Backend::simd, [](const std::string&) {});
+      Simulator(std::move(scenario), std::make_shared<const Trace>(std::move(trace))).finish();
   const std::vector<std::string> names = names_in(done);
   std::vector<Detail> details = done.trace->details;
   details.resize(names.size());

@@ -17,6 +17,7 @@
 #include "report/run/run_report.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
+#include "run/simulator.hpp"
 #include "scenario/plan/spec.hpp"
 #include "scenario/quantity.hpp"
 #include "scenario/sweep/grid.hpp"
@@ -167,9 +168,7 @@ bool replay(std::string_view input) {
   return accepts([&] {
     Scenario read = load_scenario(folder.path() / "scenario.yaml", {});
     if (!is_small(read, folder.path())) return;
-    auto jobs = std::make_shared<const Trace>(load_trace(read.workload));
-    const Run run =
-        run_scenario(std::move(read), std::move(jobs), Backend::simd, [](const std::string&) {});
+    const Run run = Simulator(std::move(read)).finish();
     summarize(run).to_json();
     report::render(run_report(run));
   });

@@ -11,8 +11,8 @@ class Install(Scratch):
         program = prefix / "bin/berth"
         self.assertEqual(self.call(program, "run", "failures", "--json").stdout,
                          self.berth("run", "failures", "--json").stdout)
-        self.assertEqual([str(path.relative_to(prefix)) for path in prefix.rglob("*.hpp")],
-                         ["include/berth/plugin.hpp"])
+        self.assertEqual(sorted(str(path.relative_to(prefix)) for path in prefix.rglob("*.hpp")),
+                         ["include/berth/plugin.hpp", "include/berth/simulator.hpp"])
         self.assertEqual(json.loads((prefix / "share/berth/scenario.schema.json").read_text()),
                          json.loads(self.berth("schema").stdout))
         self.assertEqual((prefix / "share/bash-completion/completions/berth").read_text(),

@@ -1,4 +1,4 @@
-#include "cli/backend.hpp"
+#include "run/backend.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cuda/backend.hpp"
 
-namespace berth::cli {
+namespace berth {
 
 Backend backend_named(std::string_view name) {
   if (name == "auto") return Backend::automatic;
@@ -20,4 +20,4 @@ Backend backend_named(std::string_view name) {
                                in_quotes(name), did_you_mean(name, kBackendNames)));
 }
 
-}  // namespace berth::cli
+}  // namespace berth
