@@ -1,16 +1,40 @@
-// Statistics of a sample of times. Percentiles are nearest-rank.
+// Statistics of samples, and of whole numbers that change at instants.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "analysis/step_curve.hpp"
 #include "base/units.hpp"
 
 namespace berth {
 
-// In seconds. With a count of 0, the rest mean nothing.
+// None if there is no whole.
+std::optional<double> ratio_of(auto part, auto whole) {
+  if (whole <= 0) return std::nullopt;
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+struct Step {
+  Time time = 0;
+  std::int64_t value = 0;
+
+  bool operator==(const Step&) const = default;
+};
+
+// In order of time. Each value holds until the next step; before the first, it is 0.
+using StepCurve = std::vector<Step>;
+
+// How many have begun and not ended, after all that happens at each instant.
+StepCurve count_over_time(std::vector<Time> begins, std::vector<Time> ends);
+
+std::int64_t peak_of(const StepCurve& curve);
+
+// The mean of |a - b| over time, from 0 to the last step of either.
+double mean_gap(const StepCurve& a, const StepCurve& b);
+
+// In seconds, with nearest-rank percentiles. With a count of 0, the rest mean nothing.
 struct TimeStats {
   std::int64_t count = 0;
   double mean = 0;
@@ -29,5 +53,15 @@ StepCurve cumulative_counts(std::vector<Time> sample);
 // The Kolmogorov-Smirnov distance: the largest gap between two CDFs, from 0 to 1. Takes the results
 // of cumulative_counts(); none if either is empty.
 std::optional<double> ks_distance(const StepCurve& a, const StepCurve& b);
+
+// The mean of a few independent trials, and how sure it is.
+struct Estimate {
+  std::int64_t trials = 0;
+  std::optional<double> mean{};    // if there is a trial
+  std::optional<double> margin{};  // half of the 95% confidence interval; if there are two
+};
+
+// By Student's t. Values that are NaN are no trials.
+Estimate estimate_mean(std::span<const double> values);
 
 }  // namespace berth

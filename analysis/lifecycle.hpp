@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/step_curve.hpp"
+#include "analysis/distribution.hpp"
 #include "sim/model/result.hpp"
 
 namespace berth {

@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "analysis/mining/short_names.hpp"
+#include "analysis/mining/job_items.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "embedded/shell_scripts.hpp"

@@ -4,7 +4,7 @@
 #include "base/error.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
-#include "experiments/plan/no_fleet.hpp"
+#include "experiments/plan/plan.hpp"
 
 int main(int argc, char** argv) {
   using namespace berth::cli;

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/mining/short_names.hpp"
+#include "analysis/mining/job_items.hpp"
 #include "base/error.hpp"
 #include "base/pieces.hpp"
 #include "base/text.hpp"

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/explainer.hpp"
+#include "analysis/run/explainer.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"

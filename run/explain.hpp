@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "analysis/explanation.hpp"
+#include "analysis/run/explainer.hpp"
 #include "run/simulator.hpp"
 #include "run/summary.hpp"
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/inflation.hpp"
-#include "analysis/run_figures.hpp"
+#include "analysis/run/figures.hpp"
+#include "analysis/run/inflation.hpp"
 #include "policies/registry.hpp"
 #include "run/results/topics.hpp"
 #include "scenario/scenario.hpp"

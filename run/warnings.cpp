@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/overload.hpp"
+#include "analysis/trace/demand.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "policies/placement/reserve_and_pack.hpp"

@@ -8,7 +8,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analysis/mining/prediction.hpp"
+#include "analysis/distribution.hpp"
+#include "analysis/mining/job_items.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -19,7 +20,69 @@
 namespace berth {
 namespace {
 
-using mining::Prediction;
+// Over the later jobs for which it is known whether they have the keyword.
+struct Tally {
+  std::int64_t judged = 0;
+  std::int64_t with_keyword = 0;
+  std::int64_t matched = 0;
+  std::int64_t right = 0;  // matched, and with the keyword
+
+  void note(bool is_match, std::optional<bool> has_keyword) {
+    if (!has_keyword) return;
+    ++judged;
+    with_keyword += *has_keyword ? 1 : 0;
+    matched += is_match ? 1 : 0;
+    right += is_match && *has_keyword ? 1 : 0;
+  }
+
+  std::optional<double> precision() const { return ratio_of(right, matched); }
+  std::optional<double> recall() const { return ratio_of(right, with_keyword); }
+  std::optional<double> base_rate() const { return ratio_of(with_keyword, judged); }
+};
+
+// Rules that were mined on the earlier part of a trace, and tried on the later part.
+struct Prediction {
+  std::string keyword{};  // as an item
+  bool is_about_gpus = false;
+  std::int64_t mined_jobs = 0;
+  std::int64_t later_jobs = 0;
+  std::vector<TriedRule> rules{};  // by falling lift
+  // The later jobs that meet a rule; by name, since a window renumbers the jobs.
+  std::unordered_set<std::string_view> matches{};
+  Tally tally{};  // of all rules together
+};
+
+bool is_later(const Job& job, Time split) { return !job.preexisting && job.submit >= split; }
+
+Prediction try_rules(const mining::JobItems& items, const mining::RuleSet& set,
+                     std::span<const Job> jobs, std::span<const JobId> later) {
+  Prediction result{.keyword = set.names[items.keyword],
+                    .is_about_gpus = items.encoding_of(items.keyword).feature == mining::kGpuUse,
+                    .mined_jobs = set.transactions(),
+                    .later_jobs = std::ssize(later)};
+  std::vector<bool> meets_any(jobs.size());
+  for (const mining::Rule& rule : set.kept) {
+    if (rule.kind != mining::Kind::cause ||
+        set.itemsets[rule.consequent].rest != mining::kEmptyItemset)
+      continue;
+    const std::vector<mining::Item> needed = items_of(set.itemsets, rule.antecedent);
+    Tally tally;
+    for (const JobId job : later) {
+      const bool is_match =
+          std::ranges::all_of(needed, [&](auto item) { return items.has(job, item) == true; });
+      tally.note(is_match, items.has(job, items.keyword));
+      if (is_match) meets_any[job] = true;
+    }
+    result.rules.push_back({fmt::format("{}", fmt::join(set.names_in(rule.antecedent), ", ")),
+                            set.support(rule), set.confidence(rule), set.lift(rule), tally.matched,
+                            tally.precision()});
+  }
+  for (const JobId job : later) {
+    result.tally.note(meets_any[job], items.has(job, items.keyword));
+    if (meets_any[job]) result.matches.insert(jobs[job].name);
+  }
+  return result;
+}
 
 std::string label_of(std::string pool, bool is_inside) {
   std::ranges::replace(pool, '|', '/');  // which would part one label from the next
@@ -49,8 +112,30 @@ std::string with_keys(std::string message) {
   return message;
 }
 
-Prediction prediction_for(const Trace& trace, Time split, const DivertRule& rule) try {
-  return mining::predict(trace, split, rule.keyword, rule.thresholds, rule.features);
+// Learns only from the jobs that had ended by `split`, and only rules that lead from items known
+// at submission to the keyword alone.
+Prediction predict(const Trace& trace, Time split, const DivertRule& rule) try {
+  const std::span<const Job> jobs = trace.workload.jobs();
+  std::vector<JobId> earlier;
+  std::vector<JobId> later;
+  for (JobId id = 0; id < jobs.size(); ++id) {
+    if (is_later(jobs[id], split)) {
+      later.push_back(id);
+    } else if (const auto end = recorded_end(jobs[id]); end && *end <= split) {
+      earlier.push_back(id);
+    }
+  }
+  if (earlier.empty() || later.empty()) {
+    throw InputError(fmt::format(
+        "found {} jobs that end by the split at {} s and {} that are submitted from then on, "
+        "expected some of each",
+        earlier.size(), to_seconds(split), later.size()));
+  }
+  mining::FeatureOptions options = rule.features;
+  options.only_at_submission = true;
+  const mining::JobItems items = items_of_jobs(trace, std::move(earlier), rule.keyword, options);
+  return try_rules(items, mine_rules(items.transactions, items.keyword, rule.thresholds), jobs,
+                   later);
 } catch (const mining::TooMany& excess) {
   throw InputError(fmt::format(
       "divert: the thresholds give {}; raise min_support or lower max_items", excess.what()));
@@ -72,17 +157,12 @@ std::vector<NodeType> nodes_of(const std::string& pool, std::span<const NodeType
 
 class Diverter {
  public:
-  Diverter(const DivertRule& rule, std::vector<NodeType> pool, const Trace& whole,
-           const Prediction& prediction, Time split)
+  Diverter(const DivertRule& rule, std::vector<NodeType> pool, const Prediction& prediction,
+           Time split)
       : rule_(rule),
-        needs_gpu_(prediction.is_about_gpus),
+        prediction_(prediction),
         split_(rule.replays_all ? split : 0),
-        nodes_(std::move(pool)) {
-    const std::span<const Job> jobs = whole.workload.jobs();
-    for (JobId id = 0; id < jobs.size(); ++id) {
-      if (prediction.matches[id]) matches_.insert(jobs[id].name);
-    }
-  }
+        nodes_(std::move(pool)) {}
 
   std::optional<std::string_view> operator()(JobRequest& requested, Workload& names) const {
     const std::optional<std::string_view> why_not = change(requested, names);
@@ -105,9 +185,9 @@ class Diverter {
   }
 
   std::optional<std::string_view> change(JobRequest& requested, const Workload& names) const {
-    if (!mining::is_later(requested.job, split_)) return "before_the_split";
-    if (!matches_.contains(requested.job.name)) return "meets_no_rule";
-    if (!asks_for_gpus(requested) && (needs_gpu_ || !rule_.pool)) return "no_gpu";
+    if (!is_later(requested.job, split_)) return "before_the_split";
+    if (!prediction_.matches.contains(requested.job.name)) return "meets_no_rule";
+    if (!asks_for_gpus(requested) && (prediction_.is_about_gpus || !rule_.pool)) return "no_gpu";
     JobRequest changed = requested;
     const bool has_shrunk = rule_.share && shrink(changed, *rule_.share);
     if (!rule_.pool && !has_shrunk) return "share_is_no_larger";
@@ -150,10 +230,9 @@ class Diverter {
   }
 
   const DivertRule& rule_;
-  bool needs_gpu_;
+  const Prediction& prediction_;
   Time split_;  // on the clock of the trace that is replayed
   std::vector<NodeType> nodes_;
-  std::unordered_set<std::string_view> matches_;  // by name, since a window renumbers the jobs
 };
 
 std::string describe(const DivertRule& rule, const Prediction& prediction) {
@@ -171,7 +250,7 @@ std::string percent_text(std::optional<double> share) {
 }
 
 Rewrite rewrite_of(const DivertRule& rule, const Prediction& prediction, Time split) {
-  const mining::Score& score = prediction.score;
+  const Tally& score = prediction.tally;
   Rewrite rewrite{
       .key = "divert",
       .description = describe(rule, prediction),
@@ -192,11 +271,8 @@ Rewrite rewrite_of(const DivertRule& rule, const Prediction& prediction, Time sp
                       counted(score.judged, "later job"), percent_text(score.precision()),
                       percent_text(score.recall()), percent_text(score.base_rate()))}};
   constexpr std::size_t kMaxShown = 50;
-  for (const mining::Predictor& one : prediction.rules) {
-    if (rewrite.rules.size() == kMaxShown) break;
-    rewrite.rules.push_back({one.antecedent, one.support, one.confidence, one.lift,
-                             one.score.matched, one.score.precision()});
-  }
+  rewrite.rules = prediction.rules;
+  rewrite.rules.resize(std::min(rewrite.rules.size(), kMaxShown));
   return rewrite;
 }
 
@@ -206,8 +282,8 @@ Trace divert(const Trace& trace, const DivertRule& rule, std::span<const NodeTyp
              std::optional<Amount> gpu_memory) {
   std::vector<NodeType> pool = rule.pool ? nodes_of(*rule.pool, fleet) : std::vector<NodeType>();
   const Time split = split_time(trace.workload, rule);
-  const Prediction prediction = prediction_for(trace, split, rule);
-  const Diverter diverter(rule, std::move(pool), trace, prediction, split);
+  const Prediction prediction = predict(trace, split, rule);
+  const Diverter diverter(rule, std::move(pool), prediction, split);
   std::optional<Trace> later;
   if (!rule.replays_all) later = transform(trace, {.from = split}, 0);
   Trace result = rewrite_requests(later ? *later : trace, rewrite_of(rule, prediction, split),

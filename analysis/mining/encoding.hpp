@@ -32,9 +32,8 @@ struct Encoding {
 
   std::string feature{};
   std::string_view unit{};
-  std::vector<ItemFacts> items{};  // a number's bins rise, after the special ones
-  std::vector<std::int32_t>
-      item_of{};  // by job of the trace: a place in `items`, or one of the above
+  std::vector<ItemFacts> items{};       // a number's bins rise, after the special ones
+  std::vector<std::int32_t> item_of{};  // by job: a place in `items`, or one of the above
 };
 
 // Where each bin but the first begins. Equal values share a bin, so some edges may coincide, and

@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include "analysis/mining/ratio.hpp"
-#include "analysis/mining/short_names.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "workloads/usage/usage.hpp"

@@ -1,6 +1,7 @@
 // A trace as transactions, one for each job.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -9,6 +10,15 @@
 #include "analysis/mining/encoding.hpp"
 
 namespace berth::mining {
+
+// The keywords that mean the same in every trace.
+inline constexpr std::string_view kIdleKeyword = "idle";
+inline constexpr std::string_view kFailedKeyword = "failed";
+inline constexpr std::string_view kKilledKeyword = "killed";
+inline constexpr std::string_view kLongWaitKeyword = "long-wait";
+
+inline constexpr std::array kShortKeywords{kIdleKeyword, kFailedKeyword, kKilledKeyword,
+                                           kLongWaitKeyword};
 
 struct JobItems {
   struct Source {

@@ -33,8 +33,9 @@ class Subsets {
     }
   }
 
-  // The bits of a position say which items that subset has. Valid until the next call.
-  std::span<const ItemsetId> of(ItemsetId itemset) {
+  // All but the empty one and the whole, valid until the next call. The bits of a position, counted
+  // from 1, say which items that subset has.
+  std::span<const ItemsetId> proper(ItemsetId itemset) {
     items_.clear();
     for (; itemset != kEmptyItemset; itemset = itemsets_[itemset].rest)
       items_.push_back(itemsets_[itemset].item);
@@ -44,13 +45,7 @@ class Subsets {
       for (std::size_t at = 0; at < without; ++at)
         subsets_.push_back(find(subsets_[at], items_[step]));
     }
-    return subsets_;
-  }
-
-  // Without the empty one and the whole.
-  std::span<const ItemsetId> proper(ItemsetId itemset) {
-    const std::span<const ItemsetId> all = of(itemset);
-    return all.subspan(1, all.size() - 2);
+    return std::span(subsets_).subspan(1, subsets_.size() - 2);
   }
 
  private:
@@ -191,14 +186,6 @@ std::vector<std::uint32_t> alphabetical_places(const RuleSet& set) {
   return places;
 }
 
-void sort_kept(RuleSet& set) {
-  const std::vector<std::uint32_t> places = alphabetical_places(set);
-  std::ranges::sort(set.kept, {}, [&](const Rule& rule) {
-    return std::tuple(rule.kind, -set.lift(rule), -set.confidence(rule), -std::int64_t{rule.count},
-                      places[rule.antecedent], places[rule.consequent]);
-  });
-}
-
 }  // namespace
 
 double RuleSet::support(const Rule& rule) const {
@@ -232,7 +219,11 @@ RuleSet mine_rules(const Transactions& transactions, Item keyword, const Thresho
   std::vector<Rule> rules = rules_of(set.itemsets, has_keyword, thresholds, subsets);
   if (thresholds.prune) Pruner(rules, set.itemsets, thresholds).run(subsets);
   for (const Rule& rule : rules) (rule.is_pruned ? set.pruned : set.kept).push_back(rule);
-  sort_kept(set);
+  const std::vector<std::uint32_t> places = alphabetical_places(set);
+  std::ranges::sort(set.kept, {}, [&](const Rule& rule) {
+    return std::tuple(rule.kind, -set.lift(rule), -set.confidence(rule), -std::int64_t{rule.count},
+                      places[rule.antecedent], places[rule.consequent]);
+  });
   return set;
 }
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "base/hash_index.hpp"
+#include "base/name_table.hpp"
 #include "io/files/input.hpp"
 #include "io/tables/row.hpp"
 
@@ -26,7 +26,7 @@ Transactions read_baskets(const std::filesystem::path& path) {
   }
   const Member& file = input.members().front();
   Transactions baskets;
-  HashIndex items;
+  NameTable items;
   LineReader lines(file);
   Row row;
   // Where no line has a comma, a spreadsheet may have used its own delimiter.
@@ -39,10 +39,8 @@ Transactions read_baskets(const std::filesystem::path& path) {
     for (std::size_t at = 0; at < row.size(); ++at) {
       const std::string_view name = row[at];
       if (name.empty()) continue;
-      const auto next = static_cast<Item>(baskets.names().size());
-      const Item item = items.find_or_add(
-          QuickHash(name), next, [&](Item known) { return baskets.names()[known] == name; });
-      if (item == next) baskets.add_item(std::string(name));
+      const Item item = items.intern(name) - 1;  // the table begins with the empty name
+      if (item == baskets.names().size()) baskets.add_item(std::string(name));
       baskets.put(item);
     }
     baskets.end_transaction();

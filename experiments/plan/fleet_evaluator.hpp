@@ -9,6 +9,7 @@
 #include <set>
 #include <vector>
 
+#include "experiments/plan/fleet_evaluator.hpp"
 #include "experiments/plan/trial.hpp"
 
 namespace berth::plan {
@@ -70,5 +71,9 @@ class FleetEvaluator final : public Evaluator {
   std::set<Counts> evaluated_;  // against the present critical losses
   std::set<Counts> tried_;
 };
+
+// Searches until a fleet meets the targets in every case, or none is left to try. `effort` scales
+// the trials beyond those that the search's own steps need.
+Found solve(const Problem& problem, FleetEvaluator& evaluator, double effort);
 
 }  // namespace berth::plan

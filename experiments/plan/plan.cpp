@@ -8,8 +8,7 @@
 
 #include "base/format.hpp"
 #include "base/threads.hpp"
-#include "experiments/plan/no_fleet.hpp"
-#include "experiments/plan/solve.hpp"
+#include "experiments/plan/fleet_evaluator.hpp"
 
 namespace berth::plan {
 namespace {
@@ -21,10 +20,10 @@ std::logic_error contradiction(const Problem& problem, const Counts& counts,
       describe_fleet(problem.spec->pools, counts), what));
 }
 
-[[noreturn]] void refuse(const Problem& problem, FleetEvaluator& evaluator, const Found& found) {
-  const std::optional<Case> failure = evaluator.failure_of(found.nearest);
-  if (!failure) throw contradiction(problem, found.nearest, "was ruled out, and meets the targets");
-  throw NoFleet(refusal(problem, found, shortfall_of(problem, found.nearest, *failure)));
+// Of a fleet that the search ruled out.
+Case failing_case(const Problem& problem, FleetEvaluator& evaluator, const Counts& counts) {
+  if (const std::optional<Case> failure = evaluator.failure_of(counts)) return *failure;
+  throw contradiction(problem, counts, "was ruled out, and meets the targets");
 }
 
 // Replays the answer on every seed, and each fleet with one node fewer in the case that fails it.
@@ -48,9 +47,7 @@ void confirm(Plan& plan, const Problem& problem, FleetEvaluator& evaluator, int 
   for (std::size_t pool = 0; pool < pools.size(); ++pool) {
     Counts fewer = plan.counts;
     if (--fewer[pool] < pools[pool].min || nodes_in(fewer) == 0) continue;
-    const std::optional<Case> failure = evaluator.failure_of(fewer);
-    if (!failure) throw contradiction(problem, fewer, "was ruled out, and meets the targets");
-    tasks.emplace_back([&, pool, fewer, circumstances = *failure] {
+    tasks.emplace_back([&, pool, fewer, circumstances = failing_case(problem, evaluator, fewer)] {
       plan.one_fewer[pool] = shortfall_of(problem, fewer, circumstances);
     });
   }
@@ -91,7 +88,10 @@ Plan make_plan(Spec spec, const Options& options) {
     options.show(fmt::format("Searching: fleet {}", fleets));
   });
   const Found found = solve(problem, evaluator, plan.spec.effort);
-  if (!found.counts) refuse(problem, evaluator, found);
+  if (!found.counts) {
+    const Case failure = failing_case(problem, evaluator, found.nearest);
+    throw NoFleet(refusal(problem, found, shortfall_of(problem, found.nearest, failure)));
+  }
 
   plan.targets = problem.targets;
   plan.bound = problem.bound;

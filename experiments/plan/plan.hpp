@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,12 @@
 #include "run/summary.hpp"
 
 namespace berth::plan {
+
+// No fleet meets the targets: exit status 3. The message names the jobs and the reason.
+class NoFleet : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 struct Options {
   Backend backend = Backend::simd;

@@ -1,42 +1,12 @@
 #include "experiments/plan/pool_use.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
-#include "sim/cluster/job_classes.hpp"
+#include "analysis/run/replay.hpp"
 
 namespace berth::plan {
 namespace {
-
-struct Change {
-  Time time;
-  bool begins;
-  std::uint32_t pool;
-  Resources amount;
-};
-
-// Ends come first at each instant, and attempts of no length are left out.
-std::vector<Change> changes_of(const Run& run) {
-  const Workload& workload = run.placed_workload();
-  std::vector<Change> changes;
-  for (JobId job = 0; job < run.result.jobs.size(); ++job) {
-    for (const Attempt& attempt : run.result.attempts_of(job)) {
-      if (attempt.end == attempt.start) continue;
-      for (const Placement& placement : run.result.placements_of(attempt)) {
-        const Shape& shape =
-            workload.shapes()[workload.tasks(workload.jobs()[job])[placement.task].shape];
-        Resources amount = shape.request;
-        if (!run.fleet.pooled) amount.gpu = demand_of(shape).gpu;
-        const std::uint32_t pool = run.fleet.pooled ? 0 : run.fleet.nodes[placement.node].type;
-        changes.push_back({attempt.start, true, pool, amount * placement.count});
-        if (attempt.end) changes.push_back({*attempt.end, false, pool, amount * -placement.count});
-      }
-    }
-  }
-  std::ranges::sort(changes, {},
-                    [](const Change& change) { return std::tie(change.time, change.begins); });
-  return changes;
-}
 
 struct Meter {
   PerResource<double> now{};
@@ -62,13 +32,20 @@ struct Meter {
 std::vector<PoolUse> use_by_pool(const Run& run) {
   const Fleet& fleet = run.fleet;
   std::vector<Meter> meters(fleet.types.size());
-  for (const auto& [time, begins, pool, amount] : changes_of(run)) {
-    Meter& meter = meters[pool];
-    meter.now += amount.as<double>();
+  const Workload& workload = run.placed_workload();
+  std::vector<Holding> holdings = holdings_of(workload, run.result);
+  // Ends come first at each instant.
+  std::ranges::sort(holdings, {},
+                    [](const Holding& one) { return std::pair(one.time, one.instances > 0); });
+  for (const Holding& holding : holdings) {
+    Resources amount = workload.shapes()[holding.shape].request;
+    if (!fleet.pooled) amount.gpu = gpu_held_for(amount.gpu);
+    Meter& meter = meters[fleet.pooled ? 0 : fleet.nodes[holding.placement->node].type];
+    meter.now += (amount * holding.instances).as<double>();
     for (const Resource resource : kResources) {
       if (meter.now[resource] <= meter.peak[resource]) continue;
       meter.peak[resource] = meter.now[resource];
-      meter.peaked[resource] = time;
+      meter.peaked[resource] = holding.time;
     }
   }
   const std::vector<std::int64_t> counts = fleet.count_by_type();

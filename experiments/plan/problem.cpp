@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "experiments/plan/bound/presence.hpp"
-#include "experiments/plan/readings.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"
 #include "run/simulator.hpp"
@@ -90,18 +89,16 @@ Counts ceilings_for(const Problem& problem) {
 
 // Sets the bound, the start and the ceilings.
 void survey(Problem& problem) {
-  std::vector<const Subject*> distinct;
-  for (const auto& subject : problem.subjects) {
-    if (std::ranges::count(distinct, subject.get()) == 0) distinct.push_back(subject.get());
-  }
   std::vector<Obligation> obligations;
-  obligations.reserve(distinct.size());
-  for (const Subject* subject : distinct)
-    obligations.push_back({subject->items, subject->allowances, subject->evictable});
+  for (const auto& subject : problem.subjects) {
+    // A later seed has its own subject, or else shares the first's.
+    if (obligations.empty() || subject != problem.subjects.front())
+      obligations.push_back({subject->items, subject->allowances, subject->evictable});
+  }
   problem.bound = bound_for(problem.spec->pools, obligations);
   problem.ceilings = ceilings_for(problem);
 
-  const Subject& first = *distinct.front();
+  const Subject& first = *problem.subjects.front();
   const std::vector at_once{no_wait(first.trace->workload)};
   const std::vector<bool> none(first.arrivals.size());
   problem.start = problem.bound.counts;
@@ -137,6 +134,19 @@ Scenario Problem::scenario(std::size_t seed, const Counts& counts) const {
   return document.with("seed", std::to_string(spec->seeds[seed]))
       .with_each("cluster.pools", "count", texts)
       .scenario();
+}
+
+Numbers numbers_of(const Summary& summary) {
+  Numbers numbers;
+  for (const Summary::Entry& entry : summary.entries()) {
+    const std::string key = entry.key();
+    const Summary::Value& value = entry.value;
+    if (const auto* whole = std::get_if<std::int64_t>(&value))
+      numbers[key] = static_cast<double>(*whole);
+    if (const auto* number = std::get_if<double>(&value)) numbers[key] = *number;
+    if (std::holds_alternative<std::monostate>(value)) numbers[key] = std::nullopt;
+  }
+  return numbers;
 }
 
 Problem pose(const Spec& spec, Backend backend) {

@@ -7,6 +7,7 @@
 
 #include "experiments/plan/bound/bound.hpp"
 #include "run/run.hpp"
+#include "run/summary.hpp"
 #include "scenario/plan/spec.hpp"
 
 namespace berth::plan {
@@ -38,6 +39,8 @@ struct Problem {
   // Throws InputError, as for a fleet that the scenario's other keys do not suit.
   Scenario scenario(std::size_t seed, const Counts& counts) const;
 };
+
+Numbers numbers_of(const Summary& summary);
 
 // Runs the scenario once as it is written, to learn the summary's keys. Throws InputError.
 Problem pose(const Spec& spec, Backend backend);

@@ -43,11 +43,8 @@ std::vector<Shortfall::Group> groups_of(const Trial& trial) {
   for (const JobId job : trial.violating_jobs) {
     const JobRecord& record = trial.run.result.jobs[job];
     const bool is_unschedulable = record.state == JobState::unschedulable;
-    Shortfall::Group& group =
-        by_reason
-            .try_emplace({is_unschedulable, record.blocked_by},
-                         Shortfall::Group{record.blocked_by, is_unschedulable})
-            .first->second;
+    Shortfall::Group& group = by_reason[{is_unschedulable, record.blocked_by}];
+    if (group.jobs == 0) group = {record.blocked_by, is_unschedulable};
     if (std::cmp_less(group.jobs++, kMaxNamed))
       group.first_names.push_back(trial.run.workload().jobs()[job].name);
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "experiments/plan/space.hpp"
 #include "scenario/plan/spec.hpp"
 
 namespace berth::plan {
@@ -51,5 +52,14 @@ struct Space {
 };
 
 std::int64_t nodes_in(const Counts& counts);
+
+// The cheapest whole numbers of nodes that satisfy a space's cuts.
+struct Cheapest {
+  double cost = 0;  // no fleet that the space allows costs less
+  Counts counts{};  // of that cost, unless the search was cut short
+};
+
+// By branch and bound. Nothing if the pools' maxima cannot satisfy the cuts.
+std::optional<Cheapest> cheapest_in(const Space& space);
 
 }  // namespace berth::plan

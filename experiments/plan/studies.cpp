@@ -11,7 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/threads.hpp"
-#include "experiments/plan/solve.hpp"
+#include "experiments/plan/fleet_evaluator.hpp"
 
 namespace berth::plan {
 namespace {
@@ -54,14 +54,6 @@ void find_fleet(const Problem& base, Alternative& alternative, int threads) try 
   alternative.lower_bound = problem.bound.cost;
 } catch (const InputError& error) {
   alternative.error = error.what();
-}
-
-// In order, so that the long tasks can come first.
-void run_all(const std::vector<std::function<void()>>& tasks, int threads) {
-  std::atomic<std::size_t> next = 0;
-  sweep::on_threads(std::min(threads, static_cast<int>(tasks.size())), [&] {
-    for (std::size_t task = next++; task < tasks.size(); task = next++) tasks[task]();
-  });
 }
 
 }  // namespace
@@ -107,7 +99,11 @@ Studies study(const Problem& problem, const Counts& answer, int threads,
     for (const auto& task : std::exchange(tasks, {})) task();
   }
   for (CurvePoint& point : studies.curve) tasks.emplace_back([&] { measure(problem, point); });
-  run_all(tasks, threads);
+  // The tasks are taken in order, so that the long ones come first.
+  std::atomic<std::size_t> next = 0;
+  sweep::on_threads(std::min(threads, static_cast<int>(tasks.size())), [&] {
+    for (std::size_t task = next++; task < tasks.size(); task = next++) tasks[task]();
+  });
   std::erase_if(studies.curve, [](const CurvePoint& point) { return point.counts.empty(); });
   return studies;
 }

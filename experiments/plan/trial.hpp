@@ -8,10 +8,16 @@
 #include <vector>
 
 #include "experiments/plan/problem.hpp"
-#include "experiments/plan/readings.hpp"
 #include "experiments/plan/search.hpp"
 
 namespace berth::plan {
+
+struct Reading {
+  std::optional<double> value{};  // with the misses counted in, which can make it infinite
+  bool is_met = true;
+  bool wants_fewer_nodes = false;
+  std::int64_t uncounted_misses = 0;  // which no target's figure shows, and so fail this one
+};
 
 struct RackLoss {
   std::uint32_t rack = 0;

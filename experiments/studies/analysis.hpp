@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "analysis/trace_profile.hpp"
+#include "analysis/trace/profile.hpp"
 #include "run/summary.hpp"
 
 namespace berth {

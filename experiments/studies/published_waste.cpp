@@ -56,7 +56,7 @@ void add_buckets(const Waste& waste, std::vector<PublishedFigure>& all) {
     };
     if (at < kBucketShares.size()) {
       add("share", "share of instances", FigureUnit::share, kBucketShares[at],
-          WasteSums::ratio(ours.instances, waste.all.measured));
+          ratio_of(ours.instances, waste.all.measured));
     }
     if (at < kBucketMemory.size())
       add("mean_memory", "mean memory", FigureUnit::gib, kBucketMemory[at], ours.mean_memory());
@@ -66,7 +66,7 @@ void add_buckets(const Waste& waste, std::vector<PublishedFigure>& all) {
         ours.memory_time_wasted());
     add("share_of_time_waste", "share of the wasted memory-time", FigureUnit::share,
         kBuckets[at].share_of_waste,
-        WasteSums::ratio(ours.wasted_memory_hours, waste.all.wasted_memory_hours));
+        ratio_of(ours.wasted_memory_hours, waste.all.wasted_memory_hours));
   }
 }
 

@@ -48,11 +48,10 @@ void add_sums(const Summary::Key& key, const WasteSums& sums, const WasteStudy& 
   key["memory_held"].set(if_any(all.with_memory, sums.memory));
   key["memory_wasted"].set(if_any(all.with_memory, sums.wasted_memory));
   key["wasted_fraction"].set(sums.memory_wasted());
-  key["share_of_waste"].set(WasteSums::ratio(sums.wasted_memory, all.wasted_memory));
+  key["share_of_waste"].set(ratio_of(sums.wasted_memory, all.wasted_memory));
   key["timed_instances"].set(sums.timed);
   key["memory_time_wasted"].set(sums.memory_time_wasted());
-  key["share_of_time_waste"].set(
-      WasteSums::ratio(sums.wasted_memory_hours, all.wasted_memory_hours));
+  key["share_of_time_waste"].set(ratio_of(sums.wasted_memory_hours, all.wasted_memory_hours));
   key["idle_gpu_hours"].set(if_any(all.gpu_hours, sums.idle_gpu_hours));
   key["idle_cost"].set(if_any(all.gpu_hours, sums.idle_gpu_hours * study.cost.price));
 }
@@ -142,7 +141,7 @@ Summary summarize(const WasteStudy& study) {
   for (std::size_t at = 0; at < kUtilBuckets.size(); ++at) {
     const Summary::Key key = summary["buckets"][at];
     key["name"].set(kUtilBuckets[at].name);
-    key["share"].set(WasteSums::ratio(waste.buckets[at].instances, waste.all.measured));
+    key["share"].set(ratio_of(waste.buckets[at].instances, waste.all.measured));
     add_sums(key, waste.buckets[at], study);
   }
   for (const auto& [name, sums] : waste.models) add_sums(summary["gpu_types"][name], sums, study);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/waste.hpp"
+#include "analysis/trace/waste.hpp"
 #include "run/summary.hpp"
 #include "scenario/scenario.hpp"
 

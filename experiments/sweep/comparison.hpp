@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/confidence.hpp"
+#include "analysis/distribution.hpp"
 #include "experiments/sweep/grouping.hpp"
 #include "experiments/sweep/results.hpp"
 

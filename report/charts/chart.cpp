@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -85,12 +86,6 @@ Drawing draw_legend(std::span<const Key> keys, double left) {
   return legend;
 }
 
-double left_of_plot(const Ruler& up) {
-  double widest = 20;
-  for (const Tick& tick : up.ticks()) widest = std::max(widest, label_width(tick));
-  return std::ceil(widest) + 32;
-}
-
 Ruler ruler_across(const Axis& axis, const Extent& extent, double left, double right, Ends ends) {
   for (;; right -= 4) {
     Ruler ruler(axis, extent, right - left, Direction::across, ends);
@@ -115,18 +110,35 @@ std::string draw_axis_across(const Axis& axis, const Ruler& ruler, const Box& bo
                            {kTitleSize, svg::Anchor::middle});
 }
 
-std::string draw_axis_up(const Axis& axis, const Ruler& ruler, const Box& box) {
+Plot lay_out_plot(const Axis& across, const Extent& extent, Ends ends, Ruler up,
+                  std::span<const Key> keys) {
+  // The labels and the title of the vertical axis need room.
+  double widest = 20;
+  for (const Tick& tick : up.ticks()) widest = std::max(widest, label_width(tick));
+  const double left = std::ceil(widest) + 32;
+  Ruler x = ruler_across(across, extent, left, kFigureWidth - 10, ends);
+  const double top = draw_legend(keys, left).height;
+  const Box box{left, top, left + x.length(), top + up.length()};
+  return {std::move(x), std::move(up), box};
+}
+
+std::string draw_frame(const Plot& plot, const Axis& across, const Axis& up,
+                       std::span<const Key> keys) {
+  const Ruler& ruler = plot.y;
+  const Box& box = plot.box;
   const auto place = [&](double along, double out) {
     return Point{box.left - out, box.bottom - along};
   };
-  std::string marks = draw_lines(ruler, box.right - box.left, place);
+  std::string marks =
+      draw_legend(keys, box.left).marks + draw_lines(ruler, box.right - box.left, place);
   for (const Tick& tick : ruler.ticks()) {
     marks += svg::text(place(ruler.offset(tick.value) - 4, 9), tick.label,
                        {kTickTextSize, svg::Anchor::end, svg::kMutedInk}, tick.exponent);
   }
-  return marks + svg::text({13, (box.top + box.bottom) / 2},
-                           shortened(axis_title(axis), kTitleSize, ruler.length() + 2 * 12),
-                           {.size = kTitleSize, .anchor = svg::Anchor::middle, .upright = true});
+  marks += svg::text({13, (box.top + box.bottom) / 2},
+                     shortened(axis_title(up), kTitleSize, ruler.length() + 2 * 12),
+                     {.size = kTitleSize, .anchor = svg::Anchor::middle, .upright = true});
+  return marks + draw_axis_across(across, plot.x, box);
 }
 
 std::string error_bar(Point from, Point to, std::string_view colour) {
@@ -150,8 +162,17 @@ std::string with_unit(double value, const Axis& axis) {
   return format_number(value, kHoverDigits) + unit_suffix(axis);
 }
 
-std::string left_out_note(std::size_t not_finite) {
-  return "Values left out as not finite: " + format_count(static_cast<std::int64_t>(not_finite));
+std::vector<std::string> left_out_notes(std::size_t not_finite) {
+  if (not_finite == 0) return {};
+  return {"Values left out as not finite: " + format_count(static_cast<std::int64_t>(not_finite))};
+}
+
+std::string csv_text(const std::function<void(CsvWriter&)>& write) {
+  std::string text;
+  CsvWriter csv([&](std::string_view chunk) { text += chunk; });
+  write(csv);
+  csv.finish();
+  return text;
 }
 
 std::string hover_json(const Box& box, Direction direction, std::span<const Key> keys,

@@ -1,12 +1,14 @@
 // Draws charts, and the parts that all kinds share. Lengths are in pixels, and y runs downward.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/tables/csv_writer.hpp"
 #include "report/charts/page.hpp"
 #include "report/charts/ruler.hpp"
 #include "report/charts/svg.hpp"
@@ -50,15 +52,29 @@ Drawing draw_legend(std::span<const Key> keys, double left);
 
 inline Ends ends_of(const Axis& axis) { return axis.from_zero ? Ends::from_zero : Ends::on_ticks; }
 
-// Where a plot begins, to leave room for the labels and the title of its vertical axis.
-double left_of_plot(const Ruler& up);
-
 // The ruler of the horizontal axis, from `left` to as far right as its last label allows.
 Ruler ruler_across(const Axis& axis, const Extent& extent, double left, double right, Ends ends);
 
 // Grid lines, the axis's line, ticks and title.
 std::string draw_axis_across(const Axis& axis, const Ruler& ruler, const Box& box);
-std::string draw_axis_up(const Axis& axis, const Ruler& ruler, const Box& box);
+
+// Two axes, below a legend.
+struct Plot {
+  Ruler x;
+  Ruler y;
+  Box box;
+
+  double across(double value) const { return box.left + x.offset(value); }
+  double down(double value) const { return box.bottom - y.offset(value); }
+  Point place(Point point) const { return {across(point.x), down(point.y)}; }
+};
+
+Plot lay_out_plot(const Axis& across, const Extent& extent, Ends ends, Ruler up,
+                  std::span<const Key> keys);
+
+// The legend and both axes.
+std::string draw_frame(const Plot& plot, const Axis& across, const Axis& up,
+                       std::span<const Key> keys);
 
 // A line with a cap at each end; it is level or upright.
 std::string error_bar(Point from, Point to, std::string_view colour);
@@ -69,7 +85,10 @@ std::string axis_title(const Axis& axis, std::string_view fallback = {});
 // "1,234 s"
 std::string with_unit(double value, const Axis& axis);
 
-std::string left_out_note(std::size_t not_finite);
+// None if all values are finite.
+std::vector<std::string> left_out_notes(std::size_t not_finite);
+
+std::string csv_text(const std::function<void(CsvWriter&)>& write);
 
 // What the tooltip says about one series at one stop.
 struct Reading {

@@ -1,4 +1,4 @@
-// The series of a line chart, made ready to draw.
+// The series of a line chart, made ready to draw and cut down to what can be seen of them.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,16 @@
 #include "report/charts/ruler.hpp"
 
 namespace berth::report {
+
+// The positions of the first, lowest, highest and last point in each of `columns` equal parts of
+// the axis, in order; or of all points, if they are no more than four a column. `points` are finite
+// and in order of x.
+std::vector<std::size_t> thinned(std::span<const Point> points, const Ruler& x,
+                                 std::size_t columns);
+
+// Which of `columns` equal parts of the axis holds `value`. Values out of view share one more
+// column at either end.
+double column_of(double value, const Ruler& x, std::size_t columns);
 
 // A chart's points, finite and in order of x. The chart must outlive it. In a stack, a y that is
 // not finite counts as 0, and series of different lengths throw std::invalid_argument.

@@ -8,10 +8,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/tables/csv_writer.hpp"
 #include "report/charts/chart.hpp"
 #include "report/charts/curves.hpp"
-#include "report/charts/thin.hpp"
 
 namespace berth::report {
 namespace {
@@ -23,16 +21,6 @@ constexpr std::size_t kPointBudget = 12'000;
 
 using Thinned = std::vector<std::vector<Point>>;
 
-struct Plot {
-  Ruler x;
-  Ruler y;
-  Box box;
-
-  double across(double value) const { return box.left + x.offset(value); }
-  double down(double value) const { return box.bottom - y.offset(value); }
-  Point place(Point point) const { return {across(point.x), down(point.y)}; }
-};
-
 // NaN if the series has none at `x`.
 double margin_at(const Series& series, double x) {
   const auto at = static_cast<std::size_t>(
@@ -41,21 +29,19 @@ double margin_at(const Series& series, double x) {
 }
 
 std::string csv_of(const LineChart& chart, const Thinned& thin) {
-  std::string text;
-  CsvWriter csv([&](std::string_view chunk) { text += chunk; });
-  const bool has_margins =
-      !std::ranges::all_of(chart.series, &std::vector<double>::empty, &Series::margins);
-  csv.cells("Series", printable(axis_title(chart.x, "x")), printable(axis_title(chart.y, "y")));
-  has_margins ? csv.row("Margin") : csv.end_row();
-  for (std::size_t series = 0; series < thin.size(); ++series) {
-    const std::string name = printable(chart.series[series].name);
-    for (const Point& point : thin[series]) {
-      csv.cells(name, point.x, point.y);
-      has_margins ? csv.row(margin_at(chart.series[series], point.x)) : csv.end_row();
+  return csv_text([&](CsvWriter& csv) {
+    const bool has_margins =
+        !std::ranges::all_of(chart.series, &std::vector<double>::empty, &Series::margins);
+    csv.cells("Series", printable(axis_title(chart.x, "x")), printable(axis_title(chart.y, "y")));
+    has_margins ? csv.row("Margin") : csv.end_row();
+    for (std::size_t series = 0; series < thin.size(); ++series) {
+      const std::string name = printable(chart.series[series].name);
+      for (const Point& point : thin[series]) {
+        csv.cells(name, point.x, point.y);
+        has_margins ? csv.row(margin_at(chart.series[series], point.x)) : csv.end_row();
+      }
     }
-  }
-  csv.finish();
-  return text;
+  });
 }
 
 // The crosshair rests on each column's highest point, and for steps on each tick too.
@@ -213,7 +199,7 @@ std::string draw_curves(const LineChart& chart, const Thinned& thin, std::span<c
 
 // Each layer is filled down to the axis, behind those below it, so that no seams show.
 std::string draw_stack(const Thinned& thin, std::span<const Key> keys, const Plot& plot) {
-  std::vector<std::string> layers;
+  std::string marks;
   std::vector<Point> pile;
   for (std::size_t series = 0; series < thin.size(); ++series) {
     if (thin[series].empty()) continue;
@@ -225,10 +211,8 @@ std::string draw_stack(const Thinned& thin, std::span<const Key> keys, const Plo
     }
     svg::Path path = steps_through(pile, true, plot);
     path.step({std::max(plot.across(pile.back().x), plot.box.right), plot.down(0)});
-    layers.push_back(path.filled(keys[series].pen.colour));
+    marks.insert(0, path.filled(keys[series].pen.colour));
   }
-  std::string marks;
-  for (std::size_t layer = layers.size(); layer-- > 0;) marks += layers[layer];
   return marks;
 }
 
@@ -249,25 +233,17 @@ Plot lay_out(const LineChart& chart, const Curves& curves) {
     for (std::size_t at = 0; at < std::min(series.margins.size(), series.points.size()); ++at)
       heights.add_interval(series.points[at].y, series.margins[at]);
   }
-  Ruler y(chart.y, heights, kPlotHeight, Direction::up, ends_of(chart.y));
-  const double left = left_of_plot(y);
-  Ruler x = ruler_across(chart.x, curves.x_extent(), left, kFigureWidth - 10,
-                         chart.curve == Curve::lines ? Ends::on_ticks : Ends::on_data);
-  const double top = draw_legend(keys_of(chart, {}), left).height;
-  const Box box{left, top, left + x.length(), top + kPlotHeight};
-  return {std::move(x), std::move(y), box};
+  return lay_out_plot(
+      chart.x, curves.x_extent(), chart.curve == Curve::lines ? Ends::on_ticks : Ends::on_data,
+      Ruler(chart.y, heights, kPlotHeight, Direction::up, ends_of(chart.y)), keys_of(chart, {}));
 }
 
 }  // namespace
 
 Drawing draw(const LineChart& chart, std::string_view id) {
   const Curves curves(chart);
-  Drawing drawing;
-  if (curves.not_finite() > 0) drawing.notes.push_back(left_out_note(curves.not_finite()));
-  if (curves.empty()) {
-    drawing.csv = csv_of(chart, {});
-    return drawing;
-  }
+  Drawing drawing{.csv = csv_of(chart, {}), .notes = left_out_notes(curves.not_finite())};
+  if (curves.empty()) return drawing;
 
   const Plot plot = lay_out(chart, curves);
   const std::size_t columns = std::clamp<std::size_t>(kPointBudget / 4 / chart.series.size(), 4,
@@ -279,8 +255,7 @@ Drawing draw(const LineChart& chart, std::string_view id) {
   }
   const std::vector<Key> keys = keys_of(chart, stops);
 
-  drawing.marks = draw_legend(keys, plot.box.left).marks + draw_axis_up(chart.y, plot.y, plot.box) +
-                  draw_axis_across(chart.x, plot.x, plot.box);
+  drawing.marks = draw_frame(plot, chart.x, chart.y, keys);
   drawing.marks += clipped(chart.curve == Curve::stacked ? draw_stack(thin, keys, plot)
                                                          : draw_curves(chart, thin, keys, plot),
                            plot.box, id);

@@ -1,6 +1,7 @@
 #include "report/charts/markup.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 
@@ -30,27 +31,12 @@ std::size_t fitting(const auto& begin, const auto& end, double ems) {
 }  // namespace
 
 std::string escaped(std::string_view text) {
+  constexpr std::string_view kSpecial = "&<>\"'";
+  constexpr std::array kEntities{"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
   std::string result;
   for (const char c : printable(text)) {
-    switch (c) {
-      case '&':
-        result += "&amp;";
-        break;
-      case '<':
-        result += "&lt;";
-        break;
-      case '>':
-        result += "&gt;";
-        break;
-      case '"':
-        result += "&quot;";
-        break;
-      case '\'':
-        result += "&#39;";
-        break;
-      default:
-        result += c;
-    }
+    const std::size_t at = kSpecial.find(c);
+    result += at == std::string_view::npos ? std::string_view(&c, 1) : kEntities[at];
     // XML forbids U+FFFE and U+FFFF, so they become U+FFFD.
     if (result.ends_with("\xef\xbf\xbe") || result.ends_with("\xef\xbf\xbf"))
       result.back() = '\xbd';
@@ -62,11 +48,7 @@ std::string json_string(std::string_view text) {
   std::string result = "\"";
   for (const char c : printable(text)) {
     if (c == '"' || c == '\\') result += '\\';
-    if (c == '<') {
-      result += "\\u003c";
-    } else {
-      result += c;
-    }
+    result += c == '<' ? "\\u003c" : std::string_view(&c, 1);
   }
   return result + '"';
 }

@@ -6,9 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "base/format.hpp"
 #include "base/text.hpp"
-#include "io/tables/csv_writer.hpp"
 #include "report/charts/chart.hpp"
 
 namespace berth::report {
@@ -52,25 +50,11 @@ std::vector<Dot> dots_of(const ScatterChart& chart, const Ruler& x, const Ruler&
 }
 
 std::string csv_of(const ScatterChart& chart, std::span<const Dot> dots) {
-  std::string text;
-  CsvWriter csv([&](std::string_view chunk) { text += chunk; });
-  csv.row(printable(axis_title(chart.x, "X")), printable(axis_title(chart.y, "Y")),
-          printable(chart.shade_label), "Points");
-  for (const auto& [point, stands_for] : dots) csv.row(point.x, point.y, point.shade, stands_for);
-  csv.finish();
-  return text;
-}
-
-Drawing draw_shades(std::string_view label, double left) {
-  constexpr std::size_t kStep = 100 / kShades.size();
-  std::array<std::string, kShades.size()> names;
-  std::array<Key, kShades.size()> keys{};
-  for (std::size_t at = 0; at < kShades.size(); ++at) {
-    names[at] = fmt::format("{}{}–{}%", at == 0 ? std::string(label) + ' ' : "", at * kStep,
-                            (at + 1) * kStep);
-    keys[at] = {names[at], {kShades[at]}, true};
-  }
-  return draw_legend(keys, left);
+  return csv_text([&](CsvWriter& csv) {
+    csv.row(printable(axis_title(chart.x, "X")), printable(axis_title(chart.y, "Y")),
+            printable(chart.shade_label), "Points");
+    for (const auto& [point, stands_for] : dots) csv.row(point.x, point.y, point.shade, stands_for);
+  });
 }
 
 }  // namespace
@@ -87,29 +71,32 @@ Drawing draw(const ScatterChart& chart) {
       ++not_finite;
     }
   }
-  Drawing drawing{.csv = csv_of(chart, {})};
-  if (not_finite > 0) drawing.notes.push_back(left_out_note(not_finite));
+  Drawing drawing{.csv = csv_of(chart, {}), .notes = left_out_notes(not_finite)};
   if (not_finite == chart.points.size()) return drawing;
   for (const Point& point : chart.in_view) {
     across.add(point.x);
     up.add(point.y);
   }
 
-  const Ruler y(chart.y, up, kScatterHeight, Direction::up, ends_of(chart.y));
-  const double left = left_of_plot(y);
-  const Ruler x = ruler_across(chart.x, across, left, kFigureWidth - 10, ends_of(chart.x));
-  const Drawing legend = draw_shades(chart.shade_label, left);
-  const Box box{left, legend.height, left + x.length(), legend.height + kScatterHeight};
-
-  const std::vector<Dot> dots = dots_of(chart, x, y);
-  drawing.marks = legend.marks + draw_axis_up(chart.y, y, box) + draw_axis_across(chart.x, x, box);
-  for (const auto& [point, stands_for] : dots) {
-    drawing.marks += svg::dot({box.left + x.offset(point.x), box.bottom - y.offset(point.y)},
-                              kRadius, colour_of(point.shade));
+  constexpr std::size_t kStep = 100 / kShades.size();
+  std::array<std::string, kShades.size()> names;
+  std::array<Key, kShades.size()> keys{};
+  for (std::size_t at = 0; at < kShades.size(); ++at) {
+    names[at] = fmt::format("{}{}–{}%", at == 0 ? chart.shade_label + ' ' : "", at * kStep,
+                            (at + 1) * kStep);
+    keys[at] = {names[at], {kShades[at]}, true};
   }
+  const Plot plot =
+      lay_out_plot(chart.x, across, ends_of(chart.x),
+                   Ruler(chart.y, up, kScatterHeight, Direction::up, ends_of(chart.y)), keys);
+
+  const std::vector<Dot> dots = dots_of(chart, plot.x, plot.y);
+  drawing.marks = draw_frame(plot, chart.x, chart.y, keys);
+  for (const auto& [point, stands_for] : dots)
+    drawing.marks += svg::dot(plot.place({point.x, point.y}), kRadius, colour_of(point.shade));
   if (dots.size() + not_finite < chart.points.size())
     drawing.notes.emplace_back("Of points that cover each other, the darkest is drawn");
-  drawing.height = box.bottom + kAxisHeight;
+  drawing.height = plot.box.bottom + kAxisHeight;
   drawing.csv = csv_of(chart, dots);
   return drawing;
 }

@@ -18,7 +18,7 @@ constexpr std::size_t kMaxModels = 12;
 std::string number_text(Value value) { return value ? format_number(*value) : "n/a"; }
 std::string share_text(Value value) { return value ? format_percent(*value) : "n/a"; }
 std::string percent_text(Value value) { return value ? fmt::format("{:.1f}%", *value) : "n/a"; }
-std::string share_text(auto part, auto whole) { return share_text(WasteSums::ratio(part, whole)); }
+std::string share_text(auto part, auto whole) { return share_text(ratio_of(part, whole)); }
 
 std::vector<NamedWaste> named_buckets(const Waste& waste) {
   std::vector<NamedWaste> buckets;
@@ -219,7 +219,7 @@ report::BarChart bars(report::Axis value, std::string label, std::span<const Nam
 report::Section bucket_section(const WasteStudy& study) {
   const WasteSums& all = study.waste.all;
   const std::vector<NamedWaste> buckets = named_buckets(study.waste);
-  const auto per = [](auto part, auto whole) { return WasteSums::ratio(part, whole).value_or(0); };
+  const auto per = [](auto part, auto whole) { return ratio_of(part, whole).value_or(0); };
   report::Section section{
       "Utilisation and memory",
       fmt::format("An instance is {}, and 100% is one GPU kept busy. A bucket includes its lower "

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/holdings.hpp"
+#include "analysis/run/replay.hpp"
 #include "workloads/transforms/rewrite.hpp"
 
 namespace berth {

@@ -44,9 +44,9 @@ TopicFigures measure_topics(const Run& run) {
     for (const TracePart& part : run.trace->parts) workloads.push_back(figures_of_part(run, part));
   }
   if (run.scenario.scheduler.kind != kQueueKind)
-    figures.suspensions = {suspension_figures(run.workload(), run.result)};
+    figures.suspensions = {stop_figures(run.workload(), run.result, Stops::suspensions)};
   if (can_be_disrupted(run)) {
-    figures.disruptions = {eviction_figures(run.workload(), run.result),
+    figures.disruptions = {stop_figures(run.workload(), run.result, Stops::evictions),
                            closed_nodes(run.node_changes, run.fleet.nodes.size(), run.result.end)};
   }
   if (const auto& quotas = run.scenario.scheduler.rules.quotas)

@@ -7,14 +7,13 @@
 #include <span>
 #include <vector>
 
-#include "analysis/cost.hpp"
-#include "analysis/crossings.hpp"
-#include "analysis/evictions.hpp"
-#include "analysis/exposure.hpp"
-#include "analysis/oversubscription.hpp"
-#include "analysis/quota_use.hpp"
-#include "analysis/run_figures.hpp"
-#include "analysis/stranded_cpu.hpp"
+#include "analysis/run/cost.hpp"
+#include "analysis/run/evictions.hpp"
+#include "analysis/run/figures.hpp"
+#include "analysis/run/network.hpp"
+#include "analysis/run/oversubscription.hpp"
+#include "analysis/run/quota_use.hpp"
+#include "analysis/run/stranded_cpu.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "analysis/overload.hpp"
-#include "analysis/run_figures.hpp"
+#include "analysis/run/figures.hpp"
+#include "analysis/trace/demand.hpp"
 #include "base/error.hpp"
 #include "tests/support/setup.hpp"
 

@@ -1,11 +1,11 @@
 // The counts under each switch, against a walk over every pair at every instant.
+#include "analysis/run/network.hpp"
+
 #include <array>
 #include <map>
 
 #include <gtest/gtest.h>
 
-#include "analysis/crossings.hpp"
-#include "analysis/exposure.hpp"
 #include "base/random.hpp"
 #include "tests/support/setup.hpp"
 

@@ -9,7 +9,6 @@
 #include <gtest/gtest.h>
 
 #include "base/random.hpp"
-#include "experiments/plan/no_fleet.hpp"
 #include "experiments/plan/plan.hpp"
 #include "tests/support/files.hpp"
 

@@ -5,9 +5,9 @@
 #include <gtest/gtest.h>
 
 #include "base/random.hpp"
-#include "experiments/plan/bound/cheapest.hpp"
 #include "experiments/plan/bound/knapsack.hpp"
 #include "experiments/plan/search.hpp"
+#include "experiments/plan/space.hpp"
 
 namespace berth::plan {
 namespace {

@@ -7,9 +7,9 @@
 
 #include <gmock/gmock.h>
 
+#include "report/charts/curves.hpp"
 #include "report/charts/markup.hpp"
 #include "report/charts/ruler.hpp"
-#include "report/charts/thin.hpp"
 
 namespace berth::report {
 namespace {

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <functional>
+#include <map>
 #include <set>
 #include <utility>
 
-#include "experiments/plan/bound/cheapest.hpp"
 #include "experiments/plan/bound/configurations.hpp"
-#include "experiments/plan/bound/crowds.hpp"
 #include "experiments/plan/bound/presence.hpp"
+#include "experiments/plan/space.hpp"
 
 namespace berth::plan {
 namespace {
@@ -58,6 +59,39 @@ std::vector<double> confined_to(const Items& items, const PoolSet& set, const au
   return values;
 }
 
+// The instances of one app and role that density caps keep apart. One with a cap of k takes up a
+// k-th of a node, under either `density_scope`.
+struct Crowd {
+  PoolSet pools{};                                  // those that could take any of them
+  std::vector<std::pair<JobId, double>> members{};  // a task's job, and the nodes that it takes up
+  double nodes = 0;                                 // of all members, whenever they run
+};
+
+std::vector<Crowd> largest_crowds(const Items& items) {
+  constexpr std::size_t kMaxCrowds = 32;
+  const Workload& workload = items.workload();
+  std::map<std::pair<NameId, NameId>, Crowd> by_app_and_role;
+  for (JobId id = 0; id < workload.jobs().size(); ++id) {
+    const Job& job = workload.jobs()[id];
+    for (const Task& task : workload.tasks(job)) {
+      const Item& item = items.all()[items.position_of(job, task)];
+      if (job.app == kNoName || task.max_per_node == kNoDensityCap || item.is_fluid) continue;
+      Crowd& crowd = by_app_and_role[{job.app, workload.shapes()[task.shape].role}];
+      const double nodes = static_cast<double>(task.count) / std::max(task.max_per_node, 1);
+      crowd.pools.resize(items.pool_count());
+      add_to(crowd.pools, item.pools);
+      crowd.members.emplace_back(id, nodes);
+      crowd.nodes += nodes;
+    }
+  }
+  std::vector<Crowd> crowds;
+  crowds.reserve(by_app_and_role.size());
+  for (auto& [key, crowd] : by_app_and_role) crowds.push_back(std::move(crowd));
+  std::ranges::stable_sort(crowds, std::greater(), &Crowd::nodes);
+  crowds.resize(std::min(crowds.size(), kMaxCrowds));
+  return crowds;
+}
+
 class Builder {
  public:
   explicit Builder(std::vector<Pool> pools) : bound_{.space = {std::move(pools)}} {
@@ -78,7 +112,8 @@ class Builder {
 
   void add_totals(const Obligation& obligation, const Allowance& allowance) {
     const Items& items = obligation.items;
-    Demand& demand = demands_.emplace_back(Presence(items, allowance, obligation.evictable));
+    Demand& demand =
+        demands_.emplace_back(Demand{Presence(items, allowance, obligation.evictable)});
     std::optional<Presence> unhindered;
     if (demand.presence.slack() > 0)
       unhindered.emplace(items, no_wait(items.workload()), obligation.evictable);
@@ -132,9 +167,8 @@ class Builder {
     Cut cut;
   };
   struct Demand {
-    explicit Demand(Presence jobs) : presence(std::move(jobs)) {}
     Presence presence;
-    std::vector<Peak> peaks;
+    std::vector<Peak> peaks{};
   };
 
   void add_cut(std::vector<double> worth, double need) {

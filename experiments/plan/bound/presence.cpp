@@ -5,15 +5,11 @@
 #include <numeric>
 
 namespace berth::plan {
-namespace {
-
-constexpr Time kNoEnd = std::numeric_limits<Time>::max();
-
-}  // namespace
 
 Presence::Presence(const Items& items, const Allowance& allowance,
                    const std::vector<bool>& evictable)
     : items_(items), misses_(allowance.misses) {
+  constexpr Time kNoEnd = std::numeric_limits<Time>::max();
   const std::span<const Job> jobs = items.workload().jobs();
   for (JobId id = 0; id < jobs.size(); ++id) {
     const Job& job = jobs[id];

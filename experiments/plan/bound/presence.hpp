@@ -52,8 +52,7 @@ class Presence {
   std::int64_t misses_;
   Time slack_ = 0;
   std::vector<Stays> stays_;
-  std::vector<Change>
-      changes_;  // of the times that both intervals share; ends first at each instant
+  std::vector<Change> changes_;  // of the times that both intervals share; ends come first
 };
 
 }  // namespace berth::plan

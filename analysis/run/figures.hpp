@@ -1,0 +1,64 @@
+// The headline numbers of a run.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/latency.hpp"
+#include "sim/model/result.hpp"
+
+namespace berth {
+
+struct JobFigures {
+  std::string role{};  // empty for all jobs together
+  std::int64_t total = 0;
+  EnumArray<JobState, std::int64_t, kJobStates.size()> in_state{};
+  std::int64_t never_started = 0;
+  std::int64_t peak_running = 0;
+  double gpu_hours = 0;  // requested by the jobs while they ran
+  TimeStats wait{};
+  TimeStats delay{};
+  TimeStats jct{};
+  std::optional<CalibrationError> calibration{};
+};
+
+// Shares of the capacity, from 0 to 1.
+struct Allocation {
+  Amount capacity = 0;
+  double mean = 0;
+  double peak = 0;
+};
+
+struct RunFigures {
+  JobFigures all{};
+  std::vector<JobFigures> roles{};
+  PerResource<std::optional<Allocation>> allocation{};  // none for what is absent or left out
+
+  // Job-seconds.
+  PerReason<PerWaitKind<double>> waiting{};
+  PerReason<double> waiting_by_reason{};
+  PerWaitKind<double> waiting_by_kind{};
+  double waiting_total = 0;
+
+  // GPUs.
+  PerReason<double> mean_stranded{};
+  double mean_stranded_total = 0;
+  double peak_stranded = 0;
+};
+
+struct RunRecords {
+  const Workload& workload;
+  const Fleet& fleet;
+  const RunResult& result;
+  std::span<const Time> latency;
+  bool is_calibrated = false;
+};
+
+RunFigures figures_of(const RunRecords& run);
+
+// Of any jobs. Unless they have a role, the peak is that of all jobs.
+JobFigures figures_of(const RunRecords& run, const JobGroup& group);
+
+}  // namespace berth
