@@ -1,5 +1,3 @@
-#include "cli/arguments.hpp"
-
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 

@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -11,17 +12,14 @@
 namespace berth::cli {
 
 const std::vector<Command>& commands() {
-  static const std::vector all{run_command(),     sweep_command(),   plan_command(),
-                               explain_command(), analyze_command(), waste_command(),
-                               rules_command(),   synth_command(),   fetch_command(),
-                               list_command(),    schema_command(),  completion_command()};
+  static const std::vector all = [] {
+    std::vector<Command> list;
+    for (const auto family :
+         {simulation_commands, study_commands, trace_commands, reference_commands})
+      std::ranges::copy(family(), std::back_inserter(list));
+    return list;
+  }();
   return all;
-}
-
-std::vector<Flag> simulation_flags(std::vector<Flag> more) {
-  more.insert(more.begin(), {Flag::out, Flag::set, Flag::seed, Flag::format, Flag::json,
-                             Flag::no_report, Flag::jobs, Flag::backend});
-  return more;
 }
 
 std::vector<std::string> OwnValues::all(std::string_view flag) const {

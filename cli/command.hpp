@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -89,22 +90,27 @@ struct Command {
   std::vector<OwnFlag> own_flags{};
 };
 
-// Those of every command that simulates a scenario, and then `more`.
-std::vector<Flag> simulation_flags(std::vector<Flag> more = {});
-
-Command run_command();
-Command sweep_command();
-Command plan_command();
-Command explain_command();
-Command analyze_command();
-Command waste_command();
-Command rules_command();
-Command synth_command();
-Command fetch_command();
-Command list_command();
-Command schema_command();
-Command completion_command();
+std::vector<Command> simulation_commands();
+std::vector<Command> study_commands();
+std::vector<Command> trace_commands();
+std::vector<Command> reference_commands();
 
 const std::vector<Command>& commands();
+
+struct Invocation {
+  const Command* command;
+  Options options;
+};
+
+struct FlagUsage {
+  std::string name;        // with its dashes
+  std::string value_name;  // empty for a switch
+};
+
+std::vector<FlagUsage> flags_of(const Command& command);
+
+// Returns nothing if it has answered --help or --version. Throws InputError for bad usage.
+std::optional<Invocation> parse_arguments(std::span<const char* const> arguments,
+                                          std::span<const Command> commands);
 
 }  // namespace berth::cli

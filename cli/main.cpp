@@ -2,7 +2,6 @@
 #include <new>
 
 #include "base/error.hpp"
-#include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "experiments/plan/plan.hpp"
 

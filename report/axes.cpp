@@ -27,6 +27,13 @@ report::LineChart TimeAxis::chart(report::Axis y, report::Curve curve) const {
   return {{"Time", name_}, std::move(y), curve};
 }
 
+report::LineChart TimeAxis::chart(report::Axis y, const StepCurve& curve, double per_unit) const {
+  report::LineChart one = chart(std::move(y));
+  one.series.push_back({"", points(curve)});
+  for (report::Point& point : one.series.back().points) point.y /= per_unit;
+  return one;
+}
+
 report::LineChart cdf_chart(std::string label) {
   return {{std::move(label), "s", report::Scale::log},
           {.label = "Share of jobs", .unit = "%", .max = 100}};

@@ -19,6 +19,18 @@ class TimeAxis {
   }
   std::vector<report::Point> points(const StepCurve& curve) const;
 
+  std::vector<report::Point> points(const std::vector<Sample>& timeline,
+                                    const auto& value_of) const {
+    std::vector<report::Point> all;
+    all.reserve(timeline.size());
+    for (const Sample& sample : timeline)
+      all.push_back({(*this)(sample.time), static_cast<double>(value_of(sample))});
+    return all;
+  }
+
+  // Of one curve, `per_unit` of whose values make one of the axis's unit.
+  report::LineChart chart(report::Axis y, const StepCurve& curve, double per_unit = 1) const;
+
   // With no series yet.
   report::LineChart chart(report::Axis y, report::Curve curve = report::Curve::steps) const;
 

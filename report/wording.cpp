@@ -6,13 +6,43 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "base/version.hpp"
 
 namespace berth {
 
-report::Table warnings_table(const std::vector<std::string>& warnings) {
+std::string listed(const std::vector<std::string>& parts, std::string_view between) {
+  return fmt::to_string(fmt::join(parts, between));
+}
+
+std::string number_text(std::optional<double> value) {
+  return value ? format_number(*value) : "n/a";
+}
+
+std::string share_text(std::optional<double> fraction) {
+  return fraction ? format_percent(*fraction) : "n/a";
+}
+
+std::string coefficient_text(std::optional<double> value) {
+  return value ? fmt::format("{:.3f}", *value) : "n/a";
+}
+
+std::string title_with_unit(Resource resource) {
+  return fmt::format("{} ({})", title_of(resource), usual_unit(resource));
+}
+
+std::string footer(std::string_view advice) {
+  return fmt::format("berth {}{}{}", version(), advice.empty() ? "" : ". ", advice);
+}
+
+std::vector<std::string> caveats_if_synthetic(bool synthetic) {
+  return synthetic ? std::vector<std::string>{"Synthetic data"} : std::vector<std::string>{};
+}
+
+report::Section with_warnings(report::Section section, const std::vector<std::string>& warnings) {
   report::Table table{.title = "Warnings", .columns = {"Warning"}};
   for (const std::string& warning : warnings) table.rows.push_back({warning});
-  return table;
+  if (!warnings.empty()) section.items.emplace_back(std::move(table));
+  return section;
 }
 
 std::vector<std::string> joined(std::initializer_list<std::vector<std::string>> parts) {
@@ -67,7 +97,7 @@ std::string format_amounts(const Resources& amounts) {
     if (amounts[resource] > 0 && amounts[resource] != kUnlimited)
       parts.push_back(format_amount(resource, amounts[resource]));
   }
-  return parts.empty() ? "nothing" : fmt::format("{}", fmt::join(parts, ", "));
+  return parts.empty() ? "nothing" : listed(parts);
 }
 
 }  // namespace berth

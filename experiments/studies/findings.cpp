@@ -83,4 +83,36 @@ Findings mine_baskets(const fs::path& file, const Query& query) {
   return findings;
 }
 
+std::span<const Rule> kept_of(const Findings& findings, Kind kind) {
+  return std::ranges::equal_range(findings.rules.kept, kind, {}, &Rule::kind);
+}
+
+std::vector<Rule> first_of(const Findings& findings, Kind kind, std::size_t top) {
+  std::vector<Rule> first;
+  for (const bool alone : {true, false}) {
+    for (const Rule& rule : kept_of(findings, kind)) {
+      if (first.size() == top) return first;
+      const ItemsetId side = kind == Kind::cause ? rule.consequent : rule.antecedent;
+      if ((findings.rules.itemsets[side].rest == kEmptyItemset) == alone) first.push_back(rule);
+    }
+  }
+  return first;
+}
+
+double share_of(const Findings& findings, const ListedItem& item) {
+  return static_cast<double>(item.facts.count) / findings.rules.transactions();
+}
+
+std::int64_t mined_rules(const RuleSet& rules) {
+  return std::ssize(rules.kept) + std::ssize(rules.pruned);
+}
+
+std::vector<std::string_view> dropped_items(const Findings& findings) {
+  std::vector<std::string_view> names;
+  for (const ListedItem& item : findings.items) {
+    if (item.is_dropped) names.emplace_back(item.facts.name);
+  }
+  return names;
+}
+
 }  // namespace berth::mining

@@ -6,7 +6,6 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "base/version.hpp"
 #include "report/experiments/studies.hpp"
 #include "report/wording.hpp"
 
@@ -56,33 +55,23 @@ std::string describe_thresholds(const Thresholds& thresholds) {
       thresholds.max_items);
 }
 
-std::string side_of(const RuleSet& rules, ItemsetId itemset) {
-  return fmt::format("{}", fmt::join(rules.names_in(itemset), ", "));
-}
-
-std::string title_of(const Findings& findings, Kind kind) {
-  return fmt::format("{} of {}", kind == Kind::cause ? "Causes" : "Characteristics",
-                     findings.keyword.facts.name);
-}
-
-std::string shown_part(std::size_t shown, std::size_t all) {
-  if (shown >= all) return {};
-  return fmt::format("{} of {}; rules.csv has all", shown,
-                     format_count(static_cast<std::int64_t>(all)));
-}
-
 report::Table rule_table(const Findings& findings, Kind kind, std::size_t top) {
   const RuleSet& rules = findings.rules;
   const std::span<const Rule> all = kept_of(findings, kind);
-  report::Table table{title_of(findings, kind),
-                      shown_part(top, all.size()),
+  report::Table table{fmt::format("{} of {}", kind == Kind::cause ? "Causes" : "Characteristics",
+                                  findings.keyword.facts.name),
+                      top < all.size() ? fmt::format("{} of {}; rules.csv has all", top,
+                                                     format_count(std::ssize(all)))
+                                       : "",
                       {"Rule", "Antecedent", "Consequent", "Support", "Confidence", "Lift"}};
+  const auto side = [&](ItemsetId id) {
+    return fmt::to_string(fmt::join(rules.names_in(id), ", "));
+  };
   for (const Rule& rule : first_of(findings, kind, top)) {
     table.rows.push_back(
         {fmt::format("{}{}", kind == Kind::cause ? 'C' : 'A', table.rows.size() + 1),
-         side_of(rules, rule.antecedent), side_of(rules, rule.consequent),
-         fmt::format("{:.3f}", rules.support(rule)), fmt::format("{:.2f}", rules.confidence(rule)),
-         fmt::format("{:.2f}", rules.lift(rule))});
+         side(rule.antecedent), side(rule.consequent), fmt::format("{:.3f}", rules.support(rule)),
+         fmt::format("{:.2f}", rules.confidence(rule)), fmt::format("{:.2f}", rules.lift(rule))});
   }
   return table;
 }
@@ -172,17 +161,15 @@ std::string terminal_summary(const Findings& findings, std::size_t top) {
       labelled_line("Input", findings.source + ": " + describe_transactions(findings));
   text += labelled_line("Keyword", describe_keyword(findings));
   text += labelled_line(
-      "Mined",
-      fmt::format("{} of {} ({})", counted(std::ssize(rules.itemsets) - 1, "frequent itemset"),
-                  counted(std::ssize(rules.names), "item"),
-                  describe_thresholds(findings.thresholds)));
+      "Mined", "{} of {} ({})", counted(std::ssize(rules.itemsets) - 1, "frequent itemset"),
+      counted(std::ssize(rules.names), "item"), describe_thresholds(findings.thresholds));
   text += labelled_line(
       "Rules", findings.thresholds.prune
                    ? fmt::format("{} before pruning, {} after", format_count(mined_rules(rules)),
                                  format_count(std::ssize(rules.kept)))
                    : format_count(mined_rules(rules)) + ", not pruned");
   if (const auto dropped = dropped_items(findings); !dropped.empty())
-    text += labelled_line("Dropped", fmt::format("{} (too common)", fmt::join(dropped, ", ")));
+    text += labelled_line("Dropped", "{} (too common)", fmt::join(dropped, ", "));
   for (const Kind kind : kKinds) text += as_lines(rule_table(findings, kind, top));
   return text + bin_lines(findings);
 }
@@ -192,21 +179,17 @@ report::Page findings_report(const Findings& findings, std::size_t top) {
   const std::string noun(findings.noun);
   report::Section tables{
       "Rules",
-      fmt::format(
-          "Support is the share of {0}s with both sides, and confidence the share of those with "
-          "the "
-          "antecedent that have the consequent. Lift is how many times likelier the consequent is "
-          "there than among all {0}s. A rule shows an association, and proves no cause.",
-          noun)};
+      fmt::format("Support is the share of {0}s with both sides, and confidence the share of those "
+                  "with the antecedent that have the consequent. Lift is how many times likelier "
+                  "the consequent is "
+                  "there than among all {0}s. A rule shows an association, and proves no cause.",
+                  noun)};
   for (const Kind kind : kKinds)
     tables.items.emplace_back(rule_table(findings, kind, std::max(top, kLeastRulesInReport)));
-  report::Section details{.title = "Details", .items = {item_table(findings)}};
-  if (!findings.warnings.empty()) details.items.emplace_back(warnings_table(findings.warnings));
   return {.title = fmt::format("Rules for {} in {}", findings.keyword.facts.name, findings.source),
           .subtitle = fmt::format("{}. Keyword: {}.", describe_transactions(findings),
                                   describe_keyword(findings)),
-          .caveats = findings.synthetic ? std::vector<std::string>{"Synthetic data"}
-                                        : std::vector<std::string>{},
+          .caveats = caveats_if_synthetic(findings.synthetic),
           .headlines = {{"With the keyword", format_percent(share_of(findings, findings.keyword)),
                          "of " + counted(rules.transactions(), noun)},
                         {"Frequent itemsets", format_count(std::ssize(rules.itemsets) - 1),
@@ -215,8 +198,9 @@ report::Page findings_report(const Findings& findings, std::size_t top) {
                          findings.thresholds.prune
                              ? fmt::format("of {} before pruning", format_count(mined_rules(rules)))
                              : "not pruned"}},
-          .sections = {scatter_section(findings), std::move(tables), std::move(details)},
-          .footer = fmt::format("berth {}", version())};
+          .sections = {scatter_section(findings), std::move(tables),
+                       with_warnings({"Details", "", {item_table(findings)}}, findings.warnings)},
+          .footer = footer()};
 }
 
 }  // namespace berth::mining

@@ -1,4 +1,3 @@
-#include "report/experiments/published_means.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "io/tables/table.hpp"
+#include "report/experiments/sweep.hpp"
 #include "run/published.hpp"
 
 namespace berth::sweep {

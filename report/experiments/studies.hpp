@@ -22,10 +22,6 @@ std::string terminal_summary(const Findings& findings, std::size_t top);
 report::Page findings_report(const Findings& findings, std::size_t top);
 }  // namespace mining
 
-// A column for each of up to `max_roles` of the largest roles, and one for all jobs. Leaves out
-// the rows that the trace has nothing for.
-report::Table overview_table(const TraceProfile& profile, std::size_t max_roles);
-
 // "23,871 rows read, 2 repaired, none left out"
 std::string describe_audit(const Audit& audit);
 

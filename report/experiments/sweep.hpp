@@ -1,6 +1,7 @@
 // A sweep for the terminal and as a page.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "experiments/sweep/sweep.hpp"
@@ -8,14 +9,19 @@
 
 namespace berth::sweep {
 
-// "scheduler.placement (4) × seed (5)"
-std::string describe_axes(const Grid& grid);
-// "12.5 s ± 1.2 s"
-std::string format_estimate(const Estimate& estimate, const Metric& metric);
 // How the rankings' figures were made.
 std::string describe_method(const Comparison& comparison);
 report::Table ranking_table(const Comparison& comparison, const Ranking& ranking,
                             std::size_t max_rows);
+
+// A metric along one axis, with a series for each contender that differs along the others.
+report::Figure metric_against_axis(const Comparison& comparison, Metric metric, std::size_t axis);
+
+// For inflated runs: allocation and fragmentation against load, and allocation by workload.
+report::Section inflation_section(const Comparison& comparison, int top_load);
+
+// Our means beside those of the ATC'23 paper, if the sweep has all ten seeds of some of its cases.
+std::optional<report::Table> beside_published_means(const Grid& grid, const Records& records);
 
 std::string sweep_text(const Request& request, const Outcome& outcome);
 report::Page sweep_report(const Comparison& comparison);

@@ -1,4 +1,3 @@
-#include "report/experiments/sweep_figures.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "io/values/number.hpp"
+#include "report/experiments/sweep.hpp"
 #include "scenario/quantity.hpp"
 
 namespace berth::sweep {

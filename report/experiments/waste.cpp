@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "base/version.hpp"
 #include "report/experiments/studies.hpp"
 #include "report/wording.hpp"
 
@@ -15,40 +14,27 @@ using Value = std::optional<double>;
 
 constexpr std::size_t kMaxModels = 12;
 
-std::string number_text(Value value) { return value ? format_number(*value) : "n/a"; }
-std::string share_text(Value value) { return value ? format_percent(*value) : "n/a"; }
 std::string percent_text(Value value) { return value ? fmt::format("{:.1f}%", *value) : "n/a"; }
-std::string share_text(auto part, auto whole) { return share_text(ratio_of(part, whole)); }
+std::string part_text(auto part, auto whole) { return share_text(ratio_of(part, whole)); }
 
 std::vector<NamedWaste> named_buckets(const Waste& waste) {
-  std::vector<NamedWaste> buckets;
-  buckets.reserve(kUtilBuckets.size());
-  for (const UtilBucket& bucket : kUtilBuckets)
-    buckets.push_back({fmt::format("{}%", bucket.name), waste.buckets[buckets.size()]});
+  std::vector<NamedWaste> buckets(kUtilBuckets.size());
+  for (std::size_t at = 0; at < buckets.size(); ++at)
+    buckets[at] = {fmt::format("{}%", kUtilBuckets[at].name), waste.buckets[at]};
   buckets.back().name = fmt::format("{}%+", kUtilBuckets.back().from);
   return buckets;
-}
-
-std::span<const NamedWaste> main_models(const Waste& waste) {
-  return std::span(waste.models).first(std::min(kMaxModels, waste.models.size()));
 }
 
 // A row for each of `rows`, filled a column at a time.
 class Columns {
  public:
-  Columns(std::string heading, std::span<const NamedWaste> rows)
-      : table{.columns = {std::move(heading)}}, rows_(rows) {
-    for (const NamedWaste& row : rows) table.rows.push_back({row.name});
+  Columns(std::string heading, std::span<const NamedWaste> rows) : rows_(rows) {
+    add_column(table, std::move(heading), rows, &NamedWaste::name);
+    add("instances", [](const WasteSums& sums) { return format_count(sums.instances); });
   }
 
   void add(std::string heading, const std::function<std::string(const WasteSums&)>& cell_of) {
-    table.columns.push_back(std::move(heading));
-    for (std::size_t at = 0; at < rows_.size(); ++at)
-      table.rows[at].push_back(cell_of(rows_[at].sums));
-  }
-
-  void add_instances() {
-    add("instances", [](const WasteSums& sums) { return format_count(sums.instances); });
+    add_column(table, std::move(heading), rows_, [&](auto& row) { return cell_of(row.sums); });
   }
 
   report::Table table;
@@ -61,18 +47,17 @@ report::Table bucket_table(const Waste& waste) {
   const WasteSums& all = waste.all;
   const std::vector<NamedWaste> buckets = named_buckets(waste);
   Columns columns("util", buckets);
-  columns.add_instances();
-  columns.add("share", [&](auto& sums) { return share_text(sums.instances, all.measured); });
+  columns.add("share", [&](auto& sums) { return part_text(sums.instances, all.measured); });
   if (all.with_memory > 0) {
     columns.add("mean GiB", [](auto& sums) { return number_text(sums.mean_memory()); });
     columns.add("held GiB", [](auto& sums) { return number_text(sums.memory); });
     columns.add("wasted", [](auto& sums) { return share_text(sums.memory_wasted()); });
     columns.add("of all waste",
-                [&](auto& sums) { return share_text(sums.wasted_memory, all.wasted_memory); });
+                [&](auto& sums) { return part_text(sums.wasted_memory, all.wasted_memory); });
   }
   if (all.timed > 0) {
     columns.add("by time", [&](auto& sums) {
-      return share_text(sums.wasted_memory_hours, all.wasted_memory_hours);
+      return part_text(sums.wasted_memory_hours, all.wasted_memory_hours);
     });
   }
   columns.table.title = "By utilisation";
@@ -83,7 +68,6 @@ report::Table use_table(std::string heading, std::span<const NamedWaste> rows,
                         const WasteStudy& study) {
   const WasteSums& all = study.waste.all;
   Columns columns(std::move(heading), rows);
-  columns.add_instances();
   if (all.with_request > 0)
     columns.add("requested", [](auto& sums) { return percent_text(sums.mean_requested()); });
   columns.add("used", [](auto& sums) { return percent_text(sums.mean_util()); });
@@ -92,7 +76,7 @@ report::Table use_table(std::string heading, std::span<const NamedWaste> rows,
   if (all.gpu_hours > 0) {
     columns.add("idle GPU-h", [](auto& sums) { return number_text(sums.idle_gpu_hours); });
     columns.add("share",
-                [&](auto& sums) { return share_text(sums.idle_gpu_hours, all.idle_gpu_hours); });
+                [&](auto& sums) { return part_text(sums.idle_gpu_hours, all.idle_gpu_hours); });
     columns.add("cost",
                 [&](auto& sums) { return number_text(sums.idle_gpu_hours * study.cost.price); });
   } else if (all.with_memory > 0) {
@@ -102,7 +86,7 @@ report::Table use_table(std::string heading, std::span<const NamedWaste> rows,
 }
 
 report::Table model_table(const WasteStudy& study) {
-  report::Table table = use_table("GPU model", main_models(study.waste), study);
+  report::Table table = use_table("GPU model", at_most(kMaxModels, study.waste.models), study);
   table.title = "By GPU model";
   if (study.waste.models.size() > kMaxModels)
     table.caption = fmt::format("summary.json has all {} models.", study.waste.models.size());
@@ -206,8 +190,7 @@ using SumsMeasure = std::function<double(const WasteSums&)>;
 
 report::BarChart bars(report::Axis value, std::string label, std::span<const NamedWaste> rows,
                       const std::vector<std::pair<std::string, SumsMeasure>>& measures) {
-  report::BarChart chart{std::move(value), std::move(label)};
-  for (const NamedWaste& row : rows) chart.categories.push_back(row.name);
+  report::BarChart chart{std::move(value), std::move(label), texts_of(rows, &NamedWaste::name)};
   for (const auto& [name, measure] : measures) {
     report::BarSeries series{.name = name, .colour = chart.series.size()};
     for (const NamedWaste& row : rows) series.values.push_back(measure(row.sums));
@@ -263,7 +246,7 @@ report::Section requested_section(const WasteStudy& study) {
     };
     section.items.emplace_back(report::Figure{
         "requested_and_used", "By GPU model", "Means of the instances with a request.",
-        bars({"Request", "% of a GPU"}, "GPU model", main_models(study.waste),
+        bars({"Request", "% of a GPU"}, "GPU model", at_most(kMaxModels, study.waste.models),
              {{"used", used}, {"requested and not used", unused}})});
   }
   section.introduction += '.';
@@ -294,14 +277,13 @@ report::Section cost_section(const WasteStudy& study) {
 
 std::string terminal_summary(const WasteStudy& study) {
   const Waste& waste = study.waste;
-  std::string text =
-      labelled_line("Trace", study.name) +
-      labelled_line("Audit", describe_audit(study.source.audit)) +
-      labelled_line("Instances", fmt::format("{}, each {}", format_count(waste.all.instances),
-                                             study.source.instance_is)) +
-      labelled_line("GPU use", describe_util(waste)) +
-      labelled_line("Memory", describe_memory(study)) +
-      labelled_line("Requests", describe_requests(waste));
+  std::string text = labelled_line("Trace", study.name) +
+                     labelled_line("Audit", describe_audit(study.source.audit)) +
+                     labelled_line("Instances", "{}, each {}", format_count(waste.all.instances),
+                                   study.source.instance_is) +
+                     labelled_line("GPU use", describe_util(waste)) +
+                     labelled_line("Memory", describe_memory(study)) +
+                     labelled_line("Requests", describe_requests(waste));
   if (waste.all.with_request > 0) text += labelled_line("", describe_gap(waste));
   text += labelled_line("Cost", describe_price(study.cost) + " (--price):");
   if (study.cost.idle) text += labelled_line("", describe_idle(study));
@@ -319,6 +301,7 @@ report::Page waste_report(const WasteStudy& study) {
   report::Page page{
       .title = "Wasted GPUs",
       .subtitle = fmt::format("{}; {}", study.name, counted(waste.all.instances, "instance")),
+      .caveats = caveats_if_synthetic(study.source.synthetic),
       .headlines = {{"Mean utilisation", percent_text(waste.all.mean_util()),
                      "median " + percent_text(waste.median_util)},
                     {"Under 10%", share_text(waste.share_in_first(3)), "of instances"},
@@ -327,17 +310,14 @@ report::Page waste_report(const WasteStudy& study) {
                     {"Over-requested", share_text(waste.all.over_requested()), "of instances"},
                     {"Idle cost", number_text(study.cost.idle), describe_price(study.cost)}},
       .sections = {bucket_section(study), requested_section(study), cost_section(study)},
-      .footer = fmt::format("berth {}", version())};
-  if (study.source.synthetic) page.caveats.emplace_back("Synthetic data");
+      .footer = footer()};
   if (const report::Table table = published_table(study, true); !table.rows.empty()) {
     page.sections.push_back({"Beside the published figures",
                              std::string(kPublishedNote),
                              {table, published_table(study, false)}});
   }
-  report::Section input{"The input", describe_audit(study.source.audit) + '.'};
-  if (!study.source.warnings.empty())
-    input.items.emplace_back(warnings_table(study.source.warnings));
-  page.sections.push_back(std::move(input));
+  page.sections.push_back(with_warnings({"The input", describe_audit(study.source.audit) + '.'},
+                                        study.source.warnings));
   return page;
 }
 

@@ -2,7 +2,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "report/run/run_report.hpp"
 #include "report/wording.hpp"
@@ -14,13 +13,9 @@ using report::Stroke;
 
 constexpr std::size_t kMaxRolesDrawn = 3;
 
-std::string distance_text(std::optional<double> distance) {
-  return distance ? fmt::format("{:.3f}", *distance) : "n/a";
-}
-
 // " What: CN 0.1, HN 0.2.", or nothing.
 std::string distances(std::string_view what, const std::vector<std::string>& parts) {
-  return parts.empty() ? "" : fmt::format(" {}: {}.", what, fmt::join(parts, ", "));
+  return parts.empty() ? "" : fmt::format(" {}: {}.", what, listed(parts));
 }
 
 class Comparison {
@@ -37,43 +32,33 @@ class Comparison {
     if (!run_.latency.empty())
       curves.push_back({run_.scenario.scheduler.recorded_latency ? "calibrated" : "with latency",
                         delay_of, Stroke::solid});
-    report::Figure figure = cdfs("Scheduling delay", groups_, delay_of, curves);
-    figure.id = "delay_cdf";
-    figure.caption = fmt::format(
+    const std::string caption = fmt::format(
         "From submission to start, without preexisting jobs; {} never started. The simulated delay "
-        "is the wait for resources{}.{}",
+        "is the wait for resources{}.",
         counted(run_.figures.all.never_started, "job"),
         run_.latency.empty() ? " alone; scheduler.start_latency adds control-plane time"
-                             : ", and the solid curves add start latency",
-        figure.caption);
-    return figure;
+                             : ", and the solid curves add start latency");
+    return cdfs({"delay_cdf", "Scheduling delay", caption}, "Scheduling delay", groups_, delay_of,
+                curves);
   }
 
   report::Figure runtime() const {
-    report::Figure figure =
-        cdfs("Runtime", groups_, runtime_of, {{"simulated", runtime_of, Stroke::solid}});
-    figure.id = "runtime_cdf";
-    figure.caption =
-        "From the end of the scheduling delay to the end of the job, where both lie within the "
-        "trace." +
-        figure.caption;
-    return figure;
+    return cdfs({"runtime_cdf", "Runtime",
+                 "From the end of the scheduling delay to the end of the job, where both lie "
+                 "within the trace."},
+                "Runtime", groups_, runtime_of, {{"simulated", runtime_of, Stroke::solid}});
   }
 
   report::Figure held_out_delay() const {
-    std::vector<NamedGroup> later;
-    later.reserve(groups_.size());
-    for (const NamedGroup& group : groups_)
-      later.push_back({group.name, held_out_jobs(run_.workload(), group.jobs)});
-    report::Figure figure =
-        cdfs("Scheduling delay", later, delay_of, {{"calibrated", delay_of, Stroke::solid}});
-    figure.id = "calibration_cdf";
-    figure.title = "Calibrated delay, on the half that the fit never saw";
-    figure.caption = fmt::format(
+    std::vector<NamedGroup> later = groups_;
+    for (NamedGroup& group : later) group.jobs = held_out_jobs(run_.workload(), group.jobs);
+    const std::string caption = fmt::format(
         "Start latency is drawn, for each role, from the delays recorded up to {} into the trace. "
-        "These are the jobs submitted after that.{}",
-        format_span(to_seconds(calibration_split(run_.workload()))), figure.caption);
-    return figure;
+        "These are the jobs submitted after that.",
+        format_span(to_seconds(calibration_split(run_.workload()))));
+    return cdfs(
+        {"calibration_cdf", "Calibrated delay, on the half that the fit never saw", caption},
+        "Scheduling delay", later, delay_of, {{"calibrated", delay_of, Stroke::solid}});
   }
 
   report::Table calibration_table() const {
@@ -85,15 +70,15 @@ class Comparison {
         .columns = joined({{"Delay", "jobs", "zero"}, stats_columns(), {"KS distance"}})};
     for (const NamedGroup& group : groups_) {
       const CalibrationError error = calibration_error(run_.workload(), simulated_, group.jobs);
-      const auto add_row = [&](std::string_view kind, const TimeStats& stats,
-                               const std::string& distance) {
+      const auto add_delay = [&](std::string_view kind, const TimeStats& stats,
+                                 const std::string& distance) {
         table.rows.push_back(joined({{fmt::format("{}, {}", group.name, kind),
                                       format_count(stats.count), format_percent(stats.zero_share)},
                                      stats_cells(stats),
                                      {distance}}));
       };
-      add_row("recorded", error.recorded, "");
-      add_row("calibrated", error.calibrated, distance_text(error.ks_distance));
+      add_delay("recorded", error.recorded, "");
+      add_delay("calibrated", error.calibrated, coefficient_text(error.ks_distance));
     }
     return table;
   }
@@ -126,10 +111,11 @@ class Comparison {
     Stroke stroke;
   };
 
-  // Its caption gives the distances.
-  report::Figure cdfs(const std::string& title, const std::vector<NamedGroup>& groups,
-                      Measure as_recorded, const std::vector<Simulated>& curves) const {
-    report::LineChart chart = cdf_chart(title);
+  // Fills `figure`, and adds the distances to its caption.
+  report::Figure cdfs(report::Figure figure, const std::string& label,
+                      const std::vector<NamedGroup>& groups, Measure as_recorded,
+                      const std::vector<Simulated>& curves) const {
+    report::LineChart chart = cdf_chart(label);
     std::vector<std::string> gaps;
     for (std::size_t colour = 0; const NamedGroup& group : groups) {
       const StepCurve recorded = cumulative_counts(recorded_.sample(group.jobs, as_recorded));
@@ -143,14 +129,13 @@ class Comparison {
                                 cdf_points(simulated), colour, curve.stroke});
         if (!recorded.empty())
           gaps.push_back(fmt::format("{} {} {}", group.name, curve.name,
-                                     distance_text(ks_distance(recorded, simulated))));
+                                     coefficient_text(ks_distance(recorded, simulated))));
       }
       ++colour;
     }
-    return {.title = title,
-            .caption = distances("KS distance from the recorded curve", gaps),
-            .chart = std::move(chart),
-            .if_empty = "No job has this measure"};
+    return {figure.id, figure.title,
+            figure.caption + distances("KS distance from the recorded curve", gaps),
+            std::move(chart), "No job has this measure"};
   }
 
   const Run& run_;

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "report/axes.hpp"
-#include "report/run/topics.hpp"
+#include "report/run/run_report.hpp"
 #include "report/wording.hpp"
 
 namespace berth {
@@ -27,16 +27,16 @@ report::Table pool_table(const Run& run, const Bill& bill) {
   report::Table table{.title = "By pool",
                       .columns = {"Pool", "Node-hours", "Cost", "Energy (kWh)"}};
   PoolBill all{"all", 0, bill.cost.value_or(0), bill.energy ? bill.energy->kwh : 0};
-  const auto add_row = [&](const PoolBill& pool) {
+  const auto add_pool = [&](const PoolBill& pool) {
     table.rows.push_back({pool.pool, format_number(pool.node_hours),
                           bill.cost ? format_number(pool.cost) : "n/a",
                           bill.energy ? format_number(pool.kwh) : "n/a"});
   };
   for (const PoolBill& pool : bill.pools) {
     all.node_hours += pool.node_hours;
-    if (table.rows.size() < kMaxRows) add_row(pool);
+    if (table.rows.size() < kMaxRows) add_pool(pool);
   }
-  add_row(all);
+  add_pool(all);
   if (bill.cost) table.caption = fmt::format("The cost is {}.", describe_cost(run, *bill.cost));
   if (bill.pools.size() > kMaxRows)
     table.caption += fmt::format(" summary.json has all {} pools.", bill.pools.size());
@@ -55,15 +55,11 @@ report::Section topic_section(const Run& run, const Bill& bill) {
                           "Prices and powers are the scenario's own. A node is paid for from when "
                           "it joins the fleet."};
   if (const std::optional<Energy>& energy = bill.energy) {
-    const TimeAxis time(run.result.end);
-    report::LineChart chart = time.chart({"Power", "kW"});
-    chart.series.push_back({"", time.points(energy->watts)});
-    for (report::Point& point : chart.series.back().points) point.y /= 1000;
     section.items.emplace_back(report::Figure{
         "power", "Power",
         describe(*energy) + ". A model: each node goes from its idle to its peak power in "
                             "proportion to its allocated GPUs, or cores if it has no GPUs.",
-        std::move(chart)});
+        TimeAxis(run.result.end).chart({"Power", "kW"}, energy->watts, 1000)});
   }
   section.items.emplace_back(pool_table(run, bill));
   return section;

@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "report/run/run_text.hpp"
+#include "report/run/run_report.hpp"
 #include "report/wording.hpp"
 #include "run/explain.hpp"
 
@@ -75,16 +75,14 @@ std::string eviction_lines(const ExplainedJob& explained) {
     const bool is_like_last = stops > 1 && (&attempt - 1)->was_evicted() == attempt.was_evicted();
     const std::string_view label = attempt.was_evicted() ? "Evicted" : "Suspended";
     text += labelled_line(
-        is_like_last ? "" : label,
-        fmt::format("at {} by {}{}{}", instant_text(end),
-                    explained.preemptor_at(end).value_or(attempt.was_evicted() ? "a failure"
-                                                                               : "the scheduler"),
-                    attempt.lost > 0 ? ", losing " + span_text(attempt.lost) : "",
-                    result.restart_after(attempt)
-                        ? "; started again after " + span_text(result.wait_after(attempt))
-                        : ""));
+        is_like_last ? "" : label, "at {} by {}{}{}", instant_text(end),
+        explained.preemptor_at(end).value_or(attempt.was_evicted() ? "a failure" : "the scheduler"),
+        attempt.lost > 0 ? ", losing " + span_text(attempt.lost) : "",
+        result.restart_after(attempt)
+            ? "; started again after " + span_text(result.wait_after(attempt))
+            : "");
   }
-  if (stops > kMaxEvictions) text += labelled_line("", fmt::format("--json has all {}", stops));
+  if (stops > kMaxEvictions) text += labelled_line("", "--json has all {}", stops);
   if (const auto victims = explained.victims(); !victims.empty())
     text += labelled_line("Preempted", list_of(victims, kMaxEvictions));
   return text;
@@ -95,14 +93,13 @@ std::string rule_lines(const ExplainedJob& explained) {
   const SchedulerSettings& rules = explained.run.scenario.scheduler.rules;
   std::string text;
   if (const auto& quota = explanation.quota) {
-    text += labelled_line("Quota", fmt::format("{}; its holder's other jobs had {} when it arrived",
-                                               format_amount(Resource::gpu, quota->quota),
-                                               format_amount(Resource::gpu, quota->held)));
+    text += labelled_line("Quota", "{}; its holder's other jobs had {} when it arrived",
+                          format_amount(Resource::gpu, quota->quota),
+                          format_amount(Resource::gpu, quota->held));
   }
   if (explanation.home) {
-    text += labelled_line("Locality", fmt::format("keeps it in {} {}",
-                                                  rules.locality == Domain::rack ? "rack" : "pod",
-                                                  *explanation.home));
+    text += labelled_line("Locality", "keeps it in {} {}",
+                          rules.locality == Domain::rack ? "rack" : "pod", *explanation.home);
   }
   return text;
 }
@@ -123,15 +120,13 @@ std::string waiting_lines(const ExplainedJob& explained) {
   if (!explanation.behind.empty()) {
     const auto [job, time] = *std::ranges::max_element(
         explanation.behind, {}, [](const auto& entry) { return entry.second; });
-    text += labelled_line("Behind",
-                          fmt::format("{}; longest, for {}, behind {}",
-                                      counted(std::ssize(explanation.behind), "blocked job"),
-                                      span_text(time), explained.run.workload().jobs()[job].name));
+    text += labelled_line("Behind", "{}; longest, for {}, behind {}",
+                          counted(std::ssize(explanation.behind), "blocked job"), span_text(time),
+                          explained.run.workload().jobs()[job].name);
   }
   if (const auto& miss = explanation.nearest_pool) {
-    text += labelled_line(
-        "Closest", fmt::format("at {}, when the pool was short of {}", instant_text(miss->time),
-                               format_amounts(miss->short_by)));
+    text += labelled_line("Closest", "at {}, when the pool was short of {}",
+                          instant_text(miss->time), format_amounts(miss->short_by));
   }
   return text;
 }
@@ -177,18 +172,16 @@ report::Table census_table(const TaskExplanation& task, const ExplainedJob& expl
     table.columns.emplace_back(title);
     columns.push_back(*census);
   }
-  const auto add_row = [&](std::string title, const auto& count_of) {
-    auto& row = table.rows.emplace_back(std::vector{std::move(title)});
-    for (const Census& census : columns) row.push_back(format_number(count_of(census)));
+  const auto add = [&](const std::string& label, const auto& count_of) {
+    add_row(table, label, columns, [&](const Census& one) { return format_number(count_of(one)); });
   };
   for (const Reason reason : kReasons) {
     const auto refused = [&](const Census& census) { return census.refused[reason]; };
     if (std::ranges::any_of(columns, refused))
-      add_row(fmt::format("refused for {}", name_of(reason)), refused);
+      add(fmt::format("refused for {}", name_of(reason)), refused);
   }
-  if (std::ranges::any_of(columns, &Census::closed))
-    add_row("closed", [](const Census& census) { return census.closed; });
-  add_row("with room", [](const Census& census) { return census.fitting; });
+  if (std::ranges::any_of(columns, &Census::closed)) add("closed", std::mem_fn(&Census::closed));
+  add("with room", std::mem_fn(&Census::fitting));
   return table;
 }
 
@@ -200,38 +193,36 @@ std::string miss_lines(const TaskExplanation& task, const Fleet& fleet) {
         : miss.reason == Reason::gpu
             ? "was short of GPU memory"
             : fmt::format("had the resources, but was refused for {}", name_of(miss.reason));
-    text += labelled_line(
-        text.empty() ? "Closest" : "",
-        fmt::format("{} at {} {}", fleet.nodes[miss.node].name, instant_text(miss.time), problem));
+    text += labelled_line(text.empty() ? "Closest" : "", "{} at {} {}", fleet.nodes[miss.node].name,
+                          instant_text(miss.time), problem);
   }
   if (task.at_arrival && task.instances > 1) {
-    text += labelled_line("Room", fmt::format("for at most {} of these instances at a time",
-                                              format_count(task.most_room)));
+    text += labelled_line("Room", "for at most {} of these instances at a time",
+                          format_count(task.most_room));
   }
   return text;
 }
 
 report::Table candidate_table(const TaskExplanation& task, const ExplainedJob& explained) {
-  const bool is_scored = explained.explanation.is_scored;
-  report::Table table{.columns = {"candidate"}};
-  if (is_scored) table.columns = {"candidate", "rank", "score"};
-  std::vector<Resource> shown;
+  report::Table table;
+  const auto add = [&](const std::string& heading, const auto& cell_of) {
+    add_column(table, heading, task.candidates, cell_of);
+  };
+  add("candidate", [&](const Candidate& node) {
+    return explained.run.fleet.nodes[node.node].name + (node.is_chosen ? " (chosen)" : "");
+  });
+  if (explained.explanation.is_scored) {
+    add("rank", [](const Candidate& node) { return format_count(node.rank); });
+    add("score", [](const Candidate& node) { return format_number(node.score, 9); });
+  }
   for (const Resource resource : kResources) {
     const auto has_some = [&](const Candidate& node) {
       return node.free[resource] > 0 && node.free[resource] != kUnlimited;
     };
     if (std::ranges::none_of(task.candidates, has_some)) continue;
-    shown.push_back(resource);
-    table.columns.push_back(fmt::format("free {}", title_of(resource)));
-  }
-  for (const Candidate& node : task.candidates) {
-    auto& row = table.rows.emplace_back(std::vector{explained.run.fleet.nodes[node.node].name +
-                                                    (node.is_chosen ? " (chosen)" : "")});
-    if (is_scored) row = joined({row, {format_count(node.rank), format_number(node.score, 9)}});
-    for (const Resource resource : shown)
-      row.push_back(node.free[resource] == kUnlimited
-                        ? "n/a"
-                        : format_number(in_usual_unit(resource, node.free[resource]), 4));
+    add(fmt::format("free {}", title_of(resource)), [&](const Candidate& node) {
+      return node.free[resource] == kUnlimited ? "n/a" : amount_text(resource, node.free[resource]);
+    });
   }
   return table;
 }
@@ -285,8 +276,7 @@ std::string explanation_text(const ExplainedJob& explained) {
   text += waiting_lines(explained);
   if (explained.record().start) text += labelled_line("Placed on", describe_placement(explained));
   const std::span tasks = explained.explanation.tasks;
-  for (const TaskExplanation& task : tasks.first(std::min(tasks.size(), kMaxTasks)))
-    text += task_text(task, explained);
+  for (const TaskExplanation& task : at_most(kMaxTasks, tasks)) text += task_text(task, explained);
   if (tasks.size() > kMaxTasks) text += fmt::format("\n--json has all {} tasks.\n", tasks.size());
   return text;
 }

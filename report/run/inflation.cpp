@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "report/run/run_report.hpp"
-#include "report/run/run_text.hpp"
 #include "report/wording.hpp"
 
 namespace berth {
@@ -68,9 +67,9 @@ report::Table inflation_table(const InflationCurve& curve) {
   const std::size_t last = curve.by_load.size() - 1;
   for (std::size_t load = std::min(kFirstLoad, last); load <= last; ++load) {
     if (load != last && (load % kLoadStep != 0 || load > kLastLoad)) continue;
-    auto& row = table.rows.emplace_back(std::vector{fmt::format("{}%", load)});
-    for (const LoadMeasure& measure : kLoadMeasures)
-      row.push_back(fmt::format("{:.2f}", curve.by_load[load].*measure.value));
+    add_row(table, fmt::format("{}%", load), kLoadMeasures, [&](const LoadMeasure& measure) {
+      return fmt::format("{:.2f}", curve.by_load[load].*measure.value);
+    });
   }
   return table;
 }

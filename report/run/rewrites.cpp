@@ -1,18 +1,17 @@
-// What a run's request rewrites saved, and what they risked.
+// What changed the requests before a run: request rewrites, and `disaggregation: off`.
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "report/axes.hpp"
-#include "report/run/topics.hpp"
+#include "report/run/run_report.hpp"
 #include "report/wording.hpp"
 #include "workloads/transforms/rewrite.hpp"
 
 namespace berth {
 namespace {
 
-using RewriteOutcome = RewriteFigures::Outcome;
+using Side = RewriteFigures::Outcome;
 
 std::string describe(const Rewrite& rewrite) {
   return fmt::format("{}{}{} {}", rewrite.workload, rewrite.workload.empty() ? "" : ": ",
@@ -26,12 +25,12 @@ std::string describe_saving(const RewriteFigures& figures) {
                      format_number(figures.before.peak_gpus));
 }
 
-std::string excess_text(const RewriteOutcome& outcome, std::string_view kind, const auto& text_of) {
+std::string excess_text(const Side& outcome, std::string_view kind, const auto& text_of) {
   const std::optional<Excess> excess = outcome.excess(kind);
   return excess ? text_of(*excess) : "n/a";
 }
 
-std::string share_text(const Excess& excess) { return format_percent(excess.share); }
+std::string excess_share(const Excess& excess) { return format_percent(excess.share); }
 
 report::Table comparison_table(const RewriteFigures& figures) {
   report::Table table{
@@ -43,22 +42,19 @@ report::Table comparison_table(const RewriteFigures& figures) {
   const auto add = [&](const std::string& label, const auto& text_of) {
     table.rows.push_back({label, text_of(figures.before), text_of(figures.after)});
   };
-  add("GPU-hours allocated",
-      [](const RewriteOutcome& one) { return format_number(one.gpu_hours); });
-  add("Peak GPUs allocated",
-      [](const RewriteOutcome& one) { return format_number(one.peak_gpus); });
+  add("GPU-hours allocated", [](const Side& one) { return format_number(one.gpu_hours); });
+  add("Peak GPUs allocated", [](const Side& one) { return format_number(one.peak_gpus); });
   for (const auto& figure : kWaitFigures) {
     add(fmt::format("Wait, {}", figure.first),
-        [&](const RewriteOutcome& one) { return stats_cell(one.wait, figure.second); });
+        [&](const Side& one) { return stats_cell(one.wait, figure.second); });
   }
-  add("Jobs that never start",
-      [](const RewriteOutcome& one) { return format_count(one.never_started); });
+  add("Jobs that never start", [](const Side& one) { return format_count(one.never_started); });
   for (const std::string_view kind : kExcessKinds) {
     const auto add_excess = [&](std::string_view what, const auto& text_of) {
       add(fmt::format("Oversubscribed {}: {}", kind, what),
-          [&](const RewriteOutcome& one) { return excess_text(one, kind, text_of); });
+          [&](const Side& one) { return excess_text(one, kind, text_of); });
     };
-    add_excess("share", share_text);
+    add_excess("share", excess_share);
     add_excess("episodes", [](const Excess& excess) { return format_count(excess.episodes); });
     add_excess("jobs", [](const Excess& excess) { return format_count(excess.jobs); });
   }
@@ -67,7 +63,7 @@ report::Table comparison_table(const RewriteFigures& figures) {
 
 report::Table rewrite_table(const Rewrite& rewrite) {
   report::Table table{.title = describe(rewrite),
-                      .caption = fmt::format("{}", fmt::join(rewrite.notes, "; ")),
+                      .caption = listed(rewrite.notes, "; "),
                       .columns = {"Jobs", "Count"},
                       .rows = {{"changed", format_count(rewrite.changed)}}};
   for (const auto& [cause, jobs] : rewrite.unchanged) {
@@ -88,29 +84,49 @@ report::Table rule_table(std::span<const TriedRule> rules) {
   for (const TriedRule& rule : rules) {
     table.rows.push_back({rule.antecedent, format_percent(rule.support),
                           format_percent(rule.confidence), format_number(rule.lift),
-                          format_count(rule.judged_matches),
-                          rule.precision ? format_percent(*rule.precision) : "n/a"});
+                          format_count(rule.judged_matches), share_text(rule.precision)});
   }
   return table;
 }
 
 report::Figure allocation_figure(const RewriteFigures& figures) {
-  const auto end_of = [](const RewriteOutcome& one) {
+  const auto end_of = [](const Side& one) {
     return one.timeline.empty() ? 0 : one.timeline.back().time;
   };
   const TimeAxis time(std::max(end_of(figures.before), end_of(figures.after)));
   report::LineChart chart = time.chart({"Allocated", "GPUs"});
   for (const auto& [name, outcome] :
        {std::pair("without the cure", &figures.before), {"with it", &figures.after}}) {
-    report::Series series{.name = name, .colour = chart.series.size()};
-    series.points.reserve(outcome->timeline.size());
-    for (const Sample& sample : outcome->timeline)
-      series.points.push_back(
-          {time(sample.time), in_usual_unit(Resource::gpu, sample.allocated.gpu)});
-    chart.series.push_back(std::move(series));
+    const auto gpus = [](const Sample& at) {
+      return in_usual_unit(Resource::gpu, at.allocated.gpu);
+    };
+    chart.series.push_back({name, time.points(outcome->timeline, gpus), chart.series.size()});
   }
   return {"cure_gpus", "GPUs allocated",
           fmt::format("The cure saves {}.", describe_saving(figures)), std::move(chart)};
+}
+
+std::string describe(const Merged& merged) {
+  return fmt::format("{}{}{} into {}; {} given GPUs of their own, {} kept apart", merged.workload,
+                     merged.workload.empty() ? "" : ": ",
+                     counted(merged.audit->merged, "CPU instance"),
+                     counted(merged.audit->enlarged, "GPU instance"),
+                     format_count(merged.audit->converted), format_count(merged.kept_apart()));
+}
+
+report::Table demand_table(const Merged& merged) {
+  report::Table table{
+      .title = "Demand before and after merging",
+      .caption = describe(merged) + ". The gap is the mean distance between the two curves.",
+      .columns = {"Resource", "Mean before", "Mean after", "Peak before", "Peak after", "Gap"}};
+  for (const Resource resource : kResources) {
+    const MergeAudit::Demand& demand = merged.audit->demand[resource];
+    add_row(table, title_with_unit(resource),
+            std::array{demand.mean_before, demand.mean_after, demand.peak_before, demand.peak_after,
+                       demand.mean_gap},
+            [&](double amount) { return format_number(in_usual_unit(resource, amount)); });
+  }
+  return table;
 }
 
 }  // namespace
@@ -120,11 +136,10 @@ std::string topic_lines(const Run& run, const RewriteFigures& figures) {
     return fmt::format("{} (was {})", text_of(figures.after), text_of(figures.before));
   };
   const auto wait = [&](double TimeStats::* figure) {
-    return change([&](const RewriteOutcome& outcome) { return stats_cell(outcome.wait, figure); });
+    return change([&](const Side& outcome) { return stats_cell(outcome.wait, figure); });
   };
   const auto share = [&](std::string_view kind) {
-    return change(
-        [&](const RewriteOutcome& outcome) { return excess_text(outcome, kind, share_text); });
+    return change([&](const Side& outcome) { return excess_text(outcome, kind, excess_share); });
   };
 
   std::string text;
@@ -133,13 +148,10 @@ std::string topic_lines(const Run& run, const RewriteFigures& figures) {
     for (const std::string& note : rewrite.notes) text += labelled_line("", note);
   }
   text += labelled_line("", "saves " + describe_saving(figures));
-  text += labelled_line(
-      "", fmt::format("wait: mean {}, p99 {}", wait(&TimeStats::mean), wait(&TimeStats::p99)));
-  if (figures.before.never_started != figures.after.never_started) {
-    text += labelled_line("", "jobs that never start: " + change([](const RewriteOutcome& outcome) {
-                                return format_count(outcome.never_started);
-                              }));
-  }
+  text += labelled_line("", "wait: mean {}, p99 {}", wait(&TimeStats::mean), wait(&TimeStats::p99));
+  const auto never_started = [](const Side& one) { return format_count(one.never_started); };
+  if (figures.before.never_started != figures.after.never_started)
+    text += labelled_line("", "jobs that never start: " + change(never_started));
   text += labelled_line("", run.fleet.pooled
                                 ? "oversubscription is not known: a pooled fleet has no devices"
                                 : fmt::format("oversubscribed device time: compute {}, memory {}",
@@ -158,6 +170,29 @@ report::Section topic_section(const Run& run, const RewriteFigures& figures) {
     section.items.emplace_back(rewrite_table(rewrite));
     if (!rewrite.rules.empty()) section.items.emplace_back(rule_table(rewrite.rules));
   }
+  return section;
+}
+
+std::string topic_lines(const Run& /*run*/, const std::vector<Merged>& all) {
+  std::string text;
+  for (const Merged& merged : all) {
+    const MergeAudit::Demand& cpu = merged.audit->demand.cpu;
+    const auto cores = [](double amount) { return format_number(amount / kCore); };
+    text += labelled_line("Merged", describe(merged)) +
+            labelled_line("", "demand for cores: mean {} (was {}), peak {} (was {})",
+                          cores(cpu.mean_after), cores(cpu.mean_before), cores(cpu.peak_after),
+                          cores(cpu.peak_before));
+  }
+  return text;
+}
+
+report::Section topic_section(const Run& /*run*/, const std::vector<Merged>& all) {
+  report::Section section{
+      "Disaggregation is off",
+      "Each app's CPU instances are merged into its GPU instances. CPU, memory and disk are the "
+      "same on average, and the merged instances' RDMA is gone. GPUs are the same at every "
+      "instant, unless instances were given their own."};
+  for (const Merged& merged : all) section.items.emplace_back(demand_table(merged));
   return section;
 }
 

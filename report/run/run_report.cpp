@@ -5,10 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "base/version.hpp"
 #include "report/axes.hpp"
-#include "report/run/run_text.hpp"
-#include "report/run/topics.hpp"
 #include "report/wording.hpp"
 
 namespace berth {
@@ -41,14 +38,6 @@ std::vector<report::Headline> headlines(const Run& run) {
   return all;
 }
 
-std::vector<report::Point> over_time(const Run& run, const TimeAxis& time, const auto& value_of) {
-  std::vector<report::Point> points;
-  points.reserve(run.result.timeline.size());
-  for (const Sample& sample : run.result.timeline)
-    points.push_back({time(sample.time), static_cast<double>(value_of(sample))});
-  return points;
-}
-
 // A resource has the same colour as the reason that is named after it.
 std::size_t colour_of(Reason reason) {
   return (static_cast<std::size_t>(reason) + kReasons.size() -
@@ -66,7 +55,8 @@ report::Figure allocation_over_time(const Run& run, const TimeAxis& time) {
       return 100 * static_cast<double>(sample.allocated[resource]) /
              static_cast<double>(share->capacity);
     };
-    chart.series.push_back({std::string(title_of(resource)), over_time(run, time, percent),
+    chart.series.push_back({std::string(title_of(resource)),
+                            time.points(run.result.timeline, percent),
                             colour_of(lack_of(resource))});
   }
   return {"allocation", "Allocation", "What running jobs hold, whether or not they use it.",
@@ -76,7 +66,7 @@ report::Figure allocation_over_time(const Run& run, const TimeAxis& time) {
 report::Figure queue_length(const Run& run, const TimeAxis& time) {
   report::LineChart chart = time.chart({"Waiting", "jobs"});
   chart.series.push_back(
-      {"", over_time(run, time, [](const Sample& sample) { return sample.waiting; })});
+      {"", time.points(run.result.timeline, [](const Sample& sample) { return sample.waiting; })});
   return {"queue", "Queue length", "Jobs that are waiting for resources.", std::move(chart)};
 }
 
@@ -113,7 +103,7 @@ report::Figure stranded_gpus(const Run& run, const TimeAxis& time) {
       return static_cast<double>(sample.stranded[cause]) / kWholeGpu;
     };
     chart.series.push_back(
-        {std::string(name_of(cause)), over_time(run, time, gpus), colour_of(cause)});
+        {std::string(name_of(cause)), time.points(run.result.timeline, gpus), colour_of(cause)});
   }
   return {"stranded_gpus", "Stranded GPUs",
           "Idle GPUs that no request shape of the workload could use, by the rule that stands in "
@@ -137,7 +127,7 @@ report::Table node_types(const Fleet& fleet) {
                       .columns = {"Pool", "Nodes", "Cores", "Memory (GiB)", "Disk (GiB)", "GPUs",
                                   "GPU model", "RNICs"}};
   const auto cell = [](Resource resource, std::optional<Amount> amount) {
-    return amount ? format_number(in_usual_unit(resource, *amount), 4) : "n/a";
+    return amount ? amount_text(resource, *amount) : "n/a";
   };
   for (std::size_t index = 0; index < std::min(counts.size(), kMaxDetailRows); ++index) {
     const NodeType& type = fleet.types[index];
@@ -151,15 +141,9 @@ report::Table node_types(const Fleet& fleet) {
 }
 
 report::Section details(const Run& run) {
-  report::Section section{.title = "Details",
-                          .items = {job_states(run.figures.all), node_types(run.fleet)}};
-  if (!run.inflation) {
-    report::Table waits = wait_table(run, kMaxDetailRows);
-    waits.title = "Waits by role";
-    section.items.emplace(section.items.begin(), std::move(waits));
-  }
-  if (!run.warnings.empty()) section.items.emplace_back(warnings_table(run.warnings));
-  return section;
+  report::Section section{"Details", "", {job_states(run.figures.all), node_types(run.fleet)}};
+  if (!run.inflation) section.items.emplace(section.items.begin(), wait_table(run, kMaxDetailRows));
+  return with_warnings(std::move(section), run.warnings);
 }
 
 std::vector<report::Section> sections(const Run& run) {
@@ -187,7 +171,7 @@ report::Page run_report(const Run& run) {
           .caveats = run.caveats(),
           .headlines = run.inflation ? inflation_headlines(run, *run.inflation) : headlines(run),
           .sections = sections(run),
-          .footer = fmt::format("berth {}. To run this again: berth run scenario.yaml", version())};
+          .footer = footer("To run this again: berth run scenario.yaml")};
 }
 
 }  // namespace berth

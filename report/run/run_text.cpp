@@ -1,20 +1,13 @@
-#include "report/run/run_text.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "report/run/topics.hpp"
+#include "report/run/run_report.hpp"
 #include "report/wording.hpp"
 #include "run/inputs.hpp"
 
 namespace berth {
 namespace {
-
-std::string with_commas(const std::vector<std::string>& parts) {
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
 
 std::string describe_states(const JobFigures& jobs) {
   std::vector<std::string> parts;
@@ -22,7 +15,7 @@ std::string describe_states(const JobFigures& jobs) {
     if (jobs.in_state[state] > 0)
       parts.push_back(fmt::format("{} {}", format_count(jobs.in_state[state]), name_of(state)));
   }
-  return with_commas(parts);
+  return listed(parts);
 }
 
 std::string describe_allocation(const RunFigures& figures) {
@@ -31,7 +24,7 @@ std::string describe_allocation(const RunFigures& figures) {
     if (const auto& share = figures.allocation[resource])
       parts.push_back(fmt::format("{} {}", title_of(resource), format_percent(share->mean)));
   }
-  return parts.empty() ? "nothing is modelled" : with_commas(parts) + " on average";
+  return parts.empty() ? "nothing is modelled" : listed(parts) + " on average";
 }
 
 std::string waiting_lines(const Run& run) {
@@ -47,12 +40,10 @@ std::string waiting_lines(const Run& run) {
       kinds.push_back(fmt::format("{} {}", format_percent(seconds / figures.waiting_total),
                                   phrase_for(kind, run)));
   }
-  return labelled_line(
-             "Waiting",
-             fmt::format("{} job-hours, for {}",
-                         format_number(figures.waiting_total / to_seconds(kHour)),
-                         shares_by_reason(figures.waiting_by_reason, figures.waiting_total))) +
-         labelled_line("", with_commas(kinds));
+  return labelled_line("Waiting", "{} job-hours, for {}",
+                       format_number(figures.waiting_total / to_seconds(kHour)),
+                       shares_by_reason(figures.waiting_by_reason, figures.waiting_total)) +
+         labelled_line("", listed(kinds));
 }
 
 std::string describe_stranding(const RunFigures& figures) {
@@ -80,7 +71,7 @@ std::string shares_by_reason(const PerReason<double>& amounts, double total) {
       parts.push_back(
           fmt::format("{} {}", name_of(reason), format_percent(amounts[reason] / total)));
   }
-  return with_commas(parts);
+  return listed(parts);
 }
 
 std::string_view phrase_for(WaitKind kind, const Run& run) {
@@ -112,7 +103,7 @@ std::string describe_scheduler(const Run& run) {
                               : spec.policies->kind(spec.kind).uses_estimator)
     parts.push_back(spec.estimator + " estimates");
   if (!run.fleet.pooled) parts.push_back(spec.placement + " placement");
-  return with_commas(parts);
+  return listed(parts);
 }
 
 std::vector<std::string> wait_columns() {
@@ -128,7 +119,7 @@ std::vector<std::string> wait_cells(const JobFigures& jobs) {
 }
 
 report::Table wait_table(const Run& run, std::size_t max_roles) {
-  report::Table table{.columns = joined({{"role"}, wait_columns()})};
+  report::Table table{.title = "Waits by role", .columns = joined({{"role"}, wait_columns()})};
   std::vector<const JobFigures*> groups{&run.figures.all};
   for (const JobFigures& role : run.figures.roles) groups.push_back(&role);
   std::ranges::stable_sort(groups, std::greater(), &JobFigures::total);
@@ -155,22 +146,18 @@ std::string terminal_summary(const Run& run) {
            labelled_line("Jobs", describe_states(figures.all)) + all_topic_lines(run);
   }
   text += '\n' + to_text(wait_table(run, kMaxRoles)) + '\n';
-  text += labelled_line("Jobs", fmt::format("{} after {}", describe_states(figures.all),
-                                            format_span(to_seconds(run.result.end))));
-  if (const TimeStats& jct = figures.all.jct; jct.count > 0) {
-    text +=
-        labelled_line("Completion", fmt::format("mean {}, p50 {}, p99 {}", format_span(jct.mean),
-                                                format_span(jct.p50), format_span(jct.p99)));
-  }
-  if (const TimeStats& delay = figures.all.delay; !run.latency.empty() && delay.count > 0) {
-    text += labelled_line("Delay", fmt::format("mean {}, p90 {}, with start latency",
-                                               format_span(delay.mean), format_span(delay.p90)));
-  }
+  text += labelled_line("Jobs", "{} after {}", describe_states(figures.all),
+                        format_span(to_seconds(run.result.end)));
+  if (const TimeStats& jct = figures.all.jct; jct.count > 0)
+    text += labelled_line("Completion", "mean {}, p50 {}, p99 {}", format_span(jct.mean),
+                          format_span(jct.p50), format_span(jct.p99));
+  if (const TimeStats& delay = figures.all.delay; !run.latency.empty() && delay.count > 0)
+    text += labelled_line("Delay", "mean {}, p90 {}, with start latency", format_span(delay.mean),
+                          format_span(delay.p90));
   if (const auto& error = figures.all.calibration; error && error->ks_distance) {
     text += labelled_line(
-        "", fmt::format(
-                "calibrated on the first half; KS distance {:.3f} from the second half as recorded",
-                *error->ks_distance));
+        "", "calibrated on the first half; KS distance {:.3f} from the second half as recorded",
+        *error->ks_distance);
   }
   text += labelled_line("Allocated", describe_allocation(figures)) + waiting_lines(run);
   if (figures.allocation.gpu && !run.fleet.pooled)

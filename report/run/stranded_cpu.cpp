@@ -2,8 +2,7 @@
 #include <fmt/core.h>
 
 #include "report/axes.hpp"
-#include "report/run/run_text.hpp"
-#include "report/run/topics.hpp"
+#include "report/run/run_report.hpp"
 #include "report/wording.hpp"
 
 namespace berth {
@@ -23,11 +22,8 @@ std::string topic_lines(const Run& /*run*/, const StrandedCpu& cpu) {
 
 report::Section topic_section(const Run& run, const StrandedCpu& cpu) {
   const TimeAxis time(run.result.end);
-  report::LineChart chart = time.chart({"Stranded", "cores"});
-  if (cpu.peak > 0) {
-    chart.series.push_back({"", time.points(cpu.curve)});
-    for (report::Point& point : chart.series.back().points) point.y /= kCore;
-  }
+  const report::Axis cores{"Stranded", "cores"};
+  report::LineChart chart = cpu.peak > 0 ? time.chart(cores, cpu.curve, kCore) : time.chart(cores);
   return {"Stranded CPU",
           "The idle cores of nodes that no request shape of the workload fits.",
           {report::Figure{"stranded_cpu", "Stranded cores", describe(cpu) + '.', std::move(chart),

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "base/error.hpp"
-#include "report/run/run_text.hpp"
+#include "report/run/run_report.hpp"
 #include "run/inputs.hpp"
 #include "sim/engine/scheduler.hpp"
 #include "tests/support/files.hpp"

@@ -1,15 +1,105 @@
+// A trace as it was recorded, in the terminal and as a report.
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "base/version.hpp"
 #include "report/axes.hpp"
 #include "report/experiments/studies.hpp"
 #include "report/wording.hpp"
 
 namespace berth {
 namespace {
+
+class Overview {
+ public:
+  Overview(const TraceProfile& profile, std::size_t max_roles) {
+    for (const GroupProfile& role : profile.roles) groups_.push_back(&role);
+    std::ranges::stable_sort(groups_, std::greater(), &GroupProfile::jobs);
+    groups_.resize(std::min(groups_.size(), max_roles));
+    groups_.push_back(&profile.all);
+    for (const GroupProfile* group : groups_)
+      table.columns.push_back(group->role.empty() ? "all" : group->role);
+  }
+
+  void add(const std::string& label, const auto& cell_of) {
+    add_row(table, label, groups_, [&](const GroupProfile* group) { return cell_of(*group); });
+  }
+
+  void add_count(const std::string& label, std::int64_t GroupProfile::* count) {
+    if (groups_.back()->*count > 0)
+      add(label, [&](const GroupProfile& group) { return format_count(group.*count); });
+  }
+
+  void add_times(const std::string& label, TimeStats GroupProfile::* stats) {
+    if ((groups_.back()->*stats).count == 0) return;
+    add(label + ": jobs",
+        [&](const GroupProfile& group) { return format_count((group.*stats).count); });
+    add("  zero", [&](const GroupProfile& group) {
+      return (group.*stats).count > 0 ? format_percent((group.*stats).zero_share) : "n/a";
+    });
+    for (std::size_t index = 0; index < stats_columns().size(); ++index) {
+      add("  " + stats_columns()[index],
+          [&](const GroupProfile& group) { return stats_cells(group.*stats)[index]; });
+    }
+  }
+
+  report::Table table{.title = "By role", .columns = {""}};
+
+ private:
+  std::vector<const GroupProfile*> groups_;
+};
+
+std::string mean_and_range(Resource resource, const RequestStats& stats) {
+  const std::string mean = amount_text(resource, stats.mean);
+  return stats.instances.size() == 1
+             ? mean
+             : fmt::format("{} ({} to {})", mean,
+                           amount_text(resource, stats.instances.begin()->first),
+                           amount_text(resource, stats.instances.rbegin()->first));
+}
+
+std::string count_or_none(const Audit::ByCause& causes) {
+  std::int64_t rows = 0;
+  for (const auto& cause : causes) rows += cause.second;
+  return rows > 0 ? format_count(rows) : "none";
+}
+
+// A column for each of up to `max_roles` of the largest roles, and one for all jobs. Leaves out
+// the rows that the trace has nothing for.
+report::Table overview_table(const TraceProfile& profile, std::size_t max_roles) {
+  const GroupProfile& all = profile.all;
+  Overview overview(profile, max_roles);
+  overview.add_count("jobs", &GroupProfile::jobs);
+  if (all.instances != all.jobs) overview.add_count("instances", &GroupProfile::instances);
+  overview.add_count("preexisting", &GroupProfile::preexisting);
+  overview.add_count("never ended", &GroupProfile::never_ended);
+  overview.add_count("apps", &GroupProfile::apps);
+  overview.add_count("users", &GroupProfile::users);
+  for (const Resource resource : kResources) {
+    if (all.requests[resource].mean == 0) continue;
+    overview.add(title_with_unit(resource), [&](const GroupProfile& group) {
+      return mean_and_range(resource, group.requests[resource]);
+    });
+  }
+  if (all.uncapped_share() < 1)
+    overview.add("no density cap",
+                 [](const GroupProfile& group) { return format_percent(group.uncapped_share()); });
+  overview.add_times("wait", &GroupProfile::wait);
+  overview.add_times("runtime", &GroupProfile::runtime);
+  if (all.peak_running)
+    overview.add("peak running", [](const GroupProfile& group) {
+      return format_count(group.peak_running.value_or(0));
+    });
+  for (const Resource resource : {Resource::cpu, Resource::gpu}) {
+    if (all.peak_demand[resource] == 0) continue;
+    overview.add(fmt::format("peak demand ({})", usual_unit(resource)),
+                 [&](const GroupProfile& group) {
+                   return amount_text(resource, group.peak_demand[resource]);
+                 });
+  }
+  return overview.table;
+}
 
 constexpr std::size_t kMaxCurves = 6;
 
@@ -135,23 +225,17 @@ report::Figure request_cdf(const TraceProfile& profile, Resource resource) {
 
 report::Table commonest_table(const GroupProfile& all, std::span<const Resource> asked) {
   report::Table table{.title = "Commonest requests"};
-  table.rows.resize(all.commonest.size());
   for (const Resource resource : asked) {
     if (resource == Resource::disk) continue;
-    table.columns.push_back(fmt::format("{} ({})", title_of(resource), usual_unit(resource)));
-    for (std::size_t rank = 0; rank < table.rows.size(); ++rank) {
-      table.rows[rank].push_back(
-          format_number(in_usual_unit(resource, all.commonest[rank].request[resource]), 4));
-    }
+    add_column(table, title_with_unit(resource), all.commonest, [&](const CommonRequest& one) {
+      return amount_text(resource, one.request[resource]);
+    });
   }
-  table.columns.insert(table.columns.end(), {"Instances", "Share"});
-  for (std::size_t rank = 0; rank < table.rows.size(); ++rank) {
-    const std::int64_t instances = all.commonest[rank].instances;
-    table.rows[rank].insert(
-        table.rows[rank].end(),
-        {format_count(instances),
-         format_percent(static_cast<double>(instances) / static_cast<double>(all.instances))});
-  }
+  add_column(table, "Instances", all.commonest,
+             [](const CommonRequest& one) { return format_count(one.instances); });
+  add_column(table, "Share", all.commonest, [&](const CommonRequest& one) {
+    return format_percent(static_cast<double>(one.instances) / static_cast<double>(all.instances));
+  });
   return table;
 }
 
@@ -161,11 +245,8 @@ report::Table correlation_table(const GroupProfile& all, std::span<const Resourc
                       .columns = {""}};
   for (const Resource resource : asked) {
     table.columns.emplace_back(title_of(resource));
-    table.rows.push_back({table.columns.back()});
-    for (const Resource other : asked) {
-      const auto& value = all.correlation[resource][other];
-      table.rows.back().push_back(value ? fmt::format("{:.3f}", *value) : "n/a");
-    }
+    add_row(table, table.columns.back(), asked,
+            [&](Resource other) { return coefficient_text(all.correlation[resource][other]); });
   }
   return table;
 }
@@ -197,20 +278,39 @@ report::Section request_section(const TraceProfile& profile) {
 
 }  // namespace
 
+std::string describe_audit(const Audit& audit) {
+  return fmt::format("{} read, {} repaired, {} left out", counted(audit.rows_read, "row"),
+                     count_or_none(audit.repaired), count_or_none(audit.left_out));
+}
+
+std::string terminal_summary(const TraceAnalysis& analysis) {
+  constexpr std::size_t kMaxRoles = 3;
+  const GroupProfile& all = analysis.profile.all;
+  std::string text = labelled_line("Trace", "{}, {} long, as recorded", analysis.source,
+                                   format_span(to_seconds(analysis.profile.length))) +
+                     labelled_line("Audit", describe_audit(analysis.trace.audit));
+  text += '\n' + to_text(overview_table(analysis.profile, kMaxRoles)) + '\n';
+  if (const CommonRequest& first = all.commonest.front(); first.request != Resources{}) {
+    text += labelled_line("Commonest", "{} ({})", format_amounts(first.request),
+                          counted(first.instances, "instance"));
+  }
+  const auto count_of = [](const auto& one) { return format_count(one.second) + ' ' + one.first; };
+  if (!all.statuses.empty())
+    text += labelled_line("Status", listed(texts_of(all.statuses, count_of)));
+  return text;
+}
+
 report::Page analysis_report(const TraceAnalysis& analysis) {
-  report::Table overview = overview_table(analysis.profile, kMaxCurves);
-  overview.title = "By role";
-  report::Section details{.title = "Details", .items = {std::move(overview)}};
-  if (!analysis.trace.warnings.empty())
-    details.items.emplace_back(warnings_table(analysis.trace.warnings));
-  return {.title = analysis.source + ", as recorded",
-          .subtitle = describe_audit(analysis.trace.audit),
-          .caveats = analysis.trace.synthetic ? std::vector<std::string>{"Synthetic data"}
-                                              : std::vector<std::string>{},
-          .headlines = headlines(analysis.profile),
-          .sections = {time_section(analysis), arrival_section(analysis),
-                       request_section(analysis.profile), std::move(details)},
-          .footer = fmt::format("berth {}", version())};
+  return {
+      .title = analysis.source + ", as recorded",
+      .subtitle = describe_audit(analysis.trace.audit),
+      .caveats = caveats_if_synthetic(analysis.trace.synthetic),
+      .headlines = headlines(analysis.profile),
+      .sections = {time_section(analysis), arrival_section(analysis),
+                   request_section(analysis.profile),
+                   with_warnings({"Details", "", {overview_table(analysis.profile, kMaxCurves)}},
+                                 analysis.trace.warnings)},
+      .footer = footer()};
 }
 
 }  // namespace berth

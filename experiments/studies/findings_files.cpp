@@ -1,6 +1,9 @@
-#include <algorithm>
+// What `berth rules` writes: its summary and its CSV files.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiments/studies/findings.hpp"
+#include "io/tables/csv_writer.hpp"
 
 namespace berth::mining {
 namespace {
@@ -22,39 +25,16 @@ void set_rules(const Summary::Key& list, const RuleSet& rules, std::span<const R
   }
 }
 
+std::string cell_of(const RuleSet& rules, ItemsetId itemset) {
+  return fmt::format("{}",
+                     fmt::join(rules.names_in(itemset), std::string_view(&kItemSeparator, 1)));
+}
+
+report::CsvWriter writer_to(OutputFile& file) {
+  return report::CsvWriter([&file](std::string_view chunk) { file.append(chunk); });
+}
+
 }  // namespace
-
-std::span<const Rule> kept_of(const Findings& findings, Kind kind) {
-  return std::ranges::equal_range(findings.rules.kept, kind, {}, &Rule::kind);
-}
-
-std::vector<Rule> first_of(const Findings& findings, Kind kind, std::size_t top) {
-  std::vector<Rule> first;
-  for (const bool alone : {true, false}) {
-    for (const Rule& rule : kept_of(findings, kind)) {
-      if (first.size() == top) return first;
-      const ItemsetId side = kind == Kind::cause ? rule.consequent : rule.antecedent;
-      if ((findings.rules.itemsets[side].rest == kEmptyItemset) == alone) first.push_back(rule);
-    }
-  }
-  return first;
-}
-
-double share_of(const Findings& findings, const ListedItem& item) {
-  return static_cast<double>(item.facts.count) / findings.rules.transactions();
-}
-
-std::int64_t mined_rules(const RuleSet& rules) {
-  return std::ssize(rules.kept) + std::ssize(rules.pruned);
-}
-
-std::vector<std::string_view> dropped_items(const Findings& findings) {
-  std::vector<std::string_view> names;
-  for (const ListedItem& item : findings.items) {
-    if (item.is_dropped) names.emplace_back(item.facts.name);
-  }
-  return names;
-}
 
 Summary summarize(const Findings& findings, std::size_t top) {
   const RuleSet& rules = findings.rules;
@@ -96,6 +76,41 @@ Summary summarize(const Findings& findings, std::size_t top) {
     key["count"].set(std::int64_t{item.facts.count});
   }
   return summary;
+}
+
+void write_tables(const Findings& findings, ResultFolder& folder) {
+  const RuleSet& rules = findings.rules;
+  report::CsvWriter csv = writer_to(folder.file("rules.csv"));
+  csv.row("kind", "antecedent", "consequent", "support", "confidence", "lift");
+  for (const Rule& rule : rules.kept) {
+    csv.row(name_of(rule.kind), cell_of(rules, rule.antecedent), cell_of(rules, rule.consequent),
+            rules.support(rule), rules.confidence(rule), rules.lift(rule));
+  }
+  csv.finish();
+
+  report::CsvWriter items = writer_to(folder.file("items.csv"));
+  items.row("item", "feature", "count", "support", "dropped", "from", "to", "includes_to", "unit");
+  for (const auto& [feature, unit, facts, is_dropped] : findings.items) {
+    items.cells(facts.name, feature, facts.count,
+                static_cast<double>(facts.count) / rules.transactions(), is_dropped);
+    if (const auto& bin = facts.bin) {
+      items.row(bin->from, bin->to, bin->includes_to, unit);
+    } else {
+      items.row("", "", "", "");
+    }
+  }
+  items.finish();
+}
+
+void write_itemsets(const Findings& findings, ResultFolder& folder) {
+  const RuleSet& rules = findings.rules;
+  report::CsvWriter csv = writer_to(folder.file("itemsets.csv"));
+  csv.row("items", "count", "support");
+  for (ItemsetId id = 1; id < rules.itemsets.size(); ++id) {
+    const Count count = rules.itemsets[id].count;
+    csv.row(cell_of(rules, id), count, static_cast<double>(count) / rules.transactions());
+  }
+  csv.finish();
 }
 
 }  // namespace berth::mining

@@ -1,12 +1,14 @@
-#include "workloads/datasets/fetch.hpp"
-
+// The commands that provide a trace: fetch and synth.
 #include <fmt/core.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "experiments/synthetic_files.hpp"
 #include "report/wording.hpp"
 #include "run/summary.hpp"
+#include "scenario/scenario.hpp"
+#include "workloads/datasets/fetch.hpp"
 
 namespace berth::cli {
 namespace {
@@ -61,25 +63,55 @@ void fetch_dataset(const Options& options) {
     summary["files"][file.name]["bytes"].set(file.bytes);
     summary["files"][file.name]["was_cached"].set(file.was_cached);
     summary["files"][file.name]["verified"].set(file.verified);
-    text +=
-        labelled_line(file.was_cached ? "Kept" : "Fetched",
-                      fmt::format("{} ({}, {})", file.name, megabytes(file.bytes),
-                                  file.verified ? "checksum verified" : "no checksum is known"));
+    text += labelled_line(file.was_cached ? "Kept" : "Fetched", "{} ({}, {})", file.name,
+                          megabytes(file.bytes),
+                          file.verified ? "checksum verified" : "no checksum is known");
   }
   print_result(options, text + labelled_line("Trace", fetched.trace.string()), summary.to_json());
 }
 
+void synth(const Options& options) {
+  const WorkloadSpec workload =
+      load_workload("workload.synthetic.like", options.operand, options.overrides);
+  if (!workload.synthetic) throw InputError("--set workload.trace: berth synth reads no trace");
+  if (!is_identity(workload.transforms) || workload.rewrites.any())
+    throw InputError(
+        "--set: berth synth writes the whole trace; a window, filter, sample, load or cure applies "
+        "when it is run");
+  const SynthSpec& spec = *workload.synthetic;
+  const std::filesystem::path trace =
+      write_synthetic_files(spec, options.out_or("synthetic-" + spec.kind));
+
+  Summary summary;
+  summary["synthetic"].set(true);
+  summary["kind"].set(spec.kind);
+  summary["scale"].set(spec.scale);
+  summary["seed"].set(static_cast<std::int64_t>(spec.seed));
+  summary["trace"].set(trace.string());
+  print_result(options,
+               fmt::format("Wrote a synthetic {} trace (scale {}, seed {}) to {}\n", spec.kind,
+                           spec.scale, spec.seed, printable(trace.string())),
+               summary.to_json());
+}
+
 }  // namespace
 
-Command fetch_command() {
+std::vector<Command> trace_commands() {
   return {
-      "fetch",
-      "Download a public trace, verify it and cache it",
-      {"DATASET", "`berth list` shows them; with --out, its files go there and not to the cache"},
-      {Flag::out, Flag::all, Flag::mirror, Flag::json},
-      "  berth fetch dlrm-v2025 && berth run dlrm\n"
-      "  berth fetch pai-v2020 --all",
-      fetch_dataset};
+      {"synth",
+       "Write a seeded synthetic trace in the real trace's format",
+       {"KIND", "The trace to resemble; `berth list` shows them"},
+       {Flag::out, Flag::scale, Flag::seed, Flag::set, Flag::json},
+       "  berth synth dlrm --scale 10 --seed 7 --out big\n"
+       "  berth synth dlrm --out month.csv",
+       synth},
+      {"fetch",
+       "Download a public trace, verify it and cache it",
+       {"DATASET", "`berth list` shows them; with --out, its files go there and not to the cache"},
+       {Flag::out, Flag::all, Flag::mirror, Flag::json},
+       "  berth fetch dlrm-v2025 && berth run dlrm\n"
+       "  berth fetch pai-v2020 --all",
+       fetch_dataset}};
 }
 
 }  // namespace berth::cli

@@ -1,5 +1,9 @@
+// The commands that study a trace as it was recorded: analyze, waste and rules.
+#include "report/experiments/studies.hpp"
+
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 
 #include <fmt/core.h>
@@ -9,15 +13,105 @@
 #include "base/pieces.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "cli/trace_operand.hpp"
+#include "experiments/studies/analysis.hpp"
 #include "experiments/studies/findings.hpp"
-#include "report/experiments/studies.hpp"
+#include "experiments/studies/waste.hpp"
 #include "report/folders.hpp"
 #include "run/inputs.hpp"
 #include "run/stored_run.hpp"
+#include "scenario/scenario.hpp"
+#include "sim/model/fleet.hpp"
 
 namespace berth::cli {
 namespace {
+
+constexpr Operand kTraceOperand{
+    "TRACE", "A file, a folder, an archive, a dataset, or a scenario whose workload to take"};
+
+std::vector<Flag> study_flags() {
+  return {Flag::out, Flag::set, Flag::format, Flag::json, Flag::no_report, Flag::jobs};
+}
+
+// Reads no trace.
+WorkloadSpec workload_to_study(const Options& options) {
+  const std::filesystem::path operand = options.operand;
+  const bool is_scenario = operand.extension() == ".yaml" || operand.extension() == ".yml";
+  WorkloadSpec workload = is_scenario
+                              ? load_workload_of(options.operand, options.overrides)
+                              : load_workload("workload.trace", options.operand, options.overrides);
+  workload.trace.purpose = Purpose::analysis;
+  return workload;
+}
+
+// What the results are named after.
+std::string operand_stem(const Options& options) {
+  const std::filesystem::path operand = options.operand;
+  return (operand.has_filename() ? operand : operand.parent_path()).stem();
+}
+
+class TraceOperand {
+ public:
+  // Throws InputError if the workload or the result folder will not do. Reads no trace.
+  TraceOperand(const Options& options, const std::string& command)
+      : workload(workload_to_study(options)),
+        options_(&options),
+        out_(options.out_or(command + '-' + operand_stem(options))) {
+    if (options.out || !(options.json || options.no_report)) {
+      folder_.emplace(out_);
+      for (const std::filesystem::path& file : workload.files()) folder_->spare(file);
+    }
+  }
+
+  // Prints the result, and writes the folder unless --json or --no-report stands without --out.
+  void deliver(std::string text, const std::string& json,
+               const std::function<report::Page()>& make_report) {
+    if (folder_) {
+      folder_->file("summary.json").append(json);
+      if (!options_->no_report) add_report(*folder_, make_report());
+      folder_->commit();
+      text += results_line(*options_, out_);
+    }
+    print_result(*options_, text, json);
+  }
+
+  WorkloadSpec workload;
+
+ private:
+  const Options* options_;
+  std::filesystem::path out_;
+  std::optional<ResultFolder> folder_;
+};
+
+void analyze(const Options& options) {
+  TraceOperand operand(options, "analyze");
+  const Trace trace = load_trace(operand.workload);
+  for (const std::string& warning : trace.warnings) print_warning(options, warning);
+  const TraceAnalysis analysis{describe_source(operand.workload, trace), trace, profile_of(trace)};
+  operand.deliver(terminal_summary(analysis), summarize(analysis).to_json(),
+                  [&] { return analysis_report(analysis); });
+}
+
+WasteOptions waste_options(const Options& options) {
+  constexpr double kHighestPrice = 1e9;
+  constexpr std::int64_t kMaxListed = 10'000;
+  WasteOptions chosen{.price = options.own.number("--price", 0, kHighestPrice),
+                      .gpus = options.own.whole_number("--gpus", 1, kMaxNodes * kMaxDevicesPerNode),
+                      .in_parallel = options.jobs != 1};
+  if (const auto top = options.own.whole_number("--top", 0, kMaxListed)) chosen.top = *top;
+  return chosen;
+}
+
+void waste(const Options& options) {
+  const WasteOptions chosen = waste_options(options);
+  TraceOperand operand(options, "waste");
+  ProgressLine progress(options);
+  progress.show("Reading the trace");
+  const WasteStudy study = study_waste(operand.workload, chosen);
+  progress.show("");
+  for (const std::string& warning : study.source.warnings) print_warning(options, warning);
+  operand.deliver(terminal_summary(study), summarize(study).to_json(),
+                  [&] { return waste_report(study); });
+}
 
 namespace fs = std::filesystem;
 using mining::Findings;
@@ -160,21 +254,36 @@ void rules(const Options& options) {
 
 }  // namespace
 
-Command rules_command() {
+std::vector<Command> study_commands() {
   std::vector<OwnFlag> own = mining_flags();
   std::ranges::copy(feature_flags(), std::back_inserter(own));
-  return {.name = "rules",
-          .summary = "Find association rules that explain idle GPUs, failures or long waits",
-          .operand = {"TRACE",
-                      "A trace, a scenario, a run's folder, or baskets with --format transactions"},
-          .flags = {Flag::out, Flag::set, Flag::format, Flag::json, Flag::no_report, Flag::jobs},
-          .examples =
-              "  berth rules pai-v2020 --keyword idle\n"
-              "  berth rules sacct.log --keyword failed --min-support 0.01\n"
-              "  berth rules runs/demo --keyword long-wait\n"
-              "  berth rules baskets.txt --format transactions --keyword milk",
-          .run = rules,
-          .own_flags = std::move(own)};
+  return {
+      {"analyze", "Describe a trace as it was recorded, with no simulation", kTraceOperand,
+       study_flags(),
+       "  berth analyze dlrm-v2025\n"
+       "  berth analyze sacct.log --json",
+       analyze},
+      {.name = "waste",
+       .summary = "Find the GPU compute and memory that jobs held but did not use",
+       .operand = kTraceOperand,
+       .flags = study_flags(),
+       .examples = "  berth synth pai --scale 0.05 --out pai && berth waste pai\n"
+                   "  berth waste jobs.csv --price 2.5 --json",
+       .run = waste,
+       .own_flags = {{"--price", "X", "The price of a GPU-hour; 3 is assumed without it"},
+                     {"--gpus", "N", "The fleet whose year is priced; the trace's, or 100"},
+                     {"--top", "N", "How many users and groups to list; 10 without it"}}},
+      {.name = "rules",
+       .summary = "Find association rules that explain idle GPUs, failures or long waits",
+       .operand = {"TRACE",
+                   "A trace, a scenario, a run's folder, or baskets with --format transactions"},
+       .flags = study_flags(),
+       .examples = "  berth rules pai-v2020 --keyword idle\n"
+                   "  berth rules sacct.log --keyword failed --min-support 0.01\n"
+                   "  berth rules runs/demo --keyword long-wait\n"
+                   "  berth rules baskets.txt --format transactions --keyword milk",
+       .run = rules,
+       .own_flags = std::move(own)}};
 }
 
 }  // namespace berth::cli

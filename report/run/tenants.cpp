@@ -1,9 +1,10 @@
-// Each of several workloads that share the fleet.
+// Those who share the fleet: each of several workloads, and each holder of a quota.
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "report/axes.hpp"
-#include "report/run/run_text.hpp"
-#include "report/run/topics.hpp"
+#include "report/run/run_report.hpp"
 #include "report/wording.hpp"
 #include "workloads/transforms/combine.hpp"
 
@@ -50,6 +51,30 @@ report::Section topic_section(const Run& run, const std::vector<JobFigures>& wor
   return {"Workloads",
           "They share the fleet and one queue, each from its own time 0.",
           {gpus_held(run), workload_waits(run, workloads)}};
+}
+
+std::string topic_lines(const Run& /*run*/, const std::vector<QuotaUse>& uses) {
+  const auto reached =
+      std::ranges::count_if(uses, [](const QuotaUse& use) { return use.peak_gpus >= use.quota; });
+  return labelled_line("Quotas", "{} of {} reached; {} GPU-hours borrowed", format_count(reached),
+                       format_count(std::ssize(uses)), format_number(total_borrowed(uses)));
+}
+
+report::Section topic_section(const Run& /*run*/, const std::vector<QuotaUse>& uses) {
+  constexpr std::size_t kMaxRows = 20;
+  std::vector<QuotaUse> all = uses;
+  std::ranges::stable_sort(all, std::greater(), &QuotaUse::gpu_hours);
+  report::Table table{.title = "By holder",
+                      .columns = {"Holder", "Quota (GPUs)", "Peak", "GPU-hours",
+                                  "Of which borrowed", "Never started", "Mean wait"}};
+  for (const QuotaUse& use : at_most(kMaxRows, all)) {
+    table.rows.push_back({use.holder, format_number(use.quota), format_number(use.peak_gpus),
+                          format_number(use.gpu_hours), format_number(use.borrowed_gpu_hours),
+                          format_count(use.never_started), stats_cell(use.wait, &TimeStats::mean)});
+  }
+  if (all.size() > kMaxRows)
+    table.caption = fmt::format("The largest of {}; summary.json has all.", all.size());
+  return {"Quotas", "", {table}};
 }
 
 }  // namespace berth

@@ -1,19 +1,46 @@
+// The commands that say what may be typed: list, schema and completion.
 #include <algorithm>
 #include <iterator>
 #include <set>
 #include <sstream>
 
+#include <fmt/core.h>
+
 #include "analysis/mining/job_items.hpp"
-#include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "embedded/shell_scripts.hpp"
+#include "policies/registry.hpp"
 #include "run/backend.hpp"
+#include "run/summary.hpp"
 #include "scenario/editor_schema.hpp"
 #include "scenario/scenario.hpp"
 #include "workloads/datasets/datasets.hpp"
+#include "workloads/fleets/nodes.hpp"
 
 namespace berth::cli {
 namespace {
+
+void list(const Options& options) {
+  std::string text;
+  Summary summary;
+  const auto add = [&](std::string_view key, std::string_view heading, const auto& items) {
+    text += fmt::format("{}{}\n", text.empty() ? "" : "\n", heading);
+    for (const auto& item : items) {
+      text += fmt::format("  {:<22}{}\n", item.name, item.summary);
+      summary[key][item.name].set(item.summary);
+    }
+  };
+  add("schedulers", "Schedulers (scheduler.kind)", schedulers());
+  add("policies", "Placement policies (scheduler.placement)", placement_policies());
+  add("queues", "Queue orders (scheduler.queue)", queue_orders());
+  add("estimators", "Estimators (scheduler.estimator)", estimators());
+  add("formats", "Trace formats (detected, or --format)", trace_formats());
+  add("node_formats", "Node lists (cluster.nodes)", node_formats());
+  add("datasets", "Datasets (berth fetch, workload.trace)", datasets());
+  add("synthetic", "Synthetic traces (berth synth, workload.synthetic)", synth_kinds());
+  add("scenarios", "Bundled scenarios (berth run NAME)", bundled_scenarios());
+  print(options.json ? summary.to_json() : text);
+}
 
 class Completer {
  public:
@@ -109,13 +136,25 @@ void complete(const Options& options) {
 
 }  // namespace
 
-Command completion_command() {
-  return {.name = "completion",
-          .summary = "Print the script that lets Bash complete berth's arguments",
-          .operand = {"LINE", "Print what may follow this command line instead", ""},
-          .flags = {},
-          .examples = "  source <(berth completion)",
-          .run = complete};
+std::vector<Command> reference_commands() {
+  return {{"list",
+           "List policies, formats, datasets and bundled scenarios",
+           {},
+           {Flag::json},
+           "  berth list",
+           list},
+          {"schema",
+           "Print the JSON Schema of scenarios, for an editor",
+           {},
+           {},
+           "  berth schema > scenario.schema.json",
+           [](const Options& /*options*/) { print(scenario_json_schema()); }},
+          {"completion",
+           "Print the script that lets Bash complete berth's arguments",
+           {"LINE", "Print what may follow this command line instead", ""},
+           {},
+           "  source <(berth completion)",
+           complete}};
 }
 
 }  // namespace berth::cli
