@@ -10,10 +10,10 @@
 #include "cli/console.hpp"
 #include "embedded/shell_scripts.hpp"
 #include "policies/registry.hpp"
-#include "run/backend.hpp"
+#include "run/simulator.hpp"
 #include "run/summary.hpp"
-#include "scenario/editor_schema.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/schema.hpp"
 #include "workloads/datasets/datasets.hpp"
 #include "workloads/fleets/nodes.hpp"
 

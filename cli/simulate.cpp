@@ -18,7 +18,6 @@
 #include "report/experiments/sweep.hpp"
 #include "report/folders.hpp"
 #include "report/run/run_report.hpp"
-#include "run/backend.hpp"
 #include "run/explain.hpp"
 #include "run/inputs.hpp"
 #include "run/results/run_summary.hpp"

@@ -8,7 +8,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "run/backend.hpp"
 #include "run/results/run_summary.hpp"
 #include "run/results/tables.hpp"
 #include "run/simulator.hpp"

@@ -17,14 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check_inputs(const Run& run, const fs::path& folder) {
-  const std::vector<std::string> changed = run.changed_inputs();
-  if (changed.empty()) return;
-  throw InputError(fmt::format(
-      "{}: provenance.{}: the input has changed since this run, which therefore cannot be replayed",
-      printable((folder / "scenario.yaml").string()), changed.front()));
-}
-
 JobId find_job(const Trace& trace, const std::string& typed) {
   const auto jobs = trace.workload.jobs();
   const std::string name = full_name(trace, typed, [&](const std::string& other) {
@@ -93,11 +85,17 @@ std::vector<std::string_view> ExplainedJob::victims() const {
 ExplainedJob explain_job(const fs::path& folder, const std::string& job, Backend backend,
                          const Warn& warn) {
   check_run_folder(folder);
+  const std::string file = folder / "scenario.yaml";
   // The run has already given its warnings.
-  Simulator simulator(load_scenario((folder / "scenario.yaml").string(), {}), nullptr,
+  Simulator simulator(load_scenario(file, {}), nullptr,
                       {.backend = backend, .finds_warnings = false});
   const Run& inputs = simulator.inputs();
-  check_inputs(inputs, folder);
+  if (const std::vector<std::string> changed = inputs.changed_inputs(); !changed.empty()) {
+    throw InputError(
+        fmt::format("{}: provenance.{}: the input has changed since this run, which therefore "
+                    "cannot be replayed",
+                    printable(file), changed.front()));
+  }
   const JobId id = find_job(*inputs.trace, job);
 
   // The explainer keeps a reference, and finish() moves the run's own settings.

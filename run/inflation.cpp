@@ -1,12 +1,10 @@
 #include "run/inflation.hpp"
 
-#include <algorithm>
-
-#include <fmt/core.h>
+#include <utility>
 
 #include "base/error.hpp"
+#include "embedded/published.hpp"
 #include "io/files/input.hpp"
-#include "run/published.hpp"
 #include "workloads/transforms/inflate.hpp"
 
 namespace berth {
@@ -33,16 +31,11 @@ void inflate_trace(Run& run, const InflateSpec& spec) {
   problems.throw_if_any();
 }
 
-void add_inflation(const Summary::Key& root, const InflationCurve& curve) {
-  const std::size_t last = std::max(kLastLoad, curve.by_load.size() - 1);
-  for (const LoadMeasure& measure : kLoadMeasures) {
-    for (std::size_t load = kFirstLoad; load <= last; load += kLoadStep) {
-      root[fmt::format("{}_{}", measure.key, load)].set(
-          load < curve.by_load.size() ? std::optional(curve.by_load[load].*measure.value)
-                                      : std::nullopt);
-    }
-  }
-  root["first_failure"].set(curve.first_failure);
+Member published_table(std::string_view file, std::string shown_as) {
+  const std::string_view text = embedded::published().at(file);
+  return {.name = std::move(shown_as),
+          .head = std::string(text.substr(0, kHeadSize)),
+          .open = [text] { return stream_of(std::string(text)); }};
 }
 
 }  // namespace berth

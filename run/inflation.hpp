@@ -1,10 +1,11 @@
-// What a run with `workload.inflate` does before the simulation, and adds to its results.
+// What a run with `workload.inflate` does before the simulation, and what it reports.
 #pragma once
 
 #include <array>
+#include <string>
 
+#include "io/files/member.hpp"
 #include "run/run.hpp"
-#include "run/summary.hpp"
 
 namespace berth {
 
@@ -27,6 +28,8 @@ inline constexpr std::size_t kLoadStep = 10;
 // Puts the offers in the place of the run's trace. Throws InputError.
 void inflate_trace(Run& run, const InflateSpec& spec);
 
-void add_inflation(const Summary::Key& root, const InflationCurve& curve);
+// A built-in table of the ATC'23 paper. `file` is one of configs/data, and `shown_as` its name in
+// messages.
+Member published_table(std::string_view file, std::string shown_as);
 
 }  // namespace berth

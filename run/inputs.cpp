@@ -1,16 +1,57 @@
 #include "run/inputs.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "analysis/mining/divert.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "run/apply_rewrites.hpp"
 #include "workloads/transforms/combine.hpp"
+#include "workloads/transforms/rewrite.hpp"
 
 namespace berth {
 namespace {
+
+// `rewrites` must ask for one at least.
+Trace rewritten(const Trace& trace, RewriteSpec rewrites) {
+  if (rewrites.nodes) {
+    const NodeFile nodes = read_nodes(*rewrites.nodes);
+    for (const NodeType& type : nodes.fleet.types) rewrites.note_node(type);
+  }
+  std::optional<Trace> result;
+  // Rules are about requests as they were made, so they come first.
+  if (rewrites.divert)
+    result = divert(trace, *rewrites.divert, rewrites.node_types, rewrites.gpu_memory);
+  if (std::optional<RightSizeRule>& rule = rewrites.right_size) {
+    if (!rule->gpu_memory) rule->gpu_memory = rewrites.gpu_memory;
+    result = right_size(result ? *result : trace, *rule);
+  }
+  if (!result) return trace;
+  return std::move(*result);
+}
+
+// From the transformed parts of a list of workloads; null if none of them was rewritten.
+std::shared_ptr<const RewriteLog> rewrite_log_of_list(const WorkloadSpec& list,
+                                                      std::span<const Trace* const> parts) {
+  if (std::ranges::none_of(parts, [](const Trace* part) { return part->rewrite_log != nullptr; }))
+    return nullptr;
+  RewriteLog all;
+  Trace before;
+  for (std::size_t at = 0; const WorkloadSpec& spec : list.parts) {
+    const Trace& part = *parts[at++];
+    append_part(before, part.rewrite_log ? *part.rewrite_log->before : part, spec.name,
+                spec.priority);
+    if (!part.rewrite_log) continue;
+    for (const Rewrite& rewrite : part.rewrite_log->applied)
+      all.applied.emplace_back(rewrite).workload = spec.name;
+    if (const std::optional<Amount> size = part.rewrite_log->gpu_memory)
+      all.gpu_memory = std::min(*size, all.gpu_memory.value_or(*size));
+  }
+  all.before = std::make_shared<const Trace>(std::move(before));
+  return std::make_shared<const RewriteLog>(std::move(all));
+}
 
 void check_node_sizes(const Fleet& fleet, const std::filesystem::path& file) {
   for (const Node& node : fleet.nodes) {

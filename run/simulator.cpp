@@ -3,16 +3,17 @@
 #include <stdexcept>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "analysis/mining/divert.hpp"
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "cuda/backend.hpp"
 #include "io/files/sha256.hpp"
 #include "policies/assemble.hpp"
-#include "run/apply_rewrites.hpp"
 #include "run/inflation.hpp"
 #include "run/inputs.hpp"
-#include "run/node_changes.hpp"
-#include "run/results/rewrite_figures.hpp"
-#include "run/rules.hpp"
+#include "run/resolve.hpp"
 #include "run/warnings.hpp"
 #include "workloads/transforms/combine.hpp"
 
@@ -25,6 +26,13 @@ std::vector<Time> start_latency(const SchedulerSpec& spec, const Workload& workl
                                : std::vector<Time>{};
 }
 
+// Adds the labels by which the request rewrites steer jobs.
+void label_for_rewrites(NodeType& type, const WorkloadSpec& workload) {
+  for (const WorkloadSpec& part : workload.parts) label_for_rewrites(type, part);
+  if (!workload.rewrites.divert) return;
+  if (const auto& pool = workload.rewrites.divert->pool) label_for_diversion(type, *pool);
+}
+
 std::string hashes_of(std::span<const std::filesystem::path> files) {
   std::string hashes;
   for (const std::filesystem::path& file : files)
@@ -33,6 +41,18 @@ std::string hashes_of(std::span<const std::filesystem::path> files) {
 }
 
 }  // namespace
+
+Backend backend_named(std::string_view name) {
+  if (name == "auto") return Backend::automatic;
+  if (name == "scalar") return Backend::scalar;
+  if (name == "simd") return Backend::simd;
+  if (name == "cuda") {
+    if (const auto reason = cuda::why_unusable()) throw InputError("--backend cuda: " + *reason);
+    return Backend::cuda;
+  }
+  throw InputError(fmt::format("--backend: found {}, expected auto, scalar, simd or cuda{}",
+                               in_quotes(name), did_you_mean(name, kBackendNames)));
+}
 
 Simulator::Simulator(Scenario scenario, std::shared_ptr<const Trace> trace,
                      SimulatorOptions options)

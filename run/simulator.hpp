@@ -1,16 +1,24 @@
 // One simulation, from a scenario to its results in memory. Every command that simulates uses it.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "policies/registry.hpp"
 #include "run/run.hpp"
 #include "sim/engine/engine.hpp"
 
 namespace berth {
+
+inline constexpr std::array<std::string_view, 4> kBackendNames{"auto", "scalar", "simd", "cuda"};
+
+// The value of --backend. Throws InputError, also for a back end that cannot work here.
+Backend backend_named(std::string_view name);
 
 using Warn = std::function<void(const std::string& line)>;
 

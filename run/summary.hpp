@@ -47,6 +47,11 @@ class Summary {
     void set(const std::optional<Inner>& value) const {
       value ? set(*value) : set(Value());
     }
+    // A member of `whole`, or null.
+    template <class Whole>
+    void set(const std::optional<Whole>& whole, auto Whole::* part) const {
+      whole ? set(*whole.*part) : set(Value());
+    }
 
     // count, mean, p50, p90, p99, max and zero_share; all but the count are null if it is 0.
     void set(const TimeStats& stats) const;

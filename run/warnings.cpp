@@ -56,16 +56,16 @@ void check_models(const Run& run, Lines& lines) {
   }
 }
 
+bool all_share(const Run& run, auto Job::* field) {
+  return std::ranges::adjacent_find(run.workload().jobs(), std::ranges::not_equal_to(), field) ==
+         run.workload().jobs().end();
+}
+
 void check_queue(const Run& run, Lines& lines) {
-  const auto jobs = run.workload().jobs();
-  const auto all_share = [&](auto field) {
-    return std::ranges::all_of(jobs,
-                               [&](const Job& job) { return job.*field == jobs.front().*field; });
-  };
   const std::string& queue = run.scenario.scheduler.queue;
-  if (queue == "drf" && all_share(&Job::user))
+  if (queue == "drf" && all_share(run, &Job::user))
     lines.emplace_back("the trace tells no users apart, so drf is the same as fifo");
-  if (queue == "priority" && all_share(&Job::priority))
+  if (queue == "priority" && all_share(run, &Job::priority))
     lines.emplace_back("all jobs have the same priority, so the queue is the same as fifo");
 }
 
@@ -90,10 +90,7 @@ void check_policy(const Run& run, Lines& lines) {
 
 void check_preemption(const Run& run, Lines& lines) {
   const SchedulerSpec& spec = run.scenario.scheduler;
-  const auto jobs = run.workload().jobs();
-  if (spec.rules.preemption && std::ranges::all_of(jobs, [&](const Job& job) {
-        return job.priority == jobs.front().priority;
-      }))
+  if (spec.rules.preemption && all_share(run, &Job::priority))
     lines.emplace_back("all jobs have the same priority, so none preempts another");
   if (spec.rules.checkpoint && !spec.rules.may_preempt() && run.node_changes.empty())
     lines.emplace_back("nothing evicts a job, so scheduler.checkpoint has no effect");
@@ -135,7 +132,7 @@ void check_priorities(const Run& run, Lines& lines) {
       scheduler.kind == kQueueKind &&
       std::ranges::count(queue_orders(), scheduler.queue, &QueueInfo::name) > 0;
   if (priorities.size() > 1 && is_built_in && scheduler.queue != "priority" &&
-      !run.scenario.scheduler.rules.preemption) {
+      !scheduler.rules.preemption) {
     lines.emplace_back(
         "the workloads' priorities have no effect without `scheduler.queue: priority` or "
         "`scheduler.preemption`");
@@ -184,17 +181,10 @@ void check_power(const Run& run, Lines& lines) {
 
 Lines warnings_before(const Run& run) {
   Lines lines;
-  check_policy(run, lines);
-  check_provenance(run, lines);
-  check_roles(run, lines);
-  check_models(run, lines);
-  check_queue(run, lines);
-  check_preemption(run, lines);
-  check_estimates(run, lines);
-  check_demand(run, lines);
-  check_priorities(run, lines);
-  check_admission(run, lines);
-  check_power(run, lines);
+  for (const auto check :
+       {check_policy, check_provenance, check_roles, check_models, check_queue, check_preemption,
+        check_estimates, check_demand, check_priorities, check_admission, check_power})
+    check(run, lines);
   return lines;
 }
 

@@ -4,7 +4,7 @@
 
 #include "scenario/keys/sections.hpp"
 #include "scenario/tree/draft.hpp"
-#include "scenario/tree/override.hpp"
+#include "scenario/tree/setting.hpp"
 #include "scenario/tree/yaml.hpp"
 
 namespace berth {

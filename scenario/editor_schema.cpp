@@ -1,5 +1,4 @@
-#include "scenario/editor_schema.hpp"
-
+// The keys of a scenario, for editors and shells.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -8,6 +7,7 @@
 
 #include "scenario/problems.hpp"
 #include "scenario/quantity.hpp"
+#include "scenario/schema.hpp"
 
 namespace berth {
 namespace {

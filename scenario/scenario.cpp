@@ -17,7 +17,7 @@
 #include "scenario/keys/sections.hpp"
 #include "scenario/plugins.hpp"
 #include "scenario/tree/draft.hpp"
-#include "scenario/tree/override.hpp"
+#include "scenario/tree/setting.hpp"
 #include "scenario/tree/yaml.hpp"
 
 namespace berth {
@@ -53,26 +53,14 @@ std::string read_scenario(const std::string& name) {
   return text;
 }
 
-struct ScenarioText {
-  std::string text;
-  fs::path folder;
-};
-
-// A folder does not hide a bundled scenario: it may well be that scenario's own results.
-ScenarioText find_scenario(const std::string& name) {
-  std::error_code ignored;
-  const fs::file_status status = fs::status(name, ignored);
-  const auto bundled = embedded::scenarios().find(name + ".yaml");
-  if (bundled != embedded::scenarios().end() && !fs::is_regular_file(status))
-    return {std::string(bundled->second), ""};
-  if (fs::exists(status)) return {read_scenario(name), fs::path(name).parent_path()};
-
-  const std::vector<BundledScenario> all = bundled_scenarios();
-  const std::vector<std::string_view> names = keys::names_in(all);
-  throw InputError(
-      fmt::format("{}: there is no such file; expected a scenario in YAML, or a bundled one that "
-                  "`berth list` shows{}",
-                  printable(name), did_you_mean(fs::path(name).stem().string(), names)));
+Draft parse_draft(const std::string& name, const std::string& text, const fs::path& folder = "") {
+  Draft draft{.folder = folder};
+  draft.root = parse_yaml(text, std::make_shared<SettingSource>(SettingSource{name, {folder}}),
+                          draft.problems)
+                   .value_or(Setting{});
+  draft.problems.throw_if_any();
+  if (draft.root.kind == Setting::Kind::scalar) throw not_a_scenario(name, "text without keys");
+  return draft;
 }
 
 // The other keys cannot be judged until the plugins have added their policies. Null if
@@ -105,17 +93,6 @@ Key workload_schema() {
   return schema;
 }
 
-Draft parse_draft(const std::string& name, const ScenarioText& source) {
-  const auto& [text, folder] = source;
-  Draft draft{.folder = folder};
-  draft.root = parse_yaml(text, std::make_shared<SettingSource>(SettingSource{name, {folder}}),
-                          draft.problems)
-                   .value_or(Setting{});
-  draft.problems.throw_if_any();
-  if (draft.root.kind == Setting::Kind::scalar) throw not_a_scenario(name, "text without keys");
-  return draft;
-}
-
 }  // namespace
 
 std::vector<fs::path> WorkloadSpec::files() const {
@@ -138,7 +115,23 @@ std::vector<fs::path> Scenario::inputs() const {
   return all;
 }
 
-Draft read_draft(const std::string& name) { return parse_draft(name, find_scenario(name)); }
+// A folder does not hide a bundled scenario: it may well be that scenario's own results.
+Draft read_draft(const std::string& name) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(name, ignored);
+  const auto bundled = embedded::scenarios().find(name + ".yaml");
+  if (bundled != embedded::scenarios().end() && !fs::is_regular_file(status))
+    return parse_draft(name, std::string(bundled->second));
+  if (fs::exists(status))
+    return parse_draft(name, read_scenario(name), fs::path(name).parent_path());
+
+  const std::vector<BundledScenario> all = bundled_scenarios();
+  const std::vector<std::string_view> names = keys::names_in(all);
+  throw InputError(
+      fmt::format("{}: there is no such file; expected a scenario in YAML, or a bundled one that "
+                  "`berth list` shows{}",
+                  printable(name), did_you_mean(fs::path(name).stem().string(), names)));
+}
 
 Scenario settle(Setting root, Problems& problems, const Key& schema) {
   const bool has_sweep = root.erase("sweep") > 0;
@@ -168,7 +161,7 @@ Scenario load_scenario(const std::string& name, std::span<const std::string> ove
 }
 
 Scenario parse_scenario(const std::string& text, std::span<const std::string> overrides) {
-  return finish(parse_draft("scenario", {text, ""}), overrides, scenario_schema());
+  return finish(parse_draft("scenario", text), overrides, scenario_schema());
 }
 
 WorkloadSpec load_workload_of(const std::string& name, std::span<const std::string> overrides) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "experiments/sweep/dispatch.hpp"
+#include "experiments/sweep/workers.hpp"
 #include "mpi/module.hpp"
 
 namespace berth::sweep {

@@ -14,9 +14,8 @@
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "experiments/sweep/folder.hpp"
-#include "experiments/sweep/journal.hpp"
 #include "experiments/sweep/ranks.hpp"
-#include "experiments/sweep/worker.hpp"
+#include "experiments/sweep/workers.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -26,15 +25,10 @@ namespace fs = std::filesystem;
 // The first few, a line each.
 std::vector<std::string> lines_of(const std::vector<Notice>& notices, const Grid& grid) {
   constexpr std::size_t kMaxShown = 10;
-  std::vector<std::string> lines;
-  for (const Notice& notice : notices) {
-    if (lines.size() == kMaxShown) {
-      lines.push_back(
-          fmt::format("and {} more, which the report lists", notices.size() - kMaxShown));
-      break;
-    }
-    lines.push_back(notice.line(grid));
-  }
+  std::vector<std::string> lines(std::min(notices.size(), kMaxShown));
+  for (std::size_t at = 0; at < lines.size(); ++at) lines[at] = notices[at].line(grid);
+  if (notices.size() > kMaxShown)
+    lines.push_back(fmt::format("and {} more, which the report lists", notices.size() - kMaxShown));
   return lines;
 }
 
@@ -60,9 +54,7 @@ class Sweep {
     recall(request_.out);
     Dispatcher dispatcher(pending_tasks(), [&](Finished&& finished) { keep(std::move(finished)); });
     listener_.progress(progress_);
-    const Exchange exchange = [&](std::optional<Finished> last) {
-      return dispatcher.exchange(std::move(last));
-    };
+    const Exchange exchange = std::bind_front(&Dispatcher::exchange, &dispatcher);
     const auto own_work = [&] {
       const auto needed = std::clamp<std::size_t>(progress_.total - progress_.reused, 1, threads_);
       work([&](std::size_t run) { return grid_.scenario(run); }, fingerprints_, request_.backend,

@@ -5,14 +5,39 @@
 #include <mutex>
 #include <unordered_map>
 
+#include <fmt/core.h>
 #include <fmt/ranges.h>
+#include <sys/stat.h>
 
+#include "analysis/mining/divert.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "base/threads.hpp"
+#include "base/version.hpp"
 #include "io/files/sha256.hpp"
-#include "run/apply_rewrites.hpp"
 
 namespace berth::sweep {
 namespace {
+
+namespace fs = std::filesystem;
+
+std::string stamp_of(const std::vector<fs::path>& files) {
+  std::string stamp;
+  for (const fs::path& file : files) {
+    struct stat status{};
+    stat(file.c_str(), &status);
+    stamp +=
+        fmt::format("{} {}.{};", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  }
+  return stamp;
+}
+
+// If it matters that the file cannot be read, the run that reads it says so.
+std::string hash_of(const fs::path& file) try {
+  return sha256(*open_file(file));
+} catch (const InputError&) {
+  return "unreadable";
+}
 
 // Gathers the problems of many scenarios, from many threads.
 class Findings {
@@ -20,23 +45,21 @@ class Findings {
   explicit Findings(const Problems& known) { add(known); }
 
   void add(const Problems& more) {
-    constexpr std::size_t kEnough = 500;
     if (more.size() == 0) return;
     const std::lock_guard lock(mutex_);
     problems_.merge(more);
     count_ = problems_.size();
-    is_full_ = problems_.size() > kEnough;
   }
 
   bool any() const { return count_ > 0; }
-  bool is_full() const { return is_full_; }
+  bool is_full() const { return count_ > kEnough; }
   void throw_if_any() const { problems_.throw_if_any(); }
 
  private:
+  static constexpr std::size_t kEnough = 500;
   std::mutex mutex_;
   Problems problems_;
   std::atomic<std::size_t> count_ = 0;
-  std::atomic<bool> is_full_ = false;
 };
 
 // Tries each value once, with the other axes at their first, and of a range only its ends. This
@@ -82,10 +105,19 @@ std::string source_key(const WorkloadSpec& spec) {
   return fmt::format("{}", parts);
 }
 
-// What its request rewrites take from the fleet.
+// What its request rewrites take from the fleet, with all that decides which jobs fit the pool that
+// they are diverted to.
 std::string rewrite_key(const WorkloadSpec& spec) {
-  std::string key = std::to_string(spec.rewrites.gpu_memory.value_or(0)) + ' ' +
-                    spec.rewrites.nodes.value_or("").string() + ';' + pool_key(spec.rewrites);
+  const RewriteSpec& rewrites = spec.rewrites;
+  std::string key =
+      fmt::format("{} {};", rewrites.gpu_memory.value_or(0), rewrites.nodes.value_or("").string());
+  for (const NodeType& type : rewrites.node_types) {
+    if (!rewrites.divert || rewrites.divert->pool != type.pool) continue;
+    const Resources room = type.capacity();
+    key += fmt::format("{} {} {} {} {} {} {} {} {};", room.cpu, room.memory, room.disk, room.gpu,
+                       room.rdma, type.gpu_model, type.gpu_memory.value_or(0),
+                       fmt::join(type.accepts, "|"), fmt::join(type.labels, "|"));
+  }
   for (const WorkloadSpec& part : spec.parts) key += rewrite_key(part);
   return key;
 }
@@ -104,6 +136,64 @@ void group(std::vector<Task>& tasks, const std::vector<std::string>& keys,
 }
 
 }  // namespace
+
+// Like the readers, this passes over hidden files.
+std::vector<fs::path> Fingerprints::files_of(const fs::path& input) const {
+  const fs::path whole = whole_trace_of(input);
+  std::error_code error;
+  if (fs::is_regular_file(whole, error)) return {whole};
+  std::vector<fs::path> files;
+  for (fs::recursive_directory_iterator entry(whole, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code ignored;
+    if (entry->path().filename().string().starts_with('.') ||
+        (entry->is_directory(ignored) && fs::equivalent(entry->path(), results_, ignored))) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file(ignored)) {
+      files.push_back(entry->path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+const Fingerprints::Content& Fingerprints::content_of(const fs::path& input) {
+  std::unique_lock lock(mutex_);
+  Content& content = contents_[input];
+  lock.unlock();
+  std::call_once(content.once, [&] {
+    const std::vector<fs::path> files = files_of(input);
+    content.stamp = stamp_of(files);
+    std::string lines;
+    for (const fs::path& file : files) lines += hash_of(file) + file.string() + '\0';
+    content.hash = sha256(*stream_of(std::move(lines)));
+  });
+  return content;
+}
+
+std::string Fingerprints::of(const Scenario& scenario) {
+  // Stored hashes can cause warnings, which are kept with a result. A stored version does nothing.
+  const auto& [stored_version, trace, nodes, others] = scenario.provenance;
+  std::string text = fmt::format("{} {} {} {} {} {}", version(), build_id(), trace, nodes, others,
+                                 scenario.document.identity());
+  for (const fs::path& input : scenario.inputs()) text += content_of(input).hash;
+  return sha256(*stream_of(std::move(text)));
+}
+
+void Fingerprints::check_unchanged(const Scenario& scenario) {
+  for (const fs::path& input : scenario.inputs()) {
+    if (content_of(input).stamp != stamp_of(files_of(input)))
+      throw InputError(printable(input.string()) + ": changed while the sweep was running");
+  }
+}
+
+std::vector<fs::path> Fingerprints::inputs() {
+  const std::lock_guard lock(mutex_);
+  std::vector<fs::path> all;
+  all.reserve(contents_.size());
+  for (const auto& entry : contents_) all.push_back(entry.first);
+  return all;
+}
 
 Tasks list_tasks(const Grid& grid, Fingerprints& fingerprints, int threads) {
   constexpr std::size_t kQuickToCheck = 10'000;

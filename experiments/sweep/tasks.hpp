@@ -2,13 +2,47 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
-#include "experiments/sweep/fingerprint.hpp"
+#include "scenario/scenario.hpp"
 #include "scenario/sweep/grid.hpp"
 
 namespace berth::sweep {
+
+// Tells whether two runs must give the same result. Hashes each input once, on any number of
+// threads.
+class Fingerprints {
+ public:
+  // Files under `results` are not counted where an input is a folder that holds it.
+  explicit Fingerprints(const std::filesystem::path& results) : results_(results) {}
+
+  // Of the filled-in scenario, the content of all that it reads, and this build of berth.
+  std::string of(const Scenario& scenario);
+
+  // Throws InputError if one of the scenario's inputs has been written to since it was hashed.
+  void check_unchanged(const Scenario& scenario);
+
+  // All that have been hashed.
+  std::vector<std::filesystem::path> inputs();
+
+ private:
+  struct Content {
+    std::once_flag once;
+    std::string stamp;  // sizes and times, which are quick to take again
+    std::string hash;
+  };
+
+  const Content& content_of(const std::filesystem::path& input);
+  std::vector<std::filesystem::path> files_of(const std::filesystem::path& input) const;
+
+  std::filesystem::path results_;
+  std::mutex mutex_;
+  std::map<std::filesystem::path, Content> contents_;
+};
 
 // Runs with the same `source` parse the same trace, and those with the same `workload` also change
 // it alike. Each is the number of the first such run.

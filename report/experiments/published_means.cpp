@@ -9,7 +9,7 @@
 
 #include "io/tables/table.hpp"
 #include "report/experiments/sweep.hpp"
-#include "run/published.hpp"
+#include "run/inflation.hpp"
 
 namespace berth::sweep {
 namespace {

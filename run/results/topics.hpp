@@ -111,6 +111,9 @@ struct TopicFigures {
 // Measures all but the rewrites, once the run has its result.
 TopicFigures measure_topics(const Run& run);
 
+// Both are finished, and `original` has the jobs of `run` as they were before its rewrites.
+RewriteFigures measure_rewrites(const Run& original, const Run& run);
+
 // Nothing if the run served no GPU-hours.
 std::optional<double> per_gpu_hour(const Run& run, double total);
 

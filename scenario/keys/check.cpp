@@ -26,6 +26,8 @@ std::string limits_of(const Key& key, double scale = 1, std::string_view unit = 
 }
 
 std::string expectation(const Key& key) {
+  const std::string or_words =
+      key.words.empty() ? "" : fmt::format("{} or ", fmt::join(key.words, ", "));
   switch (key.type) {
     case Type::text:
       return "a name";
@@ -43,16 +45,13 @@ std::string expectation(const Key& key) {
     case Type::power:
       return "a power with a unit, such as 350W or 6.5kW, " + limits_of(key, 1, "W");
     case Type::time:
-      return fmt::format("{}{}a time with a unit, such as 90s or 2h, {}",
-                         fmt::join(key.words, ", "), key.words.empty() ? "" : " or ",
-                         limits_of(key, kSecond, "s"));
+      return or_words + "a time with a unit, such as 90s or 2h, " + limits_of(key, kSecond, "s");
     case Type::nodes:
       return "the path of a node list, or the name of a dataset that has one";
     case Type::trace:
       return "the path of a trace, or the name of a dataset";
     case Type::file:
-      return fmt::format("{}{}the path of a file", fmt::join(key.words, ", "),
-                         key.words.empty() ? "" : " or ");
+      return or_words + "the path of a file";
     case Type::list:
       return "a list of one or more";
     case Type::map:

@@ -55,7 +55,7 @@ void declare_date(Keys& keys, std::optional<Time>& field, Name name, Help help) 
   if (const Time* time = std::get_if<Time>(&date)) {
     field = *time;
   } else {
-    keys.refuse(written, expected(written, "a date such as 2017-10-01 or 2017-11-30 23:59:59"));
+    keys.expect(written, "a date such as 2017-10-01 or 2017-11-30 23:59:59");
   }
 }
 

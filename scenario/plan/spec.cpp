@@ -10,7 +10,7 @@
 #include "scenario/keys/check.hpp"
 #include "scenario/keys/sections.hpp"
 #include "scenario/tree/draft.hpp"
-#include "scenario/tree/override.hpp"
+#include "scenario/tree/setting.hpp"
 
 namespace berth::plan {
 namespace {

@@ -14,7 +14,7 @@
 #include "scenario/sweep/grid.hpp"
 #include "scenario/sweep/range.hpp"
 #include "scenario/tree/draft.hpp"
-#include "scenario/tree/override.hpp"
+#include "scenario/tree/setting.hpp"
 
 namespace berth::sweep {
 namespace {

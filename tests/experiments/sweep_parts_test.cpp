@@ -4,9 +4,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "experiments/sweep/dispatch.hpp"
-#include "experiments/sweep/journal.hpp"
-#include "experiments/sweep/shared_traces.hpp"
+#include "experiments/sweep/folder.hpp"
+#include "experiments/sweep/workers.hpp"
 #include "io/results/manifest.hpp"
 #include "report/experiments/sweep.hpp"
 #include "tests/support/files.hpp"

@@ -8,7 +8,7 @@
 #include "scenario/quantity.hpp"
 #include "scenario/schema.hpp"
 #include "scenario/tree/draft.hpp"
-#include "scenario/tree/override.hpp"
+#include "scenario/tree/setting.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/input_error.hpp"
 
