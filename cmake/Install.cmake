@@ -16,5 +16,5 @@ install(FILES ${schema} DESTINATION ${CMAKE_INSTALL_DATADIR}/berth)
 install(FILES cli/completion.bash RENAME berth DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
 # Laid out as in the checkout, so that the manual's links hold. The program has its own copy of the scenarios.
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples configs TYPE DOC PATTERN build EXCLUDE PATTERN runs EXCLUDE PATTERN data EXCLUDE)

@@ -22,10 +22,7 @@ void PreemptiveScheduler::on_instant(const Changes& changes, const State& state,
     // Restart costs and the order of ties have changed, so the next pass may choose others.
     return review_at(now + 1, actions);
   }
-  Time unchanged_for = kForever;
-  for (const JobId job : state.running())
-    unchanged_for = std::min(unchanged_for, time_to_demotion(job, state));
-  review_at(state.waiting_count() > 0 ? now + unchanged_for : kForever, actions);
+  review_at(state.waiting_count() > 0 ? now + time_to_demotion(state) : kForever, actions);
 }
 
 // The pass will be in the first round from `time` on.
@@ -35,12 +32,16 @@ void PreemptiveScheduler::review_at(Time time, Actions& actions) {
   if (time < kLatestTime) actions.wake_at(time);
 }
 
+// Leaves out the running jobs that are ahead of all waiting ones, since no pass can touch them.
 void PreemptiveScheduler::rank_all(const State& state) {
   ranking_.clear();
-  for (const bool is_running : {!options_.waiting_wins_ties, options_.waiting_wins_ties}) {
-    for (const JobId job : is_running ? state.running() : state.waiting())
-      ranking_.push_back({rank(job, state), job, is_running});
+  for (const JobId job : state.waiting()) ranking_.push_back({rank(job, state), job, false});
+  const auto waiting = std::ssize(ranking_);
+  const QueueRank first = std::ranges::min(ranking_, {}, &Ranked::rank).rank;
+  for (const JobId job : state.running()) {
+    if (const QueueRank own = rank(job, state); own >= first) ranking_.push_back({own, job, true});
   }
+  if (!options_.waiting_wins_ties) std::ranges::rotate(ranking_, ranking_.begin() + waiting);
   std::ranges::stable_sort(ranking_, {}, &Ranked::rank);
 }
 

@@ -35,8 +35,8 @@ class PreemptiveScheduler : public Scheduler {
   // The lowest goes first.
   virtual QueueRank rank(JobId job, const State& state) const = 0;
 
-  // How long a running job can go on before its rank gets worse.
-  virtual Time time_to_demotion(JobId /*job*/, const State& /*state*/) const { return kForever; }
+  // How long until the rank of a running job gets worse.
+  virtual Time time_to_demotion(const State& /*state*/) const { return kForever; }
 
   void rank_all(const State& state);
   void displace_in_order(const State& state, Actions& actions);

@@ -30,8 +30,11 @@ class Tiresias final : public PreemptiveScheduler {
   QueueRank rank(JobId job, const State& state) const override {
     return {queue_of(job, state).first, state.job(job).submit()};
   }
-  Time time_to_demotion(JobId job, const State& state) const override {
-    return queue_of(job, state).second;
+  Time time_to_demotion(const State& state) const override {
+    Time soonest = kForever;
+    for (const JobId job : state.running())
+      soonest = std::min(soonest, queue_of(job, state).second);
+    return soonest;
   }
 
   std::vector<Time> thresholds_;

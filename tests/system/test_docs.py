@@ -9,7 +9,7 @@ import shutil
 
 from harness import BUILD, SOURCE, Scratch, synthetic_sacct_log
 
-PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/**/*.md"))]
+PAGES = [SOURCE / "README.md", SOURCE / "CHANGELOG.md", *sorted(SOURCE.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 
 # These build or test berth, as CI does itself; or they need root, a cluster or the network.
