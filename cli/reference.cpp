@@ -1,6 +1,5 @@
 // The commands that say what may be typed: list, schema and completion.
 #include <algorithm>
-#include <iterator>
 #include <set>
 #include <sstream>
 

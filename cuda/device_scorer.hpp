@@ -9,7 +9,7 @@
 
 #include "cuda/pipeline.hpp"
 #include "cuda/resident_nodes.hpp"
-#include "policies/placement/built_in_policy.hpp"
+#include "policies/placement/formula_policy.hpp"
 
 namespace berth::cuda {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "policies/scheduler_spec.hpp"
+#include "policies/registry.hpp"
 #include "sim/engine/simulation.hpp"
 
 namespace berth {

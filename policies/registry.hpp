@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "policies/parameters.hpp"
 #include "sim/engine/simulation.hpp"
+#include "sim/model/settings.hpp"
 
 namespace berth {
 
@@ -72,5 +75,19 @@ const std::shared_ptr<const Registry>& built_in_policies();
 
 // Throws std::out_of_range for a name that is not listed.
 const EstimatorInfo& find_estimator(std::string_view name);
+
+// The scheduler and the policies that a run is to have.
+struct SchedulerSpec {
+  std::string kind{kQueueKind};
+  ParameterValues kind_parameters{};
+  std::string queue = "fifo";
+  std::string estimator = "oracle";
+  std::string placement{};
+  ParameterValues placement_parameters{};
+  SchedulerSettings rules{};
+  std::optional<Time> constant_latency{};
+  bool recorded_latency = false;
+  std::shared_ptr<const Registry> policies = built_in_policies();  // where the names are found
+};
 
 }  // namespace berth

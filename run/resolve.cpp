@@ -1,7 +1,6 @@
 #include "run/resolve.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 

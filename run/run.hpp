@@ -11,7 +11,7 @@
 #include "policies/registry.hpp"
 #include "run/results/topics.hpp"
 #include "scenario/scenario.hpp"
-#include "sim/model/node_change.hpp"
+#include "sim/model/fleet.hpp"
 
 namespace berth {
 

@@ -11,7 +11,7 @@
 #include "base/shared_library.hpp"
 #include "base/text.hpp"
 #include "policies/plugins/adapters.hpp"
-#include "policies/scheduler_spec.hpp"
+#include "policies/registry.hpp"
 #include "scenario/schema.hpp"
 
 namespace berth {

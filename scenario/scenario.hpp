@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "policies/scheduler_spec.hpp"
+#include "policies/registry.hpp"
 #include "scenario/document.hpp"
 #include "scenario/problems.hpp"
 #include "sim/model/fleet.hpp"
@@ -56,7 +56,7 @@ struct WorkloadSpec {
   TraceSource trace{};  // unless it is synthetic
   Transforms transforms{};
   std::uint64_t seed = 1;
-  Written at = Written();  // with braces, GCC 12 takes it for uninitialised
+  Written at = Written();                // with braces, GCC 12 takes it for uninitialised
   std::optional<InflateSpec> inflate{};  // needs the fleet, so it is left to the run
   std::optional<MergeRule> merge{};      // if disaggregation is off
   RewriteSpec rewrites{};

@@ -5,7 +5,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "analysis/mining/features.hpp"
 #include "analysis/mining/rules.hpp"

@@ -1,7 +1,6 @@
 #include "analysis/mining/features.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <tuple>
 #include <utility>
 

@@ -79,6 +79,8 @@ RunFigures figures_of(const RunRecords& run) {
       figures.waiting_by_kind[kind] += seconds;
       figures.waiting_total += seconds;
     }
+  }
+  for (const Reason reason : kStrandingCauses) {
     figures.mean_stranded[reason] =
         mean(result.integrals.stranded[reason], last.stranded[reason]) / kWholeGpu;
     figures.mean_stranded_total += figures.mean_stranded[reason];

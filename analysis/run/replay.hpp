@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/model/node_change.hpp"
+#include "sim/model/fleet.hpp"
 #include "sim/model/result.hpp"
 
 namespace berth {

@@ -1,4 +1,3 @@
-#include <cmath>
 
 #include "base/format.hpp"
 #include "experiments/studies/analysis.hpp"

@@ -1,6 +1,5 @@
 #include "experiments/sweep/grouping.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <map>

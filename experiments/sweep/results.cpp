@@ -1,7 +1,6 @@
 #include "experiments/sweep/results.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <list>
 #include <map>
 #include <set>

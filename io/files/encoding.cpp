@@ -1,6 +1,5 @@
 // Turns text as people save it into one encoding with one kind of line end. ICU is loaded only for
 // a file that is not ASCII.
-#include <algorithm>
 #include <array>
 #include <span>
 #include <stdexcept>

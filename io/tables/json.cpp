@@ -1,7 +1,6 @@
 #include "io/tables/json.hpp"
 
 #include <array>
-#include <iterator>
 #include <utility>
 
 #include <fmt/core.h>

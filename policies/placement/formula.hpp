@@ -5,14 +5,12 @@
 #include <variant>
 
 #include "policies/placement/atc23.hpp"
-#include "policies/placement/best_fit.hpp"
-#include "policies/placement/dot_product.hpp"
 #include "policies/placement/fgd.hpp"
 #include "policies/placement/headroom_tables.hpp"
 #include "policies/placement/helios.hpp"
 #include "policies/placement/kubernetes.hpp"
+#include "policies/placement/means.hpp"
 #include "policies/placement/reserve_and_pack.hpp"
-#include "policies/placement/spread.hpp"
 #include "policies/placement/unscored.hpp"
 #include "policies/placement/weighted.hpp"
 

@@ -1,13 +1,36 @@
 // Makes a placement policy of a formula, and of the tables that it may have.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <type_traits>
+#include <utility>
 
 #include "policies/backends/backends.hpp"
-#include "policies/placement/built_in_policy.hpp"
+#include "policies/placement/formula.hpp"
 #include "policies/registry.hpp"
 
 namespace berth {
+
+// What a back end outside this layer needs of a built-in placement policy.
+class BuiltInPolicy : public PlacementPolicy {
+ public:
+  // May return null.
+  using MakeAccelerator =
+      std::function<std::unique_ptr<BatchScorer>(const BuiltInPolicy&, const NodeSource&)>;
+
+  // It, and the tables that it points to, stay as they are until the next epoch.
+  virtual const Formula& formula() const = 0;
+
+  void accelerate_with(MakeAccelerator make) { make_accelerator_ = std::move(make); }
+
+  std::unique_ptr<BatchScorer> accelerator(const NodeSource& nodes) const final {
+    return make_accelerator_ ? make_accelerator_(*this, nodes) : nullptr;
+  }
+
+ private:
+  MakeAccelerator make_accelerator_;
+};
 
 // Stands in for the tables of a formula that needs only its parameters.
 template <class Policy>

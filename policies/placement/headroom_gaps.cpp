@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-#include "policies/placement/headroom_mix.hpp"
+#include "policies/placement/headroom_tables.hpp"
 
 namespace berth {
 namespace {

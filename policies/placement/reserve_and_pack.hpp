@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "policies/placement/spread.hpp"
+#include "policies/placement/means.hpp"
 
 namespace berth {
 

@@ -1,10 +1,8 @@
 // The pieces that score formulas are made of. All compile for the CPU and for CUDA.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <span>
-#include <string_view>
 
 #include "policies/parameters.hpp"
 #include "sim/scoring/policy.hpp"

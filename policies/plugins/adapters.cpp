@@ -10,7 +10,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "policies/plugins/views.hpp"
 
 namespace berth {
 namespace {

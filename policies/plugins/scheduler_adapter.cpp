@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "policies/plugins/adapters.hpp"
-#include "policies/plugins/views.hpp"
 #include "sim/cluster/cluster.hpp"
 #include "sim/engine/scheduler.hpp"
 

@@ -1,7 +1,7 @@
 // The kinds of scheduler that berth comes with. built_in.cpp lists them for scenarios.
 #pragma once
 
-#include "policies/scheduler_spec.hpp"
+#include "policies/registry.hpp"
 
 namespace berth {
 

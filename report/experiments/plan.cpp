@@ -1,7 +1,6 @@
 #include "report/experiments/plan.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 

@@ -1,5 +1,4 @@
 // A run's cost and energy.
-#include <algorithm>
 
 #include <fmt/core.h>
 

@@ -1,7 +1,6 @@
 // What a fleet must achieve: limits on keys of a run's summary.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>

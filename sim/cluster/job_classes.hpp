@@ -8,7 +8,7 @@
 #include "sim/model/settings.hpp"
 #include "sim/model/workload.hpp"
 #include "sim/scoring/node_view.hpp"
-#include "sim/scoring/patience.hpp"
+#include "sim/scoring/policy.hpp"
 
 namespace berth {
 
@@ -68,6 +68,7 @@ class JobClasses {
   ClassId id_of(JobId job) const { return ids_[job]; }
   const JobClass& of(JobId job) const { return classes_[ids_[job]]; }
   const JobClass& operator[](ClassId id) const { return classes_[id]; }
+  void prefetch(JobId job) const { __builtin_prefetch(&ids_[job]); }
   std::size_t size() const { return classes_.size(); }
 
   // Like jobs at different stages of patience are in different classes. All start at stage 0.

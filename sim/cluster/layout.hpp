@@ -9,7 +9,7 @@
 #include "sim/model/fleet.hpp"
 #include "sim/model/workload.hpp"
 #include "sim/scoring/batch.hpp"
-#include "sim/scoring/patience.hpp"
+#include "sim/scoring/policy.hpp"
 #include "sim/scoring/score.hpp"
 
 namespace berth {

@@ -1,7 +1,5 @@
 // Whole jobs on real nodes: instance by instance, and undone if one finds no place.
 #include <algorithm>
-#include <numeric>
-#include <tuple>
 #include <vector>
 
 #include "sim/cluster/allocator.hpp"
@@ -146,7 +144,7 @@ class NodeAllocator final : public Allocator {
   const Cluster* nodes() const override { return &cluster_; }
   const Locality* locality() const override { return locality_.get(); }
 
-  PerReason<Amount> stranded() override {
+  StrandedGpus stranded() override {
     if (!stranding_) stranding_.emplace(cluster_);
     return stranding_->totals();
   }

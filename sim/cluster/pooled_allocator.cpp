@@ -57,7 +57,7 @@ class PooledAllocator final : public Allocator {
 
   const Resources& free() const override { return free_; }
   Resources allocated() const override { return capacity_ - free_; }
-  PerReason<Amount> stranded() override { return {}; }
+  StrandedGpus stranded() override { return {}; }
 
  private:
   Resources modelled(const JobClass& job) const { return least_of(job.total, counted_); }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 #include <utility>
 
 namespace berth {
@@ -49,7 +48,7 @@ void Stranding::find_smallest_shapes() {
   }
 }
 
-const PerReason<Amount>& Stranding::totals() {
+const StrandedGpus& Stranding::totals() {
   for (const Zone zone : gpu_zones_)
     cluster_.for_each_changed(zone, zones_[zone].seen, [&](Slot slot) { update(slot); });
   return totals_;

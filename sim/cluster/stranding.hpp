@@ -15,7 +15,7 @@ class Stranding {
   explicit Stranding(const Cluster& cluster);
 
   // Thousandths of a GPU by cause, as the cluster stands now.
-  const PerReason<Amount>& totals();
+  const StrandedGpus& totals();
 
  private:
   struct ZoneShapes {
@@ -36,7 +36,7 @@ class Stranding {
   std::vector<ZoneShapes> zones_;  // empty if nothing asks for a GPU
   std::vector<Zone> gpu_zones_;
   std::vector<Stranded> by_slot_;
-  PerReason<Amount> totals_;
+  StrandedGpus totals_;
 };
 
 }  // namespace berth

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/engine/invalid_decision.hpp"
+#include "sim/engine/simulation.hpp"
 #include "sim/engine/state.hpp"
 
 namespace berth {

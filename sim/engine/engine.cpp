@@ -118,7 +118,7 @@ class EventLoop {
       transitions_.change_node(node_changes_.front(), changes_);
     while (arrivals_[arrived_].first <= now) {
       const JobId job = arrivals_[arrived_++].second;
-      prefetch_next_arrival();
+      prefetch_arrival();
       arrive(job);
       if (simulation_.rules.one_at_a_time) break;
     }
@@ -132,12 +132,14 @@ class EventLoop {
       jobs->clear();
   }
 
-  // In a long trace, a job's data is not in the CPU's cache when it arrives.
-  void prefetch_next_arrival() const {
-    const Job& job = simulation_.workload->jobs()[arrivals_[arrived_].second];
-    __builtin_prefetch(&job.submit);
-    __builtin_prefetch(&job.deletion);
-    __builtin_prefetch(&job.role);
+  // Two ahead, since one event takes less time than a fetch from memory can.
+  void prefetch_arrival() const {
+    const JobId job = arrivals_[std::min(arrived_ + 1, arrivals_.size() - 1)].second;
+    const Job& details = simulation_.workload->jobs()[job];
+    __builtin_prefetch(&details.submit);
+    __builtin_prefetch(&details.deletion);
+    __builtin_prefetch(&details.role);
+    transitions_.prefetch(job);
   }
 
   Simulation simulation_;

@@ -8,13 +8,19 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "sim/model/fleet.hpp"
-#include "sim/model/node_change.hpp"
 #include "sim/model/settings.hpp"
 #include "sim/model/workload.hpp"
 #include "sim/scoring/policy.hpp"
 
 namespace berth {
+
+// A decision that cannot be carried out. The message names the scheduler.
+class InvalidDecision : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 class Observer;
 class Scheduler;

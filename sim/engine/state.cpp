@@ -12,7 +12,8 @@ State::State(const Simulation& simulation)
               simulation.scheduler.widens, simulation.score_cache_bytes}),
       allocator_(model_.make_allocator(1)),
       result_{.jobs = std::vector<JobRecord>(job_count())},
-      live_(job_count()) {
+      slots_(job_count(), kNoSlot) {
+  live_.reserve(std::min<std::size_t>(job_count(), 1U << 14U));
   result_.attempts.reserve(job_count());
   result_.placements.reserve(job_count());
 }
@@ -23,24 +24,17 @@ double State::past_gpu_hours(NameId user) const {
 }
 
 Time State::run_time(JobId job) const {
-  return live_[job]->earlier_run_time + (is_running(job) ? now_ - live_[job]->started : 0);
+  return live(job).earlier_run_time + (is_running(job) ? now_ - live(job).started : 0);
 }
 
 Time State::remaining(JobId job) const {
-  const LiveJob& live = *live_[job];
-  if (live.estimate == kForever) return kForever;
-  const Job& details = workload_.jobs()[job];
+  const LiveJob& known = live(job);
+  if (known.estimate == kForever) return kForever;
   // A service's time runs out whether it runs or not.
-  if (!details.duration) return std::max<Time>(details.submit + live.estimate - now_, 0);
-  const Progress progress = live.progress.at(now_);
-  return std::max<Time>(live.estimate - progress.work, 0) + progress.overhead;
-}
-
-std::vector<JobId> State::ids(const LiveList& jobs, std::size_t limit) {
-  std::vector<JobId> all(std::min(limit, jobs.size()));
-  auto job = jobs.begin();
-  for (JobId& id : all) id = job++->id;
-  return all;
+  if (!known.duration)
+    return std::max<Time>(workload_.jobs()[job].submit + known.estimate - now_, 0);
+  const Progress progress = known.progress.at(now_);
+  return std::max<Time>(known.estimate - progress.work, 0) + progress.overhead;
 }
 
 }  // namespace berth

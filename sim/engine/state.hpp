@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "sim/cluster/cluster_model.hpp"
+#include "sim/engine/job_list.hpp"
 #include "sim/engine/progress.hpp"
 #include "sim/engine/simulation.hpp"
 #include "sim/model/job_view.hpp"
@@ -31,27 +31,27 @@ class State {
 
   // By job. One that is still to arrive reads as waiting, but is not live.
   std::span<const JobRecord> records() const { return result_.jobs; }
-  bool is_live(JobId job) const { return live_[job] != LiveList::iterator(); }
+  bool is_live(JobId job) const { return slots_[job] != kNoSlot; }
   bool is_waiting(JobId job) const { return is_live(job) && has_state(job, JobState::waiting); }
   bool is_running(JobId job) const { return has_state(job, JobState::running); }
 
   // In the order in which they last began to wait, or to run. These are copies, so that a scheduler
   // can act on them as it goes; `limit` keeps a look at the head of a long queue cheap.
-  std::vector<JobId> waiting(std::size_t limit = SIZE_MAX) const { return ids(waiting_, limit); }
-  std::vector<JobId> running(std::size_t limit = SIZE_MAX) const { return ids(running_, limit); }
-  std::int64_t waiting_count() const { return std::ssize(waiting_); }
-  std::int64_t running_count() const { return std::ssize(running_); }
+  std::vector<JobId> waiting(std::size_t limit = SIZE_MAX) const { return waiting_.first(limit); }
+  std::vector<JobId> running(std::size_t limit = SIZE_MAX) const { return running_.first(limit); }
+  std::int64_t waiting_count() const { return waiting_.size(); }
+  std::int64_t running_count() const { return running_.size(); }
 
   // These are for live jobs. The estimate is made once, on arrival, and a service does no work.
-  Time estimate(JobId job) const { return live_[job]->estimate; }
-  Time work_done(JobId job) const { return live_[job]->progress.at(now_).work; }
+  Time estimate(JobId job) const { return live(job).estimate; }
+  Time work_done(JobId job) const { return live(job).progress.at(now_).work; }
   Time run_time(JobId job) const;   // on nodes, in all its attempts
   Time remaining(JobId job) const;  // by the estimate, at speed 1 and with its overhead
 
   // Of a live job's present or last attempt. They last until the next job starts.
   std::span<const Placement> placements(JobId job) const {
     return std::span(result_.placements)
-        .subspan(live_[job]->first_placement, live_[job]->placement_count);
+        .subspan(live(job).first_placement, live(job).placement_count);
   }
 
   const ClusterModel& model() const { return model_; }
@@ -77,8 +77,10 @@ class State {
   friend class Transitions;
 
   struct LiveJob {
-    JobId id = 0;
-    std::uint32_t attempt = 0;  // position in the result, while it runs
+    std::optional<Time> duration{};  // these two are copies, which spare a job's end a cache miss
+    NameId role = kNoName;
+    std::uint32_t position = 0;  // among the waiting or the running jobs
+    std::uint32_t attempt = 0;   // position in the result, while it runs
     std::uint32_t first_placement = 0;
     std::uint32_t placement_count = 0;
     Time estimate = 0;
@@ -88,13 +90,13 @@ class State {
     Time earlier_run_time = 0;
     Progress progress{};
   };
-  using LiveList = std::list<LiveJob>;
+  static constexpr std::uint32_t kNoSlot = UINT32_MAX;
 
   explicit State(const Simulation& simulation);
   ~State() = default;
 
   bool has_state(JobId job, JobState state) const { return result_.jobs[job].state == state; }
-  static std::vector<JobId> ids(const LiveList& jobs, std::size_t limit);
+  const LiveJob& live(JobId job) const { return live_[slots_[job]]; }
 
   const Simulation& simulation_;
   const Workload& workload_;
@@ -104,9 +106,9 @@ class State {
   Time now_ = 0;
   std::uint64_t starts_ = 0;
 
-  // Entries move between the lists and are used again, so that an event allocates nothing.
-  LiveList waiting_, running_, leaving_, spare_;
-  std::vector<LiveList::iterator> live_;  // by job
+  JobList waiting_, running_;
+  std::vector<LiveJob> live_;  // by slot; slots are used again, so that they stay in the cache
+  std::vector<std::uint32_t> slots_;  // by job
 };
 
 }  // namespace berth

@@ -53,7 +53,7 @@ void Timeline::record(const Sample& sample) {
     const auto span = static_cast<double>(sample.time - last.time);
     Integrals& sums = result_.integrals;
     sums.allocated += last.allocated.as<double>() * span;
-    for (const Reason reason : kReasons)
+    for (const Reason reason : kStrandingCauses)
       sums.stranded[reason] += span * static_cast<double>(last.stranded[reason]);
   }
 

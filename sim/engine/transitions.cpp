@@ -25,7 +25,22 @@ Transitions::Transitions(const Simulation& simulation)
       by_node_(simulation.node_changes.empty() ? 0 : simulation.fleet.nodes.size()),
       ledger_(state_.job_count(), state_.classes().size(),
               scheduler_->blocking() == Blocking::strict) {
-  push_end(kForever, 0);
+  ends_.push(static_cast<End>(kForever) << 64U);
+}
+
+void Transitions::push_end(Time time, JobId job) {
+  ends_.push(static_cast<End>(time) << 64U | std::uint64_t{job} << 32U | state_.slots_[job]);
+}
+
+void Transitions::join(JobList& list, JobId job) {
+  list.push(job, [this](JobId listed) -> std::uint32_t& { return live(listed).position; });
+}
+
+void Transitions::prefetch(JobId job) const {
+  __builtin_prefetch(&state_.result_.jobs[job].start);
+  __builtin_prefetch(&state_.result_.jobs[job].state);
+  __builtin_prefetch(&state_.slots_[job]);
+  state_.classes().prefetch(job);
 }
 
 Time Transitions::latency(JobId job) const {
@@ -56,13 +71,18 @@ bool Transitions::arrive(JobId job, Time work_done) {
   // New scores can change why a mixed gang is blocked, so review the reasons.
   cluster_changed_ |= simulation_.placement->epoch() != epoch;
 
-  if (state_.spare_.empty()) state_.spare_.emplace_back();
-  state_.live_[job] = state_.spare_.begin();
-  state_.waiting_.splice(state_.waiting_.end(), state_.spare_, state_.live_[job]);
-  live(job) = {.id = job,
+  if (spare_slots_.empty()) {
+    spare_slots_.push_back(static_cast<std::uint32_t>(state_.live_.size()));
+    state_.live_.emplace_back();
+  }
+  state_.slots_[job] = spare_slots_.back();
+  spare_slots_.pop_back();
+  live(job) = {.duration = details(job).duration,
+               .role = details(job).role,
                .estimate = simulation_.estimator->estimate(view, real_duration_of(details(job))),
                .earlier_run_time = work_done,
                .progress = {.work = view.is_service() ? 0 : work_done}};
+  join(state_.waiting_, job);
   if (const auto& deletion = details(job).deletion; deletion && view.is_service())
     push_end(std::max(*deletion, state_.now_), job);
   arrived_.push_back(job);
@@ -76,8 +96,9 @@ void Transitions::start(JobId job, std::span<const Placement> placements) {
     observer->on_start(moment(job, allocator()), placements);
   ++state_.starts_;
   cluster_changed_ = true;
-  stop_waiting(job, JobState::running, state_.running_);
-  timeline_.count_running(details(job).role, 1);
+  stop_waiting(job, JobState::running);
+  join(state_.running_, job);
+  timeline_.count_running(live(job).role, 1);
   record(job).start = record(job).start.value_or(now);
   ++record(job).attempt_count;
 
@@ -94,7 +115,7 @@ void Transitions::start(JobId job, std::span<const Placement> placements) {
     result.placements.push_back(row);
     if (!by_node_.empty()) by_node_[row.node].push_back(job);
   }
-  if (!details(job).duration) return;
+  if (!live(job).duration) return;
   running.saved_work = running.progress.work;
   running.progress.rate = kFullRate;
   running.progress.since = now + latency(job);
@@ -102,7 +123,7 @@ void Transitions::start(JobId job, std::span<const Placement> placements) {
 }
 
 void Transitions::schedule_end(JobId job) {
-  const Time end = live(job).ends = live(job).progress.end(details(job).duration.value_or(0));
+  const Time end = live(job).ends = live(job).progress.end(live(job).duration.value_or(0));
   if (end >= kLatestTime) {
     throw InputError(
         "the simulated time passes the limit of 36 million years; check the unit of the "
@@ -111,10 +132,10 @@ void Transitions::schedule_end(JobId job) {
   push_end(end, job);
 }
 
-void Transitions::leave_nodes(JobId job, State::LiveList& to) {
+void Transitions::leave_nodes(JobId job) {
   cluster_changed_ = true;
-  timeline_.count_running(details(job).role, -1);
-  to.splice(to.end(), state_.running_, state_.live_[job]);
+  timeline_.count_running(live(job).role, -1);
+  state_.running_.erase(live(job).position);
   live(job).earlier_run_time += state_.now_ - live(job).started;
   if (by_node_.empty()) return;
   for (const Placement& row : state_.placements(job)) std::erase(by_node_[row.node], job);
@@ -127,7 +148,8 @@ void Transitions::stop(JobId job, EndCause cause) {
         "the run passes the limit of 100,000,000 evictions and suspensions; check how often nodes "
         "fail");
   }
-  leave_nodes(job, state_.waiting_);
+  leave_nodes(job);
+  join(state_.waiting_, job);
   record(job).state = JobState::waiting;
   state_.model_.stop_holding_out(job);
   moved_.push_back({job});
@@ -145,7 +167,7 @@ void Transitions::stop(JobId job, EndCause cause) {
   }
   attempt.end = now;
   attempt.cause = cause;
-  if (!details(job).duration) return;
+  if (!live(job).duration) return;
   attempt.work = progress.work - stopped.saved_work;
   if (cause != EndCause::suspension) {
     const Time worked = attempt.work;
@@ -161,7 +183,7 @@ void Transitions::stop(JobId job, EndCause cause) {
 }
 
 void Transitions::add_overhead(JobId job, Time overhead) {
-  if (!details(job).duration) return;
+  if (!live(job).duration) return;
   Progress& progress = live(job).progress = live(job).progress.at(state_.now_);
   progress.overhead = std::min(progress.overhead + overhead, kLatestTime);
   if (!state_.is_running(job)) return;
@@ -171,22 +193,23 @@ void Transitions::add_overhead(JobId job, Time overhead) {
 
 void Transitions::set_rate(JobId job, Rate rate) {
   Progress& progress = live(job).progress;
-  if (!details(job).duration || progress.rate == rate) return;
+  if (!live(job).duration || progress.rate == rate) return;
   progress = progress.at(state_.now_);
   progress.rate = rate;
   has_outdated_ends_ = true;
   schedule_end(job);
 }
 
-void Transitions::stop_waiting(JobId job, JobState state, State::LiveList& to) {
+void Transitions::stop_waiting(JobId job, JobState state) {
   record(job).state = state;
-  to.splice(to.end(), state_.waiting_, state_.live_[job]);
+  state_.waiting_.erase(live(job).position);
+  if (state != JobState::running) leaving_.push_back(job);
   if (const auto reason = ledger_.leave(job, state_.now_)) record(job).blocked_by = reason;
 }
 
 void Transitions::drop(JobId job, Reason reason) {
   if (Observer* observer = observer_of(job)) observer->on_refusal(moment(job, allocator()));
-  stop_waiting(job, JobState::dropped, state_.leaving_);
+  stop_waiting(job, JobState::dropped);
   record(job).blocked_by = reason;
 }
 
@@ -212,8 +235,8 @@ void Transitions::change_node(const NodeChange& change, Changes& changes) {
 
 Time Transitions::next_end() {
   for (;; ends_.pop()) {
-    const auto time = static_cast<Time>(ends_.top() >> 32U);
-    const auto job = static_cast<JobId>(ends_.top());
+    const auto time = static_cast<Time>(ends_.top() >> 64U);
+    const auto job = static_cast<JobId>(ends_.top() >> 32U);
     if (!has_outdated_ends_ || time == kForever || !details(job).duration ||
         (state_.is_running(job) && live(job).ends == time))
       return time;
@@ -222,47 +245,49 @@ Time Transitions::next_end() {
 
 void Transitions::end_next(Changes& changes) {
   const Time now = state_.now_;
-  const auto job = static_cast<JobId>(ends_.top());
+  const auto job = static_cast<JobId>(ends_.top() >> 32U);
   ends_.pop();
   JobRecord& ended = record(job);
   if (ended.state == JobState::dropped) return;
   ended.end = now;
   if (ended.state == JobState::waiting) {
-    stop_waiting(job, JobState::cancelled, state_.leaving_);
+    stop_waiting(job, JobState::cancelled);
     changes.cancelled.push_back(job);
     return;
   }
   ended.state = JobState::finished;
   allocator().vacate(state_.classes().of(job), state_.placements(job));
-  leave_nodes(job, state_.leaving_);
+  leave_nodes(job);
+  leaving_.push_back(job);
   changes.finished.push_back(job);
 
-  const std::optional<Time>& duration = details(job).duration;
+  const std::optional<Time>& duration = live(job).duration;
   Attempt& attempt = state_.result_.attempts[live(job).attempt];
   attempt.end = now;
   attempt.cause = EndCause::finished;
   attempt.work = duration ? *duration - live(job).saved_work : 0;
   live(job).progress = {.work = duration.value_or(0)};
-  const Time ran_for = duration.value_or(now - ended.start.value_or(0) - latency(job));
+  const Time ran_for = duration ? *duration : now - ended.start.value_or(0) - latency(job);
   simulation_.estimator->observe_finish(state_.job(job), std::max<Time>(ran_for, 0));
 }
 
 void Transitions::forget_leavers() {
-  for (const State::LiveJob& job : state_.leaving_) state_.live_[job.id] = {};
-  state_.spare_.splice(state_.spare_.begin(), state_.leaving_);
+  for (const JobId job : leaving_)
+    spare_slots_.push_back(std::exchange(state_.slots_[job], State::kNoSlot));
+  leaving_.clear();
 }
 
 void Transitions::review_waits() {
   const Time now = state_.now_;
-  const auto join = [&](JobId job, const WaitLedger::Clocks& waited) {
+  const auto open = [&](JobId job, const WaitLedger::Clocks& waited) {
     if (state_.is_waiting(job) && !ledger_.contains(job))
       ledger_.join(job, scheduler_->account_of(job, state_), now, waited);
   };
   for (auto& [job, waited] : moved_) {
     if (ledger_.contains(job)) waited = ledger_.withdraw(job, now);
   }
-  for (const auto& [job, waited] : moved_) join(job, waited);
-  for (const JobId job : arrived_) join(job, {});
+  for (const auto& [job, waited] : moved_) open(job, waited);
+  for (const JobId job : arrived_) open(job, {});
   // Where jobs block others, a mere arrival can take the place of the first.
   const bool anything_changed =
       std::exchange(cluster_changed_, false) || scheduler_->blocking() != Blocking::skip;
@@ -285,22 +310,24 @@ void Transitions::close_instant() {
                     .allocated = allocator().allocated(),
                     .stranded = allocator().stranded()});
 
-  // In a long trace, a job's data is not in the CPU's cache when its end comes up.
-  if (state_.job_count() == 0) return;
-  const auto ending = static_cast<JobId>(ends_.top());
-  __builtin_prefetch(&record(ending).state);
-  __builtin_prefetch(&details(ending).role);
-  __builtin_prefetch(&state_.live_[ending]);
+  if (ends_.size() == 1) return;
+  prefetch(static_cast<JobId>(ends_.top() >> 32U));
+  const State::LiveJob& ending = state_.live_[static_cast<std::uint32_t>(ends_.top())];
+  __builtin_prefetch(&ending.progress);
+  __builtin_prefetch(state_.result_.attempts.data() + ending.attempt);
+  __builtin_prefetch(state_.result_.placements.data() + ending.first_placement);
 }
 
 RunResult Transitions::finish() && {
   std::vector<JobId> waiting = state_.waiting();
   // The order of the sums decides their last bits.
   std::ranges::sort(waiting);
-  for (const JobId job : waiting) stop_waiting(job, JobState::waiting, state_.leaving_);
+  for (const JobId job : waiting) stop_waiting(job, JobState::waiting);
   RunResult& result = state_.result_;
-  for (const State::LiveJob& job : state_.running_)
-    result.attempts[job.attempt].work = state_.work_done(job.id) - job.saved_work;
+  for (const JobId job : state_.running()) {
+    if (live(job).duration)
+      result.attempts[live(job).attempt].work = state_.work_done(job) - live(job).saved_work;
+  }
   result.integrals.waiting = ledger_.totals();
   result.sort_attempts();
   return std::move(result);

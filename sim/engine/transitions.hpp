@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <queue>
 #include <span>
 #include <vector>
@@ -24,6 +23,10 @@ class Transitions {
   Scheduler& scheduler() { return *scheduler_; }
   Allocator& allocator() { return *state_.allocator_; }
   void set_clock(Time now) { state_.now_ = now; }
+
+  // In a long trace, a job's data is not in the CPU's cache when its event comes up, unless this
+  // comes first.
+  void prefetch(JobId job) const;
 
   // Returns false if the job is unschedulable.
   bool arrive(JobId job, Time work_done);
@@ -49,7 +52,7 @@ class Transitions {
   RunResult finish() &&;
 
  private:
-  // One wide integer for a time and a job, which compares without a branch.
+  // A time, a job and its slot in one integer, which compares without a branch.
   __extension__ using End = unsigned __int128;
 
   struct Joining {
@@ -59,15 +62,16 @@ class Transitions {
 
   const Job& details(JobId job) const { return state_.workload_.jobs()[job]; }
   JobRecord& record(JobId job) { return state_.result_.jobs[job]; }
-  State::LiveJob& live(JobId job) { return *state_.live_[job]; }
+  State::LiveJob& live(JobId job) { return state_.live_[state_.slots_[job]]; }
   Time latency(JobId job) const;
   Observer* observer_of(JobId job) const;
   Observer::Moment moment(JobId job, const Capacity& capacity) const;
 
-  void push_end(Time time, JobId job) { ends_.push(static_cast<End>(time) << 32U | job); }
+  void push_end(Time time, JobId job);
+  void join(JobList& list, JobId job);
   void schedule_end(JobId job);
-  void leave_nodes(JobId job, State::LiveList& to);
-  void stop_waiting(JobId job, JobState state, State::LiveList& to);
+  void leave_nodes(JobId job);
+  void stop_waiting(JobId job, JobState state);
   void review_waits();
 
   const Simulation& simulation_;
@@ -76,6 +80,8 @@ class Transitions {
   Timeline timeline_;
 
   std::priority_queue<End, std::vector<End>, std::greater<>> ends_;
+  std::vector<JobId> leaving_;  // since the last call of the scheduler
+  std::vector<std::uint32_t> spare_slots_;
   bool has_outdated_ends_ = false;
   std::vector<std::vector<JobId>> by_node_;  // a job for each of its rows; empty if no node changes
 

@@ -45,6 +45,7 @@ WaitLedger::Clocks WaitLedger::withdraw(JobId job, Time now) {
 }
 
 std::optional<Reason> WaitLedger::leave(JobId job, Time now) {
+  if (open_.empty()) return std::nullopt;
   const std::optional<std::uint32_t> ticket = ticket_of_[job];
   if (!ticket) return std::nullopt;
   const Reason latest = open_[slot_of_[tickets_[*ticket].account].value_or(0)].cause.reason;

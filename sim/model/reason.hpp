@@ -86,6 +86,8 @@ struct EnumArray {
 template <class Value>
 using PerReason = EnumArray<Reason, Value, kReasons.size()>;
 
+using StrandedGpus = EnumArray<Reason, Amount, kStrandingCauses.size()>;
+
 template <class Value>
 using PerWaitKind = EnumArray<WaitKind, Value, kWaitKinds.size()>;
 

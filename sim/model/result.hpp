@@ -1,7 +1,6 @@
 // What a run leaves behind.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstdint>
@@ -66,8 +65,8 @@ struct Sample {
   Time time = 0;
   std::int64_t running = 0;
   std::int64_t waiting = 0;
-  Resources allocated{};         // on the nodes that model the resource
-  PerReason<Amount> stranded{};  // thousandths of a GPU
+  Resources allocated{};    // on the nodes that model the resource
+  StrandedGpus stranded{};  // thousandths of a GPU
 
   Amount total_stranded() const {
     return std::reduce(stranded.values.begin(), stranded.values.end());

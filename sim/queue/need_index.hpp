@@ -3,12 +3,11 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <vector>
 
-#include "sim/cluster/freed_capacity.hpp"
+#include "sim/cluster/allocator.hpp"
 #include "sim/cluster/job_classes.hpp"
-#include "sim/queue/queue_key.hpp"
+#include "sim/queue/class_queue.hpp"
 
 namespace berth {
 

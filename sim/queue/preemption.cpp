@@ -1,7 +1,5 @@
 #include "sim/queue/preemption.hpp"
 
-#include <algorithm>
-
 namespace berth {
 namespace {
 

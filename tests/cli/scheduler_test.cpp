@@ -34,7 +34,7 @@ TEST_F(Kinds, ASuspensionCountsAsWaitingAndIsExplained) {
 }
 
 TEST_F(Kinds, AJobThatWaitsForARoundWaitsForTheScheduler) {
-  run("s.yaml --set scheduler.kind=lucid-tiresias --set cluster.pools.node.count=2");
+  run("s.yaml --set scheduler.kind=lucid-tiresias --set cluster.pools.0.count=2");
   EXPECT_THAT(column("r/jobs.csv", "start"), ElementsAre("0", "60"));
   EXPECT_THAT(column("r/jobs.csv", "blocked_by"), ElementsAre("", "scheduler"));
   EXPECT_THAT(berth("explain r short").out,

@@ -348,7 +348,7 @@ class Run {
     Integrals& sums = result_.integrals;
     for (const Resource resource : kResources)
       sums.allocated[resource] += static_cast<double>(span * sample.allocated[resource]);
-    for (const Reason reason : kReasons)
+    for (const Reason reason : kStrandingCauses)
       sums.stranded[reason] += static_cast<double>(span * sample.stranded[reason]);
     for (const JobId job : waiting_) {
       const WaitCause cause = cause_of(job);

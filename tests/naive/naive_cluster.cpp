@@ -381,8 +381,8 @@ Resources Cluster::allocated() const {
   return total;
 }
 
-PerReason<Amount> Cluster::stranded() const {
-  PerReason<Amount> totals;
+StrandedGpus Cluster::stranded() const {
+  StrandedGpus totals;
   for (const Node& node : nodes_) {
     std::optional<Reason> furthest;
     std::optional<Amount> smallest_share;

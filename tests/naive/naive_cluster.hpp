@@ -34,7 +34,7 @@ class Cluster {
   std::optional<WaitCause> why_not(JobId job, std::uint64_t draw) const;
   Resources held_by(JobId job) const;
   Resources allocated() const;
-  PerReason<Amount> stranded() const;
+  StrandedGpus stranded() const;
 
  private:
   struct Instance {

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "base/random.hpp"
-#include "policies/placement/headroom_mix.hpp"
+#include "policies/placement/headroom_tables.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {

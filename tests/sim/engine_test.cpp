@@ -209,7 +209,7 @@ TEST_F(AnyScheduler, OneThatWakesItselfForEverIsStopped) {
   add({.duration = 10}, 0);
   setup.fleet.pooled = true;
   EXPECT_THAT(error([](const State& state, Actions& act) { act.wake_at(state.now() + 1); }),
-              HasSubstr("'mine', at 10000 s, had woken itself"));
+              HasSubstr("'mine', at 10000.001 s, had woken itself"));
 }
 
 TEST_F(AnyScheduler, OneThatNeverLetsAJobEndIsStopped) {

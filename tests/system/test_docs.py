@@ -18,7 +18,7 @@ NOT_RUN = re.compile(r"(\w+=\S+ )*(scripts/|cmake --(build --)?preset|sudo |sbat
 # The same commands at a size that a test can bear.
 SMALLER = {"mpirun -n 64": "mpirun -n 2", "max_success=20000": "max_success=20", " --all\n": "\n",
            "pai --seed 1 --scale 1 ": "pai --seed 1 --scale 0.01 ", "berth sweep atc23": "berth sweep atc23 --seed 42"}
-NEEDS_REAL_DATA = re.compile("dlrm-v2025|openb-v2023|atc23|run dlrm|plan dlrm|BERTH_DATA")
+NEEDS_REAL_DATA = re.compile("dlrm-v2025|openb-v2023|atc23|sc21|run dlrm|plan dlrm|BERTH_DATA")
 
 
 def script_of(page):

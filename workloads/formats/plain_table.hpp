@@ -61,7 +61,9 @@ class FieldTable : public Table {
   bool has(Field field) const { return bindings_.has(field); }
 
   using Table::operator[];
-  Cell operator[](Field field) const { return (*this)[columns_[static_cast<std::size_t>(field)]]; }
+  [[gnu::always_inline]] Cell operator[](Field field) const {
+    return (*this)[columns_[static_cast<std::size_t>(field)]];
+  }
 
   // Most fields are absent from most tables, so that case is quick.
   Amount amount(Field field) const { return is_given(field) ? given_amount(field) : 0; }
@@ -92,18 +94,19 @@ class FieldTable : public Table {
  private:
   bool is_given(Field field) const { return has(field) && !(*this)[field].missing(); }
 
-  Amount given_amount(Field field) const {
+  // Kept out of line, so that the test for an absent field is small enough to be inlined.
+  [[gnu::noinline]] Amount given_amount(Field field) const {
     const auto [number, unit] = quantity(field);
     return number.amount(unit);
   }
 
-  double given_measure(Field field) const {
+  [[gnu::noinline]] double given_measure(Field field) const {
     const auto [number, unit] = quantity(field);
     number.amount(unit);  // for its checks of the range
     return number.number() * unit.scale;
   }
 
-  Time given_span(Field field) const {
+  [[gnu::noinline]] Time given_span(Field field) const {
     const Cell cell = (*this)[field];
     if (const std::size_t colon = cell.as_written().find(':'); colon != std::string_view::npos) {
       if (colon == cell.as_written().rfind(':'))
@@ -114,7 +117,7 @@ class FieldTable : public Table {
     return number.time(unit);
   }
 
-  Time given_instant(Field field) {
+  [[gnu::noinline]] Time given_instant(Field field) {
     const Cell cell = (*this)[field];
     const bool is_date = looks_like_date(cell.as_written());
     const Time time = is_date ? cell.date() : given_span(field);

@@ -3,7 +3,6 @@
 #include "experiments/plan/bound/bound.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 #include <functional>
 #include <map>

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/random.hpp"
-#include "policies/placement/built_in_policy.hpp"
+#include "policies/placement/formula_policy.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth::cuda {
