@@ -25,8 +25,21 @@ function(berth_layer name)
   berth_unity(berth_${name})
 endfunction()
 
-# berth_cold(TARGET)
+# berth_hot(TARGET)
+# GCC rations inlining in a large unit, which would make a unity build's inner loops slower.
+function(berth_hot target)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=150>)
+endfunction()
+
+# berth_cold(TARGET [FOLDER...])
 # For code that no run spends its time in, which compiles twice as fast when it is optimised less.
 function(berth_cold target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  set(less $<$<CONFIG:Release>:-O1>)
+  if(NOT ARGN)
+    target_compile_options(${target} PRIVATE ${less})
+  endif()
+  foreach(group IN LISTS ARGN)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx
+      PROPERTIES COMPILE_OPTIONS ${less})
+  endforeach()
 endfunction()

@@ -7,6 +7,7 @@ find_package(ZLIB REQUIRED)
 
 berth_layer(io PUBLIC berth_base
   PRIVATE Boost::headers date::date fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+berth_cold(berth_io results)
 target_include_directories(berth_io SYSTEM PRIVATE ${ICU_INCLUDE_DIRS} ${LibArchive_INCLUDE_DIRS} ${OPENSSL_INCLUDE_DIR})
 
 # GCC 12 sees an overflow that cannot happen, where the date library reverses digits.

@@ -51,6 +51,7 @@ void Actions::expect_running(JobId job, std::string_view deed) const {
 
 Outcome Actions::try_start_if(JobId job, const Accepts& accepts, std::span<const Placement> avoid) {
   expect_waiting(job, "started");
+  transitions_.prefetch_start(job);
   const JobClass& job_class = state_.classes().of(job);
   const PlacementResult found = transitions_.allocator().place(job_class, state_.draw(), avoid);
   if (found.outcome != Outcome::placed) return found.outcome;

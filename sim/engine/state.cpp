@@ -13,8 +13,10 @@ State::State(const Simulation& simulation)
       allocator_(model_.make_allocator(1)),
       result_{.jobs = std::vector<JobRecord>(job_count())},
       slots_(job_count(), kNoSlot) {
-  live_.reserve(std::min<std::size_t>(job_count(), 1U << 14U));
-  result_.attempts.reserve(job_count());
+  // Memory that is never touched costs nothing, where growing would copy.
+  live_.reserve(job_count());
+  // A job's first attempt has the job's own row, so that most runs end with the table in order.
+  result_.attempts.assign(job_count(), {.job = kNoJob});
   result_.placements.reserve(job_count());
 }
 

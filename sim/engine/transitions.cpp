@@ -25,22 +25,31 @@ Transitions::Transitions(const Simulation& simulation)
       by_node_(simulation.node_changes.empty() ? 0 : simulation.fleet.nodes.size()),
       ledger_(state_.job_count(), state_.classes().size(),
               scheduler_->blocking() == Blocking::strict) {
-  ends_.push(static_cast<End>(kForever) << 64U);
+  ends_.push_back(static_cast<End>(kForever) << 64U);
 }
 
 void Transitions::push_end(Time time, JobId job) {
-  ends_.push(static_cast<End>(time) << 64U | std::uint64_t{job} << 32U | state_.slots_[job]);
+  ends_.push_back(static_cast<End>(time) << 64U | std::uint64_t{job} << 32U | state_.slots_[job]);
+  std::push_heap(ends_.begin(), ends_.end(), std::greater());
+}
+
+void Transitions::pop_end() {
+  std::pop_heap(ends_.begin(), ends_.end(), std::greater());
+  ends_.pop_back();
+  if (ends_.size() < 4) return;
+  // The end after the next is one of the root's children.
+  const End second = std::min(ends_[1], ends_[2]);
+  prefetch(static_cast<JobId>(second >> 32U));
+  const State::LiveJob* later = &state_.live_[static_cast<std::uint32_t>(second)];
+  __builtin_prefetch(&later->duration);
+  __builtin_prefetch(&later->progress);
+  const State::LiveJob& next = state_.live_[static_cast<std::uint32_t>(ends_.front())];
+  __builtin_prefetch(state_.result_.attempts.data() + next.attempt);
+  __builtin_prefetch(state_.result_.placements.data() + next.first_placement);
 }
 
 void Transitions::join(JobList& list, JobId job) {
   list.push(job, [this](JobId listed) -> std::uint32_t& { return live(listed).position; });
-}
-
-void Transitions::prefetch(JobId job) const {
-  __builtin_prefetch(&state_.result_.jobs[job].start);
-  __builtin_prefetch(&state_.result_.jobs[job].state);
-  __builtin_prefetch(&state_.slots_[job]);
-  state_.classes().prefetch(job);
 }
 
 Time Transitions::latency(JobId job) const {
@@ -100,17 +109,20 @@ void Transitions::start(JobId job, std::span<const Placement> placements) {
   join(state_.running_, job);
   timeline_.count_running(live(job).role, 1);
   record(job).start = record(job).start.value_or(now);
-  ++record(job).attempt_count;
 
   State::LiveJob& running = live(job);
-  running.attempt = static_cast<std::uint32_t>(result.attempts.size());
+  running.attempt = job;
+  if (record(job).attempt_count++ > 0) {
+    running.attempt = static_cast<std::uint32_t>(result.attempts.size());
+    result.attempts.emplace_back();
+  }
   running.first_placement = static_cast<std::uint32_t>(result.placements.size());
   running.placement_count = static_cast<std::uint32_t>(placements.size());
   running.started = now;
-  result.attempts.push_back({.job = job,
-                             .start = now,
-                             .first_placement = running.first_placement,
-                             .placement_count = running.placement_count});
+  result.attempts[running.attempt] = {.job = job,
+                                      .start = now,
+                                      .first_placement = running.first_placement,
+                                      .placement_count = running.placement_count};
   for (const Placement& row : placements) {
     result.placements.push_back(row);
     if (!by_node_.empty()) by_node_[row.node].push_back(job);
@@ -234,9 +246,9 @@ void Transitions::change_node(const NodeChange& change, Changes& changes) {
 }
 
 Time Transitions::next_end() {
-  for (;; ends_.pop()) {
-    const auto time = static_cast<Time>(ends_.top() >> 64U);
-    const auto job = static_cast<JobId>(ends_.top() >> 32U);
+  for (;; pop_end()) {
+    const auto time = static_cast<Time>(ends_.front() >> 64U);
+    const auto job = static_cast<JobId>(ends_.front() >> 32U);
     if (!has_outdated_ends_ || time == kForever || !details(job).duration ||
         (state_.is_running(job) && live(job).ends == time))
       return time;
@@ -245,8 +257,8 @@ Time Transitions::next_end() {
 
 void Transitions::end_next(Changes& changes) {
   const Time now = state_.now_;
-  const auto job = static_cast<JobId>(ends_.top() >> 32U);
-  ends_.pop();
+  const auto job = static_cast<JobId>(ends_.front() >> 32U);
+  pop_end();
   JobRecord& ended = record(job);
   if (ended.state == JobState::dropped) return;
   ended.end = now;
@@ -309,13 +321,6 @@ void Transitions::close_instant() {
                     .waiting = state_.waiting_count(),
                     .allocated = allocator().allocated(),
                     .stranded = allocator().stranded()});
-
-  if (ends_.size() == 1) return;
-  prefetch(static_cast<JobId>(ends_.top() >> 32U));
-  const State::LiveJob& ending = state_.live_[static_cast<std::uint32_t>(ends_.top())];
-  __builtin_prefetch(&ending.progress);
-  __builtin_prefetch(state_.result_.attempts.data() + ending.attempt);
-  __builtin_prefetch(state_.result_.placements.data() + ending.first_placement);
 }
 
 RunResult Transitions::finish() && {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <queue>
 #include <span>
 #include <vector>
 
@@ -26,7 +25,22 @@ class Transitions {
 
   // In a long trace, a job's data is not in the CPU's cache when its event comes up, unless this
   // comes first.
-  void prefetch(JobId job) const;
+  // Unless it is inlined, GCC takes such a function for one without effect, and drops the call.
+  [[gnu::always_inline]] void prefetch(JobId job) const {
+    __builtin_prefetch(&state_.result_.jobs[job].start);
+    __builtin_prefetch(&state_.result_.jobs[job].state);
+    __builtin_prefetch(&state_.slots_[job]);
+    state_.classes().prefetch(job);
+  }
+
+  // Likewise for a waiting job, while a place is sought for it.
+  [[gnu::always_inline]] void prefetch_start(JobId job) const {
+    __builtin_prefetch(&state_.live(job).duration);
+    __builtin_prefetch(&state_.live(job).progress);
+    __builtin_prefetch(&state_.result_.attempts[job]);
+    __builtin_prefetch(&state_.result_.attempts[job].placement_count);
+    ledger_.prefetch(job);
+  }
 
   // Returns false if the job is unschedulable.
   bool arrive(JobId job, Time work_done);
@@ -68,6 +82,7 @@ class Transitions {
   Observer::Moment moment(JobId job, const Capacity& capacity) const;
 
   void push_end(Time time, JobId job);
+  void pop_end();
   void join(JobList& list, JobId job);
   void schedule_end(JobId job);
   void leave_nodes(JobId job);
@@ -79,7 +94,7 @@ class Transitions {
   std::unique_ptr<Scheduler> scheduler_;
   Timeline timeline_;
 
-  std::priority_queue<End, std::vector<End>, std::greater<>> ends_;
+  std::vector<End> ends_;       // a heap, the earliest first
   std::vector<JobId> leaving_;  // since the last call of the scheduler
   std::vector<std::uint32_t> spare_slots_;
   bool has_outdated_ends_ = false;

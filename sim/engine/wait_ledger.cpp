@@ -17,6 +17,7 @@ void WaitLedger::join(JobId job, Account account, Time now, const Clocks& so_far
   ++open.jobs;
   if (spare_tickets_.empty()) {
     spare_tickets_.push_back(static_cast<std::uint32_t>(tickets_.size()));
+    tickets_.reserve(ticket_of_.size());
     tickets_.emplace_back();
   }
   ticket_of_[job] = spare_tickets_.back();

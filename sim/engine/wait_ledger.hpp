@@ -33,6 +33,12 @@ class WaitLedger {
   void join(JobId job, Account account, Time now, const Clocks& so_far = {});
   Clocks withdraw(JobId job, Time now);
   bool contains(JobId job) const { return ticket_of_[job].has_value(); }
+  [[gnu::always_inline]] void prefetch(JobId job) const {
+    if (const auto ticket = open_.empty() ? std::nullopt : ticket_of_[job]) {
+      __builtin_prefetch(&tickets_[*ticket].account);
+      __builtin_prefetch(&tickets_[*ticket].clocks[Reason::quota]);
+    }
+  }
 
   // Returns what the job waited on longest, if it had joined.
   std::optional<Reason> leave(JobId job, Time now);
