@@ -74,7 +74,7 @@ struct alignas(64) BuildBlock {
 };
 
 // Neighbouring threads take neighbouring lanes, so a warp loads a field as two runs of 64 bytes.
-// `builds` and `devices` are empty unless the policy looks inside.
+// `builds` and `devices` are empty unless the policy scores devices.
 struct DeviceNodes {
   DeviceSpan<NodeBlock> blocks{};
   DeviceSpan<BuildBlock> builds{};

@@ -22,11 +22,13 @@ Backend backend_named(std::string_view name);
 
 using Warn = std::function<void(const std::string& line)>;
 
+inline void ignore_warning(const std::string& /*line*/) {}
+
 struct SimulatorOptions {
   Backend backend = Backend::simd;
 
   // Hears each warning as soon as it is known.
-  Warn warn = [](const std::string& /*line*/) {};
+  Warn warn = ignore_warning;
 
   // These can be turned off by a caller that has no use for them. The second takes a further
   // simulation if the trace has request rewrites.

@@ -68,8 +68,8 @@ Prediction try_rules(const mining::JobItems& items, const mining::RuleSet& set,
     const std::vector<mining::Item> needed = items_of(set.itemsets, rule.antecedent);
     Tally tally;
     for (const JobId job : later) {
-      const bool is_match =
-          std::ranges::all_of(needed, [&](auto item) { return items.has(job, item) == true; });
+      const bool is_match = std::ranges::all_of(
+          needed, [&](auto item) { return items.has(job, item).value_or(false); });
       tally.note(is_match, items.has(job, items.keyword));
       if (is_match) meets_any[job] = true;
     }

@@ -112,29 +112,29 @@ Allowance no_wait(const Workload& workload) { return {std::vector<Time>(workload
 Watch::Watch(const Workload& workload, std::span<const JobId> arrivals,
              std::span<const Allowance> allowances)
     : jobs_(workload.jobs()), to_arrive_(arrivals) {
-  lines_.reserve(allowances.size());
-  for (const Allowance& allowance : allowances) lines_.push_back({&allowance});
+  tallies_.reserve(allowances.size());
+  for (const Allowance& allowance : allowances) tallies_.push_back({&allowance});
 }
 
 bool Watch::must_fail(Time now, std::span<const JobRecord> so_far) {
   for (; !to_arrive_.empty() && jobs_[to_arrive_.front()].submit <= now;
        to_arrive_ = to_arrive_.subspan(1)) {
-    for (Line& line : lines_) {
-      if (line.allowance->covers(to_arrive_.front())) line.open.push_back(to_arrive_.front());
+    for (Tally& tally : tallies_) {
+      if (tally.allowance->covers(to_arrive_.front())) tally.open.push_back(to_arrive_.front());
     }
   }
-  for (broken_ = 0; broken_ < lines_.size(); ++broken_) {
-    Line& line = lines_[broken_];
+  for (broken_ = 0; broken_ < tallies_.size(); ++broken_) {
+    Tally& tally = tallies_[broken_];
     // A long queue is looked through less often, so that an instant costs a few steps on average.
     constexpr std::size_t kStepsPerInstant = 4;
-    if (++line.instants * kStepsPerInstant < line.open.size()) continue;
-    line.instants = 0;
-    std::erase_if(line.open, [&](JobId job) {
-      const bool is_late = line.allowance->is_late(job, jobs_[job], so_far[job], now);
-      if (is_late) line.late.push_back(job);
+    if (++tally.instants * kStepsPerInstant < tally.open.size()) continue;
+    tally.instants = 0;
+    std::erase_if(tally.open, [&](JobId job) {
+      const bool is_late = tally.allowance->is_late(job, jobs_[job], so_far[job], now);
+      if (is_late) tally.late.push_back(job);
       return is_late || so_far[job].start.has_value();
     });
-    if (std::ssize(line.late) > line.allowance->misses) return true;
+    if (std::ssize(tally.late) > tally.allowance->misses) return true;
   }
   return false;
 }

@@ -41,10 +41,10 @@ class Watch {
   bool must_fail(Time now, std::span<const JobRecord> so_far);
 
   // Once it must.
-  std::span<const JobId> late_jobs() const { return lines_[broken_].late; }
+  std::span<const JobId> late_jobs() const { return tallies_[broken_].late; }
 
  private:
-  struct Line {
+  struct Tally {
     const Allowance* allowance;
     std::vector<JobId> open{};  // arrived, and not yet known to be in time or late
     std::vector<JobId> late{};
@@ -53,7 +53,7 @@ class Watch {
 
   std::span<const Job> jobs_;
   std::span<const JobId> to_arrive_;
-  std::vector<Line> lines_;
+  std::vector<Tally> tallies_;
   std::size_t broken_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <filesystem>
 #include <thread>
 
@@ -88,13 +89,15 @@ std::unique_ptr<Ranks> Ranks::join() {
 Ranks::Ranks(const mpi::Module& module, int rank, int size)
     : module_(module), rank_(rank), others_at_work_(size - 1) {}
 
-Ranks::~Ranks() {
+Ranks::~Ranks() try {
   if (is_first()) {
     answer_until_all_leave([](const std::optional<Finished>&) { return std::nullopt; });
   } else {
     send(0, {"leave"});
   }
   module_.finish();
+} catch (...) {
+  std::abort();  // the other ranks would wait for ever, and this makes mpirun end them
 }
 
 void Ranks::serve(const Exchange& exchange, const std::function<void()>& own_work) {

@@ -221,7 +221,7 @@ class Explorer {
     archive.drain();
   }
 
-  void add_text(Layer layer, StreamPtr bytes) {
+  void add_text(const Layer& layer, StreamPtr bytes) {
     std::string head = head_of(std::move(bytes), layer.name);
     const auto is_control = [](unsigned char byte) { return byte < '\t'; };
     constexpr std::ptrdiff_t kStrayControls = 4;  // free text in a log may hold a few

@@ -105,7 +105,8 @@ class Day {
     if (word == "am" || word == "pm") {
       half_ = word == "pm" ? 12 * kHour : 0;
       return has_clock_;
-    } else if (const auto* zone = std::ranges::find(kZones, word); zone != kZones.end()) {
+    }
+    if (const auto* zone = std::ranges::find(kZones, word); zone != kZones.end()) {
       zone_ = kZoneHours[zone - kZones.begin()] * kHour;
     } else if (std::ranges::count(kFillers, word) == 0 && !parsed_as("%a", word)) {
       return std::exchange(month_, word == "sept" ? "sep" : word).empty();
@@ -116,7 +117,8 @@ class Day {
   bool read_offset(const std::string& text) {
     const auto parsed = parsed_as(text.size() == 5 && is_digit(text[2]) ? "%z" : "%Ez", text);
     // The library takes any hours, and up to 99 minutes.
-    if (!parsed || offset_ || abs(parsed->offset).count() >= 15 * 60 || text[text.size() - 2] > '5')
+    if (!parsed || offset_ || abs(parsed->offset) >= std::chrono::hours(15) ||
+        text[text.size() - 2] > '5')
       return false;
     offset_ = parsed->offset.count() * kMinute;
     return true;

@@ -1,6 +1,7 @@
 #include "policies/schedulers/preemptive.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace berth {
@@ -50,10 +51,10 @@ void PreemptiveScheduler::displace_in_order(const State& state, Actions& actions
   const JobClasses& classes = state.classes();
   std::vector<JobId> behind;  // the jobs that ran when the pass began, the last-ranked first
   Resources held_behind;
-  for (auto other = ranking_.rbegin(); other != ranking_.rend(); ++other) {
-    if (!other->is_running) continue;
-    behind.push_back(other->job);
-    held_behind += classes.of(other->job).total;
+  for (const Ranked& other : std::views::reverse(ranking_)) {
+    if (!other.is_running) continue;
+    behind.push_back(other.job);
+    held_behind += classes.of(other.job).total;
   }
   for (const auto& [rank, job, was_running] : ranking_) {
     if (was_running) behind.pop_back();

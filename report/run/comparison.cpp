@@ -111,8 +111,8 @@ class Comparison {
     Stroke stroke;
   };
 
-  // Fills `figure`, and adds the distances to its caption.
-  report::Figure cdfs(report::Figure figure, const std::string& label,
+  // Gives `figure` its chart, and adds the distances to its caption.
+  report::Figure cdfs(const report::Figure& figure, const std::string& label,
                       const std::vector<NamedGroup>& groups, Measure as_recorded,
                       const std::vector<Simulated>& curves) const {
     report::LineChart chart = cdf_chart(label);

@@ -21,9 +21,9 @@ constexpr std::size_t kShapesWithoutTrial = 128;
 ScoreCache::ScoreCache(const Cluster& cluster, const PlacementPolicy& policy, std::size_t bytes)
     : cluster_(cluster),
       policy_(policy),
-      looks_inside_(policy.scores_devices()),
+      scores_devices_(policy.scores_devices()),
       cpu_(policy, cluster),
-      most_entries_(std::clamp<std::size_t>(
+      max_entries_(std::clamp<std::size_t>(
           bytes / ((cluster.blocks().size() + 1) * sizeof(ScoreBlock)), 1, kMaxShapes)),
       by_variant_(cluster.layout().variant_count(), entries_.end()),
       was_asked_for_(by_variant_.size()),
@@ -42,7 +42,7 @@ ScoreCache::Entry& ScoreCache::entry_for(const TaskPlan& task) {
   Entries::iterator& entry = by_variant_[task.variant];
   if (entry == entries_.end()) entry = make_entry(task);
   // Until the cache is full, the order matters only within a batch.
-  if (entries_.size() == most_entries_ || accelerator_)
+  if (entries_.size() == max_entries_ || accelerator_)
     entries_.splice(entries_.begin(), entries_, entry);
   return *entry;
 }
@@ -53,7 +53,7 @@ ScoreCache::Entries::iterator ScoreCache::make_entry(const TaskPlan& task) {
   was_asked_for_[task.variant] = true;
   const bool is_on_trial = is_first_time && !accelerator_ && entries_.size() >= kShapesWithoutTrial;
   auto entry = is_on_trial && on_trial_ ? *on_trial_ : entries_.end();
-  if (entry == entries_.end() && entries_.size() == most_entries_) --entry;
+  if (entry == entries_.end() && entries_.size() == max_entries_) --entry;
   if (entry == entries_.end()) {
     entry = entries_.insert(entries_.begin(), {&task, 0, false, {}, ScoreTree(&memory_)});
   } else {
@@ -73,7 +73,7 @@ bool ScoreCache::needs_all_scored(const TaskPlan& task) const {
     if (!log.reaches_back_to(entry->seen[index])) return true;
     changes += log.end() - entry->seen[index];
   }
-  return !looks_inside_ && changes * kNodesPerChange > admission.ceilings.size() * kLanes;
+  return !scores_devices_ && changes * kNodesPerChange > admission.ceilings.size() * kLanes;
 }
 
 void ScoreCache::score_all(const TaskPlan& task) {
@@ -97,7 +97,7 @@ void ScoreCache::prepare(std::span<const TaskPlan* const> tasks) {
   std::unordered_set<std::uint32_t> variants;
   std::size_t candidates = 0;
   for (const TaskPlan* task : tasks) {
-    if (batch.size() == most_entries_) break;
+    if (batch.size() == max_entries_) break;
     if (admission_of(*task).zones.empty() || !needs_all_scored(*task) ||
         !variants.insert(task->variant).second)
       continue;
@@ -148,10 +148,10 @@ void ScoreCache::apply(ScoreTree& tree, const ChangeLog::Stretch& stretch, Slot 
   const auto score = [&](std::size_t entry) -> Score& {
     return batch_[entry / kLanes].lanes[entry % kLanes];
   };
-  if (looks_inside_) {
+  if (scores_devices_) {
     for_each_bit(stretch.current, [&](std::size_t entry) {
       if (score(entry) >= 0)
-        score(entry) = cpu_.look_inside(task, stretch.slots[entry], stretch.fingerprints[entry]);
+        score(entry) = cpu_.score_devices(task, stretch.slots[entry], stretch.fingerprints[entry]);
     });
   }
   // Most changes leave this shape's score as it was. They are sifted out without a branch, since

@@ -59,9 +59,9 @@ class ScoreCache {
 
   const Cluster& cluster_;
   const PlacementPolicy& policy_;
-  bool looks_inside_;
+  bool scores_devices_;
   CpuScorer cpu_;
-  std::size_t most_entries_;
+  std::size_t max_entries_;
   std::pmr::monotonic_buffer_resource memory_;  // a few large blocks, which can be huge pages
   Entries entries_;                             // most recently used first
   std::vector<Entries::iterator> by_variant_;   // entries_.end() where there is none

@@ -54,7 +54,7 @@ struct Best {
 };
 
 // A node scores the least of its ceiling and PlacementPolicy::score(). If that is 0 or more, and
-// the policy looks inside, it scores choose() instead, or 0 if it is short of GPU memory.
+// the policy scores devices, it scores choose() instead, or 0 if it is short of GPU memory.
 class BatchScorer {
  public:
   virtual ~BatchScorer() = default;

@@ -68,7 +68,7 @@ void CpuScorer::fill(const BatchItem& item, std::span<ScoreBlock> scores) {
     if (score < 0) continue;
     const auto slot = static_cast<Slot>(item.first_block * kLanes + leaf);
     score = states.empty() ? ask_policy(item.request, slot)
-                           : look_inside(item.request, slot, states[slot]);
+                           : score_devices(item.request, slot, states[slot]);
   }
 }
 

@@ -20,9 +20,9 @@ class CpuScorer final : public BatchScorer {
   void score(std::span<const Slot> changed, std::span<const BatchItem> items,
              std::span<Best> best) override;
 
-  // For a policy that looks inside, and a node that fits. Many nodes pass through the same states,
-  // so answers are remembered by hash. A lookup confuses two cases with a chance of 2^-48.
-  Score look_inside(const Request& request, Slot slot, Fingerprint state) {
+  // For a policy that scores devices, and a node that fits. Many nodes pass through the same
+  // states, so answers are remembered by hash. A lookup confuses two cases with a chance of 2^-48.
+  Score score_devices(const Request& request, Slot slot, Fingerprint state) {
     const std::uint64_t key =
         state + scramble(std::uint64_t{policy_.epoch()} << 32U | request.shape);
     Remembered& entry = memo_[key % kMemoSize];

@@ -1,4 +1,4 @@
-// What a policy that looks inside a node sees of it. This header compiles for the CPU and for CUDA.
+// What a policy that scores devices sees of a node. This header compiles for the CPU and for CUDA.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,7 @@
 #include "run/simulator.hpp"
 
+#include <ranges>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -16,7 +18,7 @@ class NewestFirst : public Scheduler {
  public:
   void on_instant(const Changes& /*changes*/, const State& state, Actions& actions) override {
     const std::vector<JobId> waiting = state.waiting();
-    for (auto job = waiting.rbegin(); job != waiting.rend(); ++job) actions.try_start(*job);
+    for (const JobId job : std::views::reverse(waiting)) actions.try_start(job);
   }
 };
 

@@ -183,8 +183,8 @@ TEST_F(SweepGrid, TheStoredScenarioGivesTheSameRunsFromAnotherFolder) {
   for (const char* sweep :
        {"  workload.trace: [t.csv]\n  workload.limit: [null, 5]\n  workload.load: [2]",
         "  scheduler.placement.name: [first-fit, spread]\n  seed: {from: 1, to: 2}",
-        "  scheduler.placement: [{label: heavy, value: {name: spread, gpu: 8}}, best-fit]\n"
-        "  scheduler.placement.cpu: [2]",
+        ("  scheduler.placement: [{label: heavy, value: {name: spread, gpu: 8}}, best-fit]\n"
+         "  scheduler.placement.cpu: [2]"),
         "  scheduler.kind: [queue, helios-srtf, tiresias]",
         "  scheduler.kind: [tiresias, lucid-tiresias]\nscheduler: {round: 7s}",
         "  scheduler.kind: [srtf, helios-srtf]\n  scheduler.placement.name: [spread]",

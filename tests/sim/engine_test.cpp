@@ -95,8 +95,8 @@ TEST_F(AnyScheduler, StartsOnTheNodesThatItGives) {
     actions.start(gang, std::vector<NodeId>{3, 1, 3});
     actions.start(pair, std::vector<NodeId>{2});
   });
-  std::vector<NodeId> nodes;
-  for (const Placement& row : result.placements) nodes.push_back(row.node);
+  std::vector<NodeId> nodes(result.placements.size());
+  std::ranges::transform(result.placements, nodes.begin(), &Placement::node);
   EXPECT_THAT(nodes, ElementsAre(3, 1, 3, 2, 2));
 }
 

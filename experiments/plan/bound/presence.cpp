@@ -23,13 +23,13 @@ Presence::Presence(const Items& items, const Allowance& allowance,
     const auto end_from = [&](Time start) {
       return job.duration ? start + *job.duration : job.deletion.value_or(kNoEnd);
     };
-    const Stays& stays =
-        stays_.emplace_back(Stays{id, job.submit, end_from(job.submit), job.submit + patience,
-                                  end_from(job.submit + patience)});
+    const RunWindows& windows =
+        windows_.emplace_back(RunWindows{id, job.submit, end_from(job.submit),
+                                         job.submit + patience, end_from(job.submit + patience)});
     if (job.duration) slack_ = std::max(slack_, patience);
-    if (stays.late_start >= stays.early_end) continue;
-    changes_.push_back({stays.late_start, 1, id});
-    if (stays.early_end != kNoEnd) changes_.push_back({stays.early_end, -1, id});
+    if (windows.late_start >= windows.early_end) continue;
+    changes_.push_back({windows.late_start, 1, id});
+    if (windows.early_end != kNoEnd) changes_.push_back({windows.early_end, -1, id});
   }
   std::ranges::sort(changes_);
 }
@@ -52,12 +52,12 @@ double Presence::least_value(std::span<const double> values, Time from, Time to)
     return std::max<Time>(std::min(end, to) - std::max(start, from), 0);
   };
   std::vector<double> parts;
-  for (const Stays& stays : stays_) {
-    if (values[stays.job] == 0) continue;
+  for (const RunWindows& windows : windows_) {
+    if (values[windows.job] == 0) continue;
     // As a start moves later, the part first grows and then shrinks: it is least at one end.
-    const Time part = std::min(part_within(stays.early_start, stays.early_end),
-                               part_within(stays.late_start, stays.late_end));
-    if (part > 0) parts.push_back(values[stays.job] * static_cast<double>(part));
+    const Time part = std::min(part_within(windows.early_start, windows.early_end),
+                               part_within(windows.late_start, windows.late_end));
+    if (part > 0) parts.push_back(values[windows.job] * static_cast<double>(part));
   }
   if (misses_ >= std::ssize(parts)) return 0;
   const auto kept = parts.end() - misses_;
@@ -67,9 +67,9 @@ double Presence::least_value(std::span<const double> values, Time from, Time to)
 
 std::vector<std::int64_t> Presence::instances_at(Time instant) const {
   std::vector<std::int64_t> counts(items_.all().size());
-  for (const Stays& stays : stays_) {
-    if (instant < stays.late_start || instant >= stays.early_end) continue;
-    const Job& job = items_.workload().jobs()[stays.job];
+  for (const RunWindows& windows : windows_) {
+    if (instant < windows.late_start || instant >= windows.early_end) continue;
+    const Job& job = items_.workload().jobs()[windows.job];
     for (const Task& task : items_.workload().tasks(job))
       counts[items_.position_of(job, task)] += task.count;
   }

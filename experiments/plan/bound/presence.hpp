@@ -37,7 +37,7 @@ class Presence {
 
  private:
   // A job's time on its nodes, if it starts at once and if it starts as late as it may.
-  struct Stays {
+  struct RunWindows {
     JobId job;
     Time early_start, early_end, late_start, late_end;
   };
@@ -51,7 +51,7 @@ class Presence {
   const Items& items_;
   std::int64_t misses_;
   Time slack_ = 0;
-  std::vector<Stays> stays_;
+  std::vector<RunWindows> windows_;
   std::vector<Change> changes_;  // of the times that both intervals share; ends come first
 };
 
