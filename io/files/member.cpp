@@ -162,7 +162,7 @@ class Explorer {
     } else if (const std::string_view kind = foreign_kind(start); !kind.empty()) {
       refuse(layer, kind);
     } else {
-      add_text(std::move(layer), std::move(bytes));
+      add_text(layer, std::move(bytes));
     }
   }
 

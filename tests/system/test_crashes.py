@@ -1,4 +1,4 @@
-"""Kills berth, or fills its disk, at each kind of system call that changes a file, and looks at what is left."""
+"""Kills berth, or fills its disk, at each system call that changes a file, and looks at what is left."""
 import collections
 import os
 import re
@@ -47,19 +47,13 @@ class Crashes(Scratch):
         return calls
 
     def crashes(self, command, file_system={}):
-        """Yields each fault's name and the command's status, always starting from the present content of out.
-
-        A call's kind is its name and its paths, without the names of a result's files. The first and the last call of
-        each kind are stopped."""
+        """Yields each fault's name and the command's status, always starting from the present content of out."""
         out, kept = self.folder / "out", self.folder / "kept"
         if out.exists():
             shutil.copytree(out, kept)
-        kinds = collections.defaultdict(list)
-        for call in self.calls_of(command, file_system):
-            if call.name not in file_system:
-                kinds[call.name, *(re.sub(r"/[\w-]+\.\w+$", "/*", str(path)) for path in call.paths)].append(call)
+        calls = {call[:2] for call in self.calls_of(command, file_system) if call.name not in file_system}
         statuses = set()
-        for name, number in sorted({calls[at][:2] for calls in kinds.values() for at in (0, -1)}):
+        for name, number in sorted(calls):
             for fault in [f"signal=KILL:when={number}"] + [f"error=ENOSPC:when={number}+"] * (name in WRITING):
                 shutil.rmtree(out, ignore_errors=True)
                 if kept.exists():
