@@ -23,7 +23,6 @@ endfunction()
 file(GLOB naive_sources CONFIGURE_DEPENDS naive/*.cpp)
 add_library(berth_naive STATIC ${naive_sources})
 target_link_libraries(berth_naive PUBLIC berth_policies)
-berth_unity(berth_naive)
 
 include(cuda/Support.cmake)
 berth_tests(cuda berth_cuda_support)

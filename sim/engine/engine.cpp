@@ -135,9 +135,10 @@ class EventLoop {
   // Two ahead, since one event takes less time than a fetch from memory can.
   [[gnu::always_inline]] void prefetch_arrival() const {
     const JobId job = arrivals_[std::min(arrived_ + 1, arrivals_.size() - 1)].second;
+    __builtin_prefetch(&arrivals_[std::min(arrived_ + 8, arrivals_.size() - 1)]);
     const Job& details = simulation_.workload->jobs()[job];
     __builtin_prefetch(&details.submit);
-    __builtin_prefetch(&details.deletion);
+    __builtin_prefetch(&details.time_limit);
     __builtin_prefetch(&details.role);
     __builtin_prefetch(&details.task_count);
     transitions_.prefetch(job);
