@@ -25,6 +25,7 @@ Transitions::Transitions(const Simulation& simulation)
       by_node_(simulation.node_changes.empty() ? 0 : simulation.fleet.nodes.size()),
       ledger_(state_.job_count(), state_.classes().size(),
               scheduler_->blocking() == Blocking::strict) {
+  ends_.reserve(state_.job_count() + 1);
   ends_.push_back(static_cast<End>(kForever) << 64U);
 }
 
