@@ -22,31 +22,22 @@ Transitions::Transitions(const Simulation& simulation)
       state_(simulation),
       scheduler_(simulation.scheduler.make(state_)),
       timeline_(state_.result_, simulation.workload->roles.size()),
+      ends_(simulation.workload->jobs()),
       by_node_(simulation.node_changes.empty() ? 0 : simulation.fleet.nodes.size()),
       ledger_(state_.job_count(), state_.classes().size(),
-              scheduler_->blocking() == Blocking::strict) {
-  ends_.reserve(state_.job_count() + 1);
-  ends_.push_back(static_cast<End>(kForever) << 64U);
-}
+              scheduler_->blocking() == Blocking::strict) {}
 
-void Transitions::push_end(Time time, JobId job) {
-  ends_.push_back(static_cast<End>(time) << 64U | std::uint64_t{job} << 32U | state_.slots_[job]);
-  std::push_heap(ends_.begin(), ends_.end(), std::greater());
-}
-
+// Each fetch needs what the one before it brought, so they are spread over several ends.
 void Transitions::pop_end() {
-  std::pop_heap(ends_.begin(), ends_.end(), std::greater());
-  ends_.pop_back();
-  if (ends_.size() < 4) return;
-  // The end after the next is one of the root's children.
-  const End second = std::min(ends_[1], ends_[2]);
-  prefetch(static_cast<JobId>(second >> 32U));
-  const State::LiveJob* later = &state_.live_[static_cast<std::uint32_t>(second)];
-  __builtin_prefetch(&later->duration);
-  __builtin_prefetch(&later->progress);
-  const State::LiveJob& next = state_.live_[static_cast<std::uint32_t>(ends_.front())];
-  __builtin_prefetch(state_.result_.attempts.data() + next.attempt);
-  __builtin_prefetch(state_.result_.placements.data() + next.first_placement);
+  ends_.pop();
+  prefetch(ends_.later_job(4));
+  if (const JobId job = ends_.later_job(2); state_.is_live(job)) {
+    __builtin_prefetch(&live(job).duration);
+    __builtin_prefetch(&live(job).progress);
+    __builtin_prefetch(&state_.result_.attempts[job]);
+  }
+  if (const JobId job = ends_.later_job(1); state_.is_live(job))
+    __builtin_prefetch(state_.result_.placements.data() + live(job).first_placement);
 }
 
 void Transitions::join(JobList& list, JobId job) {
@@ -70,6 +61,7 @@ Observer::Moment Transitions::moment(JobId job, const Capacity& capacity) const 
 
 bool Transitions::arrive(JobId job, Time work_done) {
   if (const auto reason = state_.model_.admit(job, scheduler_->refuses(state_.classes().of(job)))) {
+    has_outdated_ends_ = true;
     record(job) = {.state = JobState::unschedulable, .blocked_by = reason};
     if (Observer* observer = observer_of(job))
       observer->on_refusal(moment(job, state_.model_.empty_cluster()));
@@ -93,8 +85,8 @@ bool Transitions::arrive(JobId job, Time work_done) {
                .earlier_run_time = work_done,
                .progress = {.work = view.is_service() ? 0 : work_done}};
   join(state_.waiting_, job);
-  if (const auto& deletion = details(job).deletion; deletion && view.is_service())
-    push_end(std::max(*deletion, state_.now_), job);
+  if (view.is_service() && details(job).deletion && !EndQueue::is_known_ahead(details(job)))
+    ends_.push(state_.now_, job);
   arrived_.push_back(job);
   return true;
 }
@@ -142,7 +134,7 @@ void Transitions::schedule_end(JobId job) {
         "the simulated time passes the limit of 36 million years; check the unit of the "
         "trace's durations");
   }
-  push_end(end, job);
+  ends_.push(end, job);
 }
 
 void Transitions::leave_nodes(JobId job) {
@@ -248,17 +240,18 @@ void Transitions::change_node(const NodeChange& change, Changes& changes) {
 
 Time Transitions::next_end() {
   for (;; pop_end()) {
-    const auto time = static_cast<Time>(ends_.front() >> 64U);
-    const auto job = static_cast<JobId>(ends_.front() >> 32U);
-    if (!has_outdated_ends_ || time == kForever || !details(job).duration ||
-        (state_.is_running(job) && live(job).ends == time))
+    const Time time = ends_.time();
+    const JobId job = ends_.job();
+    if (!has_outdated_ends_ || time == kForever ||
+        (details(job).duration ? state_.is_running(job) && live(job).ends == time
+                               : record(job).state != JobState::unschedulable))
       return time;
   }
 }
 
 void Transitions::end_next(Changes& changes) {
   const Time now = state_.now_;
-  const auto job = static_cast<JobId>(ends_.front() >> 32U);
+  const JobId job = ends_.job();
   pop_end();
   JobRecord& ended = record(job);
   if (ended.state == JobState::dropped) return;

@@ -1,10 +1,10 @@
 // Moves jobs between waiting, running and gone, and keeps the records of it.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
+#include "sim/engine/end_queue.hpp"
 #include "sim/engine/observer.hpp"
 #include "sim/engine/scheduler.hpp"
 #include "sim/engine/state.hpp"
@@ -66,9 +66,6 @@ class Transitions {
   RunResult finish() &&;
 
  private:
-  // A time, a job and its slot in one integer, which compares without a branch.
-  __extension__ using End = unsigned __int128;
-
   struct Joining {
     JobId job = 0;
     WaitLedger::Clocks waited{};
@@ -81,7 +78,6 @@ class Transitions {
   Observer* observer_of(JobId job) const;
   Observer::Moment moment(JobId job, const Capacity& capacity) const;
 
-  void push_end(Time time, JobId job);
   void pop_end();
   void join(JobList& list, JobId job);
   void schedule_end(JobId job);
@@ -94,7 +90,7 @@ class Transitions {
   std::unique_ptr<Scheduler> scheduler_;
   Timeline timeline_;
 
-  std::vector<End> ends_;       // a heap, the earliest first
+  EndQueue ends_;
   std::vector<JobId> leaving_;  // since the last call of the scheduler
   std::vector<std::uint32_t> spare_slots_;
   bool has_outdated_ends_ = false;
