@@ -23,7 +23,11 @@ class NameTable {
     if (name != names_[latest_]) latest_ = find_or_add(name);
     return latest_;
   }
-  std::optional<NameId> find(std::string_view name) const;
+
+  std::optional<NameId> find(std::string_view name) const {
+    if (name.empty()) return kNoName;
+    return ids_.find(QuickHash(name), [&](NameId known) { return names_[known] == name; });
+  }
 
   const std::string& operator[](NameId id) const { return names_[id]; }
 
@@ -31,7 +35,12 @@ class NameTable {
   std::size_t size() const { return names_.size(); }
 
  private:
-  NameId find_or_add(std::string_view name);
+  NameId find_or_add(std::string_view name) {
+    const NameId id = ids_.find_or_add(QuickHash(name), static_cast<NameId>(names_.size()),
+                                       [&](NameId known) { return names_[known] == name; });
+    if (id == names_.size()) names_.emplace_back(name);
+    return id;
+  }
 
   std::vector<std::string> names_{""};
   HashIndex ids_;            // of all but the empty name

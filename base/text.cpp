@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/core.h>
+#include <unicode/utf8.h>
 
 namespace berth {
 namespace {
@@ -34,37 +35,16 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) {
-    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U;
-  };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  // Narrower ranges for the second byte rule out C1 controls, overlong forms and surrogates.
-  const unsigned low = lead == 0xc2 || lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-  const unsigned high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-  if (byte(1) < low || byte(1) > high) return 0;
-  const std::size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  for (std::size_t at = 2; at < length; ++at) {
-    if ((byte(at) & 0xc0U) != 0x80) return 0;
-  }
-  return length;
-}
-
-std::string lowered(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), lower_case);
-  return lower;
-}
-
 std::string printable(std::string_view text) {
   std::string result;
-  while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    if (length == 0) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    result += text.substr(0, length);
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t first = at;
+    UChar32 code = 0;
+    U8_NEXT(text.data(), at, text.size(), code);
+    const bool is_printable = code >= 0x20 && (code < 0x7f || code >= 0xa0);
+    for (const char byte : text.substr(first, at - first))
+      result += is_printable ? std::string{byte}
+                             : fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
   }
   return result;
 }

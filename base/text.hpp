@@ -20,9 +20,6 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string_vie
 // "'a', 'b' and 3 more"
 std::string list_of(std::span<const std::string_view> names, std::size_t most = 12);
 
-// The length of the printable UTF-8 character that `text` begins with, or 0 if there is none.
-std::size_t printable_length(std::string_view text);
-
 // The rest know only ASCII, whatever the locale.
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
@@ -33,7 +30,11 @@ constexpr char lower_case(char byte) {
 constexpr bool is_letter(char byte) { return lower_case(byte) >= 'a' && lower_case(byte) <= 'z'; }
 constexpr bool is_letter_or_digit(char byte) { return is_letter(byte) || is_digit(byte); }
 
-std::string lowered(std::string_view text);
+inline std::string lowered(std::string_view text) {
+  std::string lower(text);
+  for (char& byte : lower) byte = lower_case(byte);
+  return lower;
+}
 
 constexpr bool equal_ignoring_case(std::string_view one, std::string_view other) {
   if (one.size() != other.size()) return false;

@@ -22,7 +22,6 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 add_compile_options(-ffp-contract=off)
 
 # A sweep reuses only the results of the same build.
-add_link_options(LINKER:--build-id)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Vector minimum and maximum, which x86 CPUs have had for over a decade.

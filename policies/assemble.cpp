@@ -44,7 +44,7 @@ Simulation assemble(const SchedulerSpec& spec, const SimulationInputs& inputs, B
   return {.workload = workload,
           .fleet = inputs.fleet,
           .placement = std::move(placement),
-          .estimator = find_estimator(spec.estimator).make(),
+          .estimator = policy_named(estimators(), spec.estimator).make(),
           .scheduler = std::move(scheduler),
           .rules = spec.rules,
           .tie_order = tie_order(spec.rules, inputs, pick),

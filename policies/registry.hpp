@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +31,7 @@ struct PlacementInfo {
 struct QueueInfo {
   std::string_view name{};
   std::string_view summary{};
-  std::shared_ptr<const QueueOrder> order{};
+  QueueOrder order{};
 };
 
 struct EstimatorInfo {
@@ -59,22 +60,31 @@ std::span<const PlacementInfo> placement_policies();
 std::span<const QueueInfo> queue_orders();
 std::span<const EstimatorInfo> estimators();
 
+template <class List>
+const typename List::value_type& policy_named(const List& all, std::string_view name) {
+  for (const auto& policy : all) {
+    if (policy.name == name) return policy;
+  }
+  throw std::out_of_range("no policy is named " + std::string(name));
+}
+
 // The built-in policies, and any that plugins have added.
 struct Registry {
   std::vector<PlacementInfo> placements{placement_policies().begin(), placement_policies().end()};
   std::vector<QueueInfo> queues{queue_orders().begin(), queue_orders().end()};
   std::vector<SchedulerInfo> kinds{schedulers().begin(), schedulers().end()};
 
-  // All throw std::out_of_range for a name that is not listed.
-  const SchedulerInfo& kind(std::string_view name) const;
-  const PlacementInfo& placement(std::string_view name) const;
-  const QueueInfo& queue(std::string_view name) const;
+  const SchedulerInfo& kind(std::string_view name) const { return policy_named(kinds, name); }
+  const PlacementInfo& placement(std::string_view name) const {
+    return policy_named(placements, name);
+  }
+  const QueueInfo& queue(std::string_view name) const { return policy_named(queues, name); }
 };
 
-const std::shared_ptr<const Registry>& built_in_policies();
-
-// Throws std::out_of_range for a name that is not listed.
-const EstimatorInfo& find_estimator(std::string_view name);
+inline const std::shared_ptr<const Registry>& built_in_policies() {
+  static const auto registry = std::make_shared<const Registry>();
+  return registry;
+}
 
 // The scheduler and the policies that a run is to have.
 struct SchedulerSpec {

@@ -98,9 +98,7 @@ ExplainedJob explain_job(const fs::path& folder, const std::string& job, Backend
   }
   const JobId id = find_job(*inputs.trace, job);
 
-  // The explainer keeps a reference, and finish() moves the run's own settings.
-  const SchedulerSettings settings = inputs.scenario.scheduler.rules;
-  Explainer explainer(id, settings);
+  Explainer explainer(id);
   simulator.observe(explainer);
   ExplainedJob explained{std::move(simulator).finish(), id};
   explained.explanation =

@@ -163,13 +163,8 @@ class Explainer::Tracker {
   std::int64_t most_room_ = 0;
 };
 
-Explainer::Explainer(JobId job, const SchedulerSettings& rules)
-    : Observer(job), locality_is_required_(rules.locality_is_required) {}
+Explainer::Explainer(JobId job) : Observer(job) {}
 Explainer::~Explainer() = default;
-
-bool Explainer::must_be_local(const JobClass& job) const {
-  return locality_is_required_ && (job.app != kNoName || job.is_gang());
-}
 
 void Explainer::look(const Moment& moment) {
   if (!explanation_.quota) explanation_.quota = moment.quota;
@@ -179,7 +174,7 @@ void Explainer::look(const Moment& moment) {
     return;
   }
   Confinement confinement;
-  if (must_be_local(moment.job)) {
+  if (moment.job.must_be_local) {
     confinement.locality = moment.allocator.locality();
     if (const auto homes = confinement.locality->favoured(moment.job.app); !homes.empty())
       explanation_.home = confinement.home = homes.front().domain;
@@ -226,7 +221,7 @@ void Explainer::on_start(const Moment& moment, std::span<const Placement> placem
            std::views::filter([&](const Placement& row) { return row.task == task.position; });
   };
   Confinement confinement;
-  if (must_be_local(moment.job)) {
+  if (moment.job.must_be_local) {
     confinement.locality = moment.allocator.locality();
     explanation_.home = confinement.home = confinement.locality->domain_at(placements.front().node);
   }

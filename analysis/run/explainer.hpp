@@ -73,7 +73,7 @@ class Explainer final : public Observer {
  public:
   static constexpr std::size_t kMaxListed = 5;
 
-  Explainer(JobId job, const SchedulerSettings& rules);
+  explicit Explainer(JobId job);
   ~Explainer();
 
   // After the run, with the time at which the job or the run ended.
@@ -87,11 +87,9 @@ class Explainer final : public Observer {
   void on_refusal(const Moment& moment) override { look(moment); }
   void on_preemption(Time now, JobId preemptor, JobId victim) override;
 
-  bool must_be_local(const JobClass& job) const;
   void look(const Moment& moment);
   void charge_until(Time now);
 
-  bool locality_is_required_;
   Explanation explanation_;
   std::vector<Tracker> trackers_;  // by task
 

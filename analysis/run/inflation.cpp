@@ -1,7 +1,5 @@
 #include "analysis/run/inflation.hpp"
 
-#include <cmath>
-
 #include "sim/cluster/job_classes.hpp"
 
 namespace berth {

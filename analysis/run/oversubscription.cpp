@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "analysis/run/replay.hpp"
-#include "workloads/transforms/rewrite.hpp"
 
 namespace berth {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/format.hpp"
 #include "base/text.hpp"
 #include "run/inputs.hpp"
 

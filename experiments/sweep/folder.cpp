@@ -13,7 +13,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "base/version.hpp"
+#include "experiments/sweep/tasks.hpp"
 #include "io/files/sha256.hpp"
 #include "io/results/manifest.hpp"
 #include "io/results/result_folder.hpp"

@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include "base/format.hpp"
 #include "base/text.hpp"
 #include "io/tables/csv_writer.hpp"
 

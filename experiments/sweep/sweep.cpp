@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <future>
 #include <set>
-#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>

@@ -13,7 +13,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
-#include "base/version.hpp"
 #include "io/files/sha256.hpp"
 
 namespace berth::sweep {
@@ -137,6 +136,11 @@ void group(std::vector<Task>& tasks, const std::vector<std::string>& keys,
 
 }  // namespace
 
+const std::string& build_id() {
+  static const std::string id = sha256(*open_file("/proc/self/exe")).substr(0, 40);
+  return id;
+}
+
 // Like the readers, this passes over hidden files.
 std::vector<fs::path> Fingerprints::files_of(const fs::path& input) const {
   const fs::path whole = whole_trace_of(input);
@@ -174,8 +178,8 @@ const Fingerprints::Content& Fingerprints::content_of(const fs::path& input) {
 std::string Fingerprints::of(const Scenario& scenario) {
   // Stored hashes can cause warnings, which are kept with a result. A stored version does nothing.
   const auto& [stored_version, trace, nodes, others] = scenario.provenance;
-  std::string text = fmt::format("{} {} {} {} {} {}", version(), build_id(), trace, nodes, others,
-                                 scenario.document.identity());
+  std::string text =
+      fmt::format("{} {} {} {} {}", build_id(), trace, nodes, others, scenario.document.identity());
   for (const fs::path& input : scenario.inputs()) text += content_of(input).hash;
   return sha256(*stream_of(std::move(text)));
 }

@@ -13,6 +13,9 @@
 
 namespace berth::sweep {
 
+// The hash of the running program, in hexadecimal.
+const std::string& build_id();
+
 // Tells whether two runs must give the same result. Hashes each input once, on any number of
 // threads.
 class Fingerprints {

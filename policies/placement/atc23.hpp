@@ -9,12 +9,10 @@ namespace berth {
 
 // Scores are points from 0 to 100, measured against the paper's largest node. A node that is larger
 // still gets fewer than 0, so the points are shifted to keep their order.
-struct Atc23Baseline : WithoutParameters {
+struct Atc23Baseline : FormulaDefaults {
   static constexpr Score kShift = 10'000;
   static constexpr double kCpu = 128'000;
   static constexpr std::int32_t kGpu = 8000;
-
-  using WithoutParameters::WithoutParameters;
 
   static double value_of(Score score) { return score - kShift; }
 
@@ -36,8 +34,6 @@ struct Atc23BestFit : Atc23Baseline {
   static constexpr std::string_view kName = "atc23-best-fit";
   static constexpr std::string_view kSummary = "ATC'23: the least CPU and GPU left free";
 
-  using Atc23Baseline::Atc23Baseline;
-
   BERTH_HOST_DEVICE Score operator()(const Demand& demand, const NodeState& node) const {
     const double left = cpu_share(node.free.cpu - demand.cpu, node) * 0.5 +
                         gpu_share(node.free.gpu - demand.gpu) * 0.5;
@@ -50,8 +46,6 @@ struct Atc23DotProduct : Atc23Baseline {
   static constexpr std::string_view kSummary =
       "ATC'23: the smallest product of what is free and what is asked";
 
-  using Atc23Baseline::Atc23Baseline;
-
   BERTH_HOST_DEVICE Score operator()(const Demand& demand, const NodeState& node) const {
     const double product = cpu_share(node.free.cpu, node) * cpu_share(demand.cpu, node) +
                            gpu_share(node.free.gpu) * gpu_share(demand.gpu);
@@ -62,8 +56,6 @@ struct Atc23DotProduct : Atc23Baseline {
 struct GpuClustering : Atc23Baseline {
   static constexpr std::string_view kName = "gpu-clustering";
   static constexpr std::string_view kSummary = "ATC'23: beside instances that ask for as many GPUs";
-
-  using Atc23Baseline::Atc23Baseline;
 
   BERTH_HOST_DEVICE Choice operator()(const Request& request, const NodeView& node) const {
     if (request.demand.gpu == 0) return {kShift};
@@ -84,8 +76,6 @@ struct GpuPacking : Atc23Baseline {
   static constexpr std::string_view kName = "gpu-packing";
   static constexpr std::string_view kSummary =
       "ATC'23: a GPU that is in use, else a node that is, else an idle node";
-
-  using Atc23Baseline::Atc23Baseline;
 
   BERTH_HOST_DEVICE Choice operator()(const Request& request, const NodeView& node) const {
     if (request.demand.gpu == 0) return {kShift};

@@ -10,7 +10,6 @@ struct Fgd : FormulaDefaults {
   static constexpr std::string_view kName = "fgd";
   static constexpr std::string_view kSummary =
       "ATC'23: where GPU fragmentation grows least; knows the workload's mix beforehand";
-  static constexpr std::array<Parameter, 0> kParameters{};
 
   class Tables;
 

@@ -34,14 +34,18 @@ class BuiltInPolicy : public PlacementPolicy {
 
 // Stands in for the tables of a formula that needs only its parameters.
 template <class Policy>
-class NoTables {
- public:
-  explicit NoTables(const PolicyInputs& inputs) : formula_(inputs.values.numbers) {}
+struct NoTables {
+  explicit NoTables(const PolicyInputs& inputs) : numbers(inputs.values.numbers) {}
 
-  Policy formula() const { return formula_; }
+  Policy formula() const {
+    if constexpr (Policy::kParameters.empty()) {
+      return {};
+    } else {
+      return Policy(numbers);
+    }
+  }
 
- private:
-  Policy formula_;
+  std::vector<double> numbers;
 };
 
 template <class Policy>

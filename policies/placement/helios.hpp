@@ -6,13 +6,11 @@
 
 namespace berth {
 
-struct HeliosConsolidate : WithoutParameters {
+struct HeliosConsolidate : FormulaDefaults {
   static constexpr std::string_view kName = "helios-consolidate";
   static constexpr std::string_view kSummary =
       "SC'21: the fewest free GPUs; the rest of a job beyond whole nodes takes the most";
   static constexpr bool kSeesRemainders = true;
-
-  using WithoutParameters::WithoutParameters;
 
   BERTH_HOST_DEVICE Choice operator()(const Request& request, const NodeView& node) const {
     constexpr std::int32_t kLargestNode = kMaxDevicesPerNode * kWholeDevice;

@@ -1,22 +1,16 @@
 #include "policies/placement/reserve_and_pack.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "sim/cluster/job_classes.hpp"
 #include "sim/model/feasibility.hpp"
 
 namespace berth {
 namespace {
-
-std::string upper_case(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  return text;
-}
 
 // 0 for the best.
 std::int64_t weakness(const NodeType& type, std::span<const std::string> best_first) {
@@ -43,12 +37,12 @@ Patience::Plan places_of(std::span<const std::optional<std::int64_t>> keys) {
 // The longest name that the model holds counts, so "NVIDIA-A100-SXM4" is an A100.
 std::int64_t ReserveAndPack::rank_of(const std::string& model,
                                      std::span<const std::string> best_first) {
-  const std::string capitals = upper_case(model);
+  const std::string lower = lowered(model);
   std::int64_t found = std::ssize(best_first);
   std::size_t longest = 0;
   for (std::int64_t rank = 0; rank < std::ssize(best_first); ++rank) {
-    const std::string name = upper_case(best_first[rank]);
-    if (name.size() <= longest || capitals.find(name) == std::string::npos) continue;
+    const std::string name = lowered(best_first[rank]);
+    if (name.size() <= longest || lower.find(name) == std::string::npos) continue;
     found = rank;
     longest = name.size();
   }

@@ -11,6 +11,7 @@ namespace berth {
 
 // What a formula has unless it says otherwise.
 struct FormulaDefaults {
+  static constexpr std::array<Parameter, 0> kParameters{};
   static constexpr Pick kPick = Pick::best_score;
   static constexpr bool kSeesRemainders = false;
 
@@ -18,12 +19,6 @@ struct FormulaDefaults {
 
   // Passes each std::span that the formula reads, so that a back end can point it to a copy.
   void for_each_table(const auto& /*visit*/) {}
-};
-
-struct WithoutParameters : FormulaDefaults {
-  static constexpr std::array<Parameter, 0> kParameters{};
-
-  explicit WithoutParameters(std::span<const double> /*parameters*/) {}
 };
 
 // One parameter for each resource, named after it.

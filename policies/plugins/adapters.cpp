@@ -103,25 +103,6 @@ class PluginPlacement final : public PlacementPolicy {
   const Workload& workload_;
 };
 
-class PluginOrder final : public QueueOrder {
- public:
-  PluginOrder(std::string title, plugin::RankFunction function)
-      : title_(std::move(title)), function_(function) {}
-
-  QueueRank rank(const JobView& job, Time estimate) const override {
-    const double rank = call_plugin(title_, [&] { return function_(plugin_view(job, estimate)); });
-    if (std::isnan(rank)) {
-      throw InputError(fmt::format("{} gave job {} an invalid rank: found NaN, expected a number",
-                                   title_, in_quotes(job.name())));
-    }
-    return {in_order(std::bit_cast<std::int64_t>(rank + 0.0)), job.submit()};
-  }
-
- private:
-  std::string title_;
-  plugin::RankFunction function_;
-};
-
 }  // namespace
 
 std::unique_ptr<PlacementPolicy> adapt_placement(std::string title, plugin::ScoreFunction score,
@@ -129,8 +110,15 @@ std::unique_ptr<PlacementPolicy> adapt_placement(std::string title, plugin::Scor
   return std::make_unique<PluginPlacement>(std::move(title), score, inputs);
 }
 
-std::unique_ptr<QueueOrder> adapt_queue_order(std::string title, plugin::RankFunction rank) {
-  return std::make_unique<PluginOrder>(std::move(title), rank);
+QueueOrder adapt_queue_order(const std::string& title, plugin::RankFunction function) {
+  return {[=](const JobView& job, Time estimate) -> QueueRank {
+    const double rank = call_plugin(title, [&] { return function(plugin_view(job, estimate)); });
+    if (std::isnan(rank)) {
+      throw InputError(fmt::format("{} gave job {} an invalid rank: found NaN, expected a number",
+                                   title, in_quotes(job.name())));
+    }
+    return {in_order(std::bit_cast<std::int64_t>(rank + 0.0)), job.submit()};
+  }};
 }
 
 std::string current_exception_text() {

@@ -18,7 +18,7 @@ namespace berth {
 // `title` names the policy and its library in messages.
 std::unique_ptr<PlacementPolicy> adapt_placement(std::string title, plugin::ScoreFunction score,
                                                  const PolicyInputs& inputs);
-std::unique_ptr<QueueOrder> adapt_queue_order(std::string title, plugin::RankFunction rank);
+QueueOrder adapt_queue_order(const std::string& title, plugin::RankFunction function);
 SchedulerFactory adapt_scheduler(const std::string& title, plugin::MakeScheduler make,
                                  const ParameterValues& values);
 

@@ -23,36 +23,15 @@ QueueRank by_size(const JobView& job, Time /*estimate*/) {
           job.submit()};
 }
 
-class Order final : public QueueOrder {
- public:
-  using Rank = QueueRank (*)(const JobView& job, Time estimate);
-
-  Order(Rank function, bool by_share) : function_(function), by_share_(by_share) {}
-
-  QueueRank rank(const JobView& job, Time estimate) const override {
-    return function_(job, estimate);
-  }
-  bool is_fair_share() const override { return by_share_; }
-
- private:
-  Rank function_;
-  bool by_share_;
-};
-
-std::shared_ptr<const QueueOrder> order(Order::Rank function, bool by_share = false) {
-  return std::make_shared<const Order>(function, by_share);
-}
-
 }  // namespace
 
 std::span<const QueueInfo> queue_orders() {
   static const std::array all{
-      QueueInfo{"fifo", "earliest submission first", order(by_submit_time)},
-      QueueInfo{"sjf", "shortest estimated duration first", order(by_estimate)},
-      QueueInfo{"priority", "highest priority first", order(by_priority)},
-      QueueInfo{"smallest-first", "fewest GPUs first, then fewest cores", order(by_size)},
-      QueueInfo{"drf", "the user with the smallest dominant share first",
-                order(by_submit_time, true)},
+      QueueInfo{"fifo", "earliest submission first", {by_submit_time}},
+      QueueInfo{"sjf", "shortest estimated duration first", {by_estimate}},
+      QueueInfo{"priority", "highest priority first", {by_priority}},
+      QueueInfo{"smallest-first", "fewest GPUs first, then fewest cores", {by_size}},
+      QueueInfo{"drf", "the user with the smallest dominant share first", {by_submit_time, true}},
   };
   return all;
 }

@@ -72,10 +72,6 @@ std::vector<bool> apps_with_a_cap(const Workload& workload, std::span<const Clas
   return capped;
 }
 
-bool must_stay_together(const JobClass& job, const SchedulerSettings& rules) {
-  return rules.locality_is_required && (job.app != kNoName || job.is_gang());
-}
-
 }  // namespace
 
 Demand demand_of(const Shape& shape) {
@@ -153,7 +149,8 @@ JobClasses::JobClasses(const Workload& workload, const SchedulerSettings& rules,
     });
     JobClass& job =
         classes_.emplace_back(JobClass{plans, total, key.app, key.user, key.holder, key.priority});
-    job.is_coupled = ruled[key.app] > Domain::node || must_stay_together(job, rules);
+    job.must_be_local = rules.locality_is_required && (job.app != kNoName || job.is_gang());
+    job.is_coupled = ruled[key.app] > Domain::node || job.must_be_local;
     job.may_preempt =
         key.priority > lowest_priority || (rules.quotas && rules.quotas->borrow && total.gpu > 0);
   }

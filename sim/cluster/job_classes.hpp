@@ -44,7 +44,8 @@ struct JobClass {
   NameId holder = kNoName;            // of the quota
   std::int32_t priority = 0;
 
-  bool is_coupled = false;  // a rule ties what one node can take of it to other nodes
+  bool is_coupled = false;     // a rule ties what one node can take of it to other nodes
+  bool must_be_local = false;  // it has to stay within one rack or pod
   bool may_preempt = false;
 
   bool is_gang() const { return tasks.size() > 1 || tasks.front().count > 1; }

@@ -200,7 +200,7 @@ class NodeAllocator final : public Allocator {
     if (const auto reason = layout_.refusal(task.variant, slot)) return Refusal{node, *reason};
     if (const Room room = cluster_.room(slot, task); room.instances <= 0)
       return Refusal{node, room.limit};
-    if (!must_be_local_ || (job.app == kNoName && !job.is_gang())) return std::nullopt;
+    if (!job.must_be_local) return std::nullopt;
     const auto homes = locality_->favoured(job.app);
     const auto home = homes.empty() ? locality_->domain_at(neighbour) : homes.front().domain;
     if (home && home == locality_->domain_at(node)) return std::nullopt;

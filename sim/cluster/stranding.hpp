@@ -1,7 +1,10 @@
 // GPUs that are idle, yet of no use to any shape in the workload.
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "sim/cluster/cluster.hpp"
@@ -12,10 +15,51 @@ namespace berth {
 // the shape that comes closest. Otherwise only the devices too full for every shape that fits are.
 class Stranding {
  public:
-  explicit Stranding(const Cluster& cluster);
+  explicit Stranding(const Cluster& cluster)
+      : cluster_(cluster), by_slot_(cluster.layout().size()) {
+    // A larger shape never gets further through the rules than a smaller, so only the smallest
+    // count.
+    const Layout& layout = cluster_.layout();
+    const auto shapes = layout.workload().shapes();
+    std::vector<std::pair<Demand, ShapeId>> gpu_shapes;
+    for (ShapeId shape = 0; shape < shapes.size(); ++shape) {
+      if (shapes[shape].request.gpu > 0) gpu_shapes.emplace_back(demand_of(shapes[shape]), shape);
+    }
+    if (gpu_shapes.empty()) return;
+    std::ranges::sort(gpu_shapes, {},
+                      [](const auto& entry) { return std::pair(entry.first.gpu, entry); });
+
+    zones_.resize(layout.zone_count());
+    std::map<const Admission*, ShapeId> examples;
+    for (const auto& entry : gpu_shapes) {
+      const Admission& admission = layout.final_admission(entry.second);
+      examples.try_emplace(&admission, entry.second);
+      for (const Zone zone : admission.zones) {
+        std::vector<Demand>& smallest = zones_[zone].smallest;
+        const auto undercuts = [&](const Demand& kept) { return covers(entry.first, kept); };
+        if (std::ranges::none_of(smallest, undercuts)) smallest.push_back(entry.first);
+      }
+    }
+
+    for (Zone zone = 0; zone < zones_.size(); ++zone) {
+      const auto members = layout.members(zone);
+      if (std::ranges::all_of(members, [&](Slot slot) { return cluster_.gpus(slot).empty(); }))
+        continue;
+      gpu_zones_.push_back(zone);
+      const NodeType& type = layout.fleet().type_of(layout.node_at(members.front()));
+      for (const auto& example : examples) {
+        const auto reason = refuses(type, shapes[example.second], layout.workload());
+        zones_[zone].otherwise = std::max(zones_[zone].otherwise, reason.value_or(Reason::role));
+      }
+    }
+  }
 
   // Thousandths of a GPU by cause, as the cluster stands now.
-  const StrandedGpus& totals();
+  const StrandedGpus& totals() {
+    for (const Zone zone : gpu_zones_)
+      cluster_.for_each_changed(zone, zones_[zone].seen, [&](Slot slot) { update(slot); });
+    return totals_;
+  }
 
  private:
   struct ZoneShapes {
@@ -28,9 +72,29 @@ class Stranding {
     Reason cause = Reason::gpu;
   };
 
-  void find_smallest_shapes();
-  Stranded measure(Slot slot) const;
-  void update(Slot slot);
+  Stranded measure(Slot slot) const {
+    const NodeState& node = cluster_.state(slot);
+    if (node.free.gpu == 0) return {};
+    const ZoneShapes& zone = zones_[cluster_.layout().zone_at(slot)];
+    Score closest = refusal(zone.otherwise);
+    for (const Demand& demand : zone.smallest) {
+      closest = std::max(closest, if_it_fits(demand, node, 0));
+      if (closest < 0) continue;
+      Stranded slivers;
+      for (const std::int32_t free : cluster_.gpus(slot)) {
+        if (free < on_each_device(demand.gpu)) slivers.amount += free;
+      }
+      return slivers;
+    }
+    return {node.free.gpu, reason_of(closest)};
+  }
+
+  void update(Slot slot) {
+    Stranded& stranded = by_slot_[slot];
+    totals_[stranded.cause] -= stranded.amount;
+    stranded = measure(slot);
+    totals_[stranded.cause] += stranded.amount;
+  }
 
   const Cluster& cluster_;
   std::vector<ZoneShapes> zones_;  // empty if nothing asks for a GPU

@@ -120,7 +120,7 @@ void Transitions::start(JobId job, std::span<const Placement> placements) {
     result.placements.push_back(row);
     if (!by_node_.empty()) by_node_[row.node].push_back(job);
   }
-  if (!live(job).duration) return;
+  if (!running.duration) return;
   running.saved_work = running.progress.work;
   running.progress.rate = kFullRate;
   running.progress.since = now + latency(job);

@@ -18,7 +18,7 @@ constexpr std::size_t kMaxReleasedNodes = 64;
 
 class QueueScheduler final : public Scheduler {
  public:
-  QueueScheduler(const State& state, std::shared_ptr<const QueueOrder> order)
+  QueueScheduler(const State& state, QueueOrder order)
       : state_(state),
         classes_(state.classes()),
         cluster_(state.capacity()),
@@ -28,7 +28,7 @@ class QueueScheduler final : public Scheduler {
         queue_(state),
         timeouts_(state) {
     if (blocking_ == Blocking::easy) reservation_.emplace(state);
-    if (order_->is_fair_share()) shares_.emplace(cluster_.free(), state.user_count());
+    if (order_.is_fair_share) shares_.emplace(cluster_.free(), state.user_count());
     if (const auto& quotas = state.settings().quotas) quotas_.emplace(*quotas);
     if (state.settings().may_preempt()) preemption_.emplace(state, quotas_ ? &*quotas_ : nullptr);
   }
@@ -101,7 +101,7 @@ class QueueScheduler final : public Scheduler {
   }
 
   Entry entry_of(JobId job) const {
-    return {{order_->rank(state_.job(job), state_.estimate(job)), job},
+    return {{order_.rank(state_.job(job), state_.estimate(job)), job},
             reservation_ ? reservation_->estimate(job) : 0};
   }
   void enqueue(const Entry& entry) { queue_.add(entry.key.job, entry.key.rank, entry.estimate); }
@@ -265,7 +265,7 @@ class QueueScheduler final : public Scheduler {
   const State& state_;
   const JobClasses& classes_;
   Capacity& cluster_;
-  std::shared_ptr<const QueueOrder> order_;
+  QueueOrder order_;
   Blocking blocking_;
   std::size_t least_to_prepare_;
 
@@ -285,13 +285,10 @@ class QueueScheduler final : public Scheduler {
 
 }  // namespace
 
-SchedulerFactory queue_scheduler(std::shared_ptr<const QueueOrder> order,
-                                 const SchedulerSettings& settings) {
-  const bool is_fair_share = order->is_fair_share();
+SchedulerFactory queue_scheduler(const QueueOrder& order, const SchedulerSettings& settings) {
   return {
-      .make = [order = std::move(order)](
-                  const State& state) { return std::make_unique<QueueScheduler>(state, order); },
-      .tells_users_apart = is_fair_share,
+      .make = [=](const State& state) { return std::make_unique<QueueScheduler>(state, order); },
+      .tells_users_apart = order.is_fair_share,
       .widens = settings.blocking != Blocking::drop};
 }
 

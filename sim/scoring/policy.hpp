@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -106,16 +107,13 @@ struct QueueRank {
   auto operator<=>(const QueueRank&) const = default;
 };
 
-class QueueOrder {
- public:
-  virtual ~QueueOrder() = default;
-
+struct QueueOrder {
   // Asked whenever the job joins the queue, and must give the same each time.
-  virtual QueueRank rank(const JobView& job, Time estimate) const = 0;
+  std::function<QueueRank(const JobView& job, Time estimate)> rank{};
 
   // If true, `major` must be 0, and the queue puts in its place the dominant share of the cluster
   // that the job's user holds at each moment.
-  virtual bool is_fair_share() const { return false; }
+  bool is_fair_share = false;
 };
 
 }  // namespace berth

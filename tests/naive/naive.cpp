@@ -233,12 +233,12 @@ class Run {
   // Returns false if a preemption has cut it short.
   bool pass() {
     const auto key = [&](JobId job) {
-      return std::tuple(queue_.is_fair_share() ? dominant_share(jobs_[job].user) : 0, ranks_[job],
+      return std::tuple(queue_.is_fair_share ? dominant_share(jobs_[job].user) : 0, ranks_[job],
                         job);
     };
     head_.reset();
     std::vector<JobId> untried = waiting_;
-    for (bool sorted = false; !untried.empty(); sorted = !queue_.is_fair_share()) {
+    for (bool sorted = false; !untried.empty(); sorted = !queue_.is_fair_share) {
       if (!sorted) std::ranges::sort(untried, std::greater(), key);
       const JobId job = untried.back();
       untried.pop_back();
@@ -390,7 +390,7 @@ class Run {
 
 RunResult simulate(const testing::Setup& setup, Accounting accounting) {
   const Simulation simulation = setup.simulation();
-  return Run(simulation, *built_in_policies()->queue(setup.queue).order, accounting).finish();
+  return Run(simulation, built_in_policies()->queue(setup.queue).order, accounting).finish();
 }
 
 }  // namespace berth::naive

@@ -136,7 +136,7 @@ TEST(Estimators, HistoryGoesByTheMostSimilarFinishedJobs) {
         setup.add({.duration = 1, .user = user, .group = group}, {.request = {.gpu = gpu}});
     return JobView(setup.workload, id);
   };
-  const auto history = find_estimator("history").make();
+  const auto history = policy_named(estimators(), "history").make();
   EXPECT_EQ(history->estimate(job(1, 1, 500), 1), kHour);
   history->observe_finish(job(1, 1, 500), 10);
   history->observe_finish(job(1, 1, 500), 30);

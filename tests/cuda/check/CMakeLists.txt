@@ -13,7 +13,7 @@ set(BERTH_UNITY ON)
 find_package(Threads REQUIRED)
 
 # The part of sim/ that placement policies need, which is free of Boost and fmt.
-set(model base/name_table sim/cluster/job_classes sim/model/feasibility sim/model/fleet sim/model/workload
+set(model sim/cluster/job_classes sim/model/feasibility sim/model/fleet sim/model/workload
   sim/scoring/cpu_scorer)
 list(TRANSFORM model REPLACE .+ ${root}/\\0.cpp)
 file(GLOB policies CONFIGURE_DEPENDS ${root}/policies/placement/*.cpp)
