@@ -23,8 +23,9 @@ QuickHash hash_of(const Shape& shape) {
 
 Workload Workload::with_names_only() const {
   Workload copy;
-  for (const auto table : {&Workload::apps, &Workload::roles, &Workload::users, &Workload::groups,
-                           &Workload::teams, &Workload::statuses, &Workload::selectors}) {
+  for (const auto table :
+       {&Workload::apps, &Workload::roles, &Workload::users, &Workload::groups, &Workload::teams,
+        &Workload::partitions, &Workload::qos_levels, &Workload::statuses, &Workload::selectors}) {
     copy.*table = this->*table;
   }
   return copy;

@@ -55,9 +55,10 @@ struct Recorded {
 struct Job {
   std::string name{};  // unique in its workload
   Time submit = 0;     // 0 if preexisting
+  Time held = 0;       // from then until it was eligible: by a dependency, a begin time or a hold
 
   // A batch job has a duration. A job without one is a service, which lives until its deletion
-  // time (never before `submit`), or for ever if it has none.
+  // time (never before it is eligible), or for ever if it has none.
   std::optional<Time> duration{};
   std::optional<Time> deletion{};
 
@@ -68,22 +69,30 @@ struct Job {
   NameId app = kNoName;
   NameId role = kNoName;  // the role that its figures are reported under
   NameId user = kNoName;
-  NameId group = kNoName;     // shared by the runs of a recurring job
-  NameId team = kNoName;      // virtual cluster, account or tenant
+  NameId group = kNoName;      // shared by the runs of a recurring job
+  NameId team = kNoName;       // virtual cluster, account or tenant
+  NameId partition = kNoName;  // or queue
+  NameId qos = kNoName;
   std::int32_t priority = 0;  // higher goes first
 
-  bool preexisting = false;  // was there before the trace began
-  bool totals_only = false;  // its one task is the job's total, still to be cut into instances
+  bool preexisting = false;   // was there before the trace began
+  bool totals_only = false;   // its one task is the job's total, still to be cut into instances
+  bool one_per_node = false;  // no two of its instances share a node
+  bool exclusive = false;     // no other job shares its nodes
+  bool duration_is_estimated = false;  // it had not started when the trace was taken
 
   // Set by Workload::add_job.
   std::uint32_t first_task = 0;
   std::uint32_t task_count = 0;
+
+  // When it joins the queue. Waits count from here.
+  Time eligible() const { return submit + held; }
 };
 
 // Filled once by a reader or a transform, then shared between runs as const.
 class Workload {
  public:
-  NameTable apps, roles, users, groups, teams, statuses, selectors;
+  NameTable apps, roles, users, groups, teams, partitions, qos_levels, statuses, selectors;
 
   // The start of a transformed workload: the same name tables, with no shapes and no jobs.
   Workload with_names_only() const;
