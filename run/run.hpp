@@ -47,6 +47,8 @@ struct Run {
 
   // What a reader of its figures must know, such as that the data is synthetic.
   std::vector<std::string> caveats() const;
+  // How many jobs were still pending when the trace was taken.
+  std::int64_t estimated_run_times() const;
 };
 
 }  // namespace berth

@@ -56,6 +56,25 @@ void check_models(const Run& run, Lines& lines) {
   }
 }
 
+// Slurm records GPUs only if it is told to.
+void check_tracked_gpus(const Run& run, Lines& lines) {
+  const auto lacks_gpus = [&](std::string_view format, std::size_t first, std::size_t end) {
+    return format == "sacct" &&
+           std::ranges::none_of(
+               run.workload().jobs().subspan(first, end - first),
+               [&](const Job& job) { return run.workload().total_request(job).gpu > 0; });
+  };
+  const bool is_lacking = run.trace->parts.empty()
+                              ? lacks_gpus(run.trace->format, 0, run.workload().jobs().size())
+                              : std::ranges::any_of(run.trace->parts, [&](const TracePart& part) {
+                                  return lacks_gpus(part.format, part.first_job, part.end_job);
+                                });
+  if (!is_lacking || run.fleet.capacity().gpu == 0) return;
+  lines.emplace_back(
+      "the fleet has GPUs, but no job of the sacct log asks for one; Slurm records GPUs only if "
+      "AccountingStorageTRES in slurm.conf has gres/gpu");
+}
+
 bool all_share(const Run& run, auto Job::* field) {
   return std::ranges::adjacent_find(run.workload().jobs(), std::ranges::not_equal_to(), field) ==
          run.workload().jobs().end();
@@ -181,9 +200,9 @@ void check_power(const Run& run, Lines& lines) {
 
 Lines warnings_before(const Run& run) {
   Lines lines;
-  for (const auto check :
-       {check_policy, check_provenance, check_roles, check_models, check_queue, check_preemption,
-        check_estimates, check_demand, check_priorities, check_admission, check_power})
+  for (const auto check : {check_policy, check_provenance, check_roles, check_models,
+                           check_tracked_gpus, check_queue, check_preemption, check_estimates,
+                           check_demand, check_priorities, check_admission, check_power})
     check(run, lines);
   return lines;
 }

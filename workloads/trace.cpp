@@ -29,6 +29,16 @@ std::optional<Format> format_asked_for(const TraceSource& source) {
   return plain;
 }
 
+std::shared_ptr<const TimeZone> zone_of(const TraceSource& source) {
+  if (!source.time_zone) return nullptr;
+  std::optional<TimeZone> zone = TimeZone::named(*source.time_zone);
+  if (!zone) {
+    throw InputError(fmt::format("found the time zone {}, expected {}",
+                                 in_quotes(*source.time_zone), TimeZone::kExpected));
+  }
+  return std::make_shared<const TimeZone>(std::move(*zone));
+}
+
 struct Found {
   Format format;
   std::vector<const Member*> members;
@@ -66,6 +76,7 @@ Trace Trace::without_jobs() const {
           .format = format,
           .sha256 = sha256,
           .origin = origin,
+          .zone = zone,
           .synthetic = synthetic,
           .audit = audit,
           .warnings = warnings};
@@ -90,7 +101,7 @@ Trace read_trace(const TraceSource& source) {
     return read_trace(whole);
   }
 
-  TraceBuilder builder(source.purpose);
+  TraceBuilder builder(source.purpose, zone_of(source));
   format.read({source, input, members, format.layout}, builder);
   for (std::string& warning : damage_warnings(input)) builder.warn(std::move(warning));
   Trace trace = std::move(builder).finish(input.name());

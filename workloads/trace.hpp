@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/values/time_zone.hpp"
 #include "sim/model/workload.hpp"
 
 namespace berth {
@@ -91,6 +92,7 @@ struct Trace {
   std::string format{};
   std::string sha256{};          // of the file as it is stored; empty if there is no file
   std::optional<Time> origin{};  // time 0 on the local calendar, from 1970; if it is known
+  std::shared_ptr<const TimeZone> zone{};  // of that calendar; null unless the scenario names it
   bool synthetic = false;
   Audit audit{};
   std::vector<std::string> warnings{};
@@ -139,6 +141,9 @@ struct TraceSource {
 
   // Whether to read the tables that hold only measured usage, which can be gigabytes.
   bool with_usage = false;
+
+  std::optional<std::string> time_zone{};        // of dates that name none
+  std::optional<std::int64_t> shards_per_gpu{};  // in Slurm; worked out from the log if absent
 
   bool wants_usage() const { return with_usage || purpose == Purpose::analysis; }
 };

@@ -210,7 +210,8 @@ class Facts {
                      return item_of("GPU Asked", models).value_or("");
                    }});
     all.push_back({"Tasks", [*this](JobId id) -> Text {
-                     return job(id).task_count > 1 ? "Multiple Tasks" : "";
+                     // Nodes that share out a request unevenly are not tasks of their own.
+                     return job(id).task_count > 1 && !job(id).one_per_node ? "Multiple Tasks" : "";
                    }});
     const auto instances = [*this](JobId id) -> Value {
       return static_cast<double>(workload().instance_count(job(id)));

@@ -91,9 +91,14 @@ bool has_more_runs_than(const Grid& grid, std::size_t limit) {
 
 // Names every field, so that a new one cannot be forgotten here.
 std::string source_key(const WorkloadSpec& spec) {
-  const auto& [path, format, purpose, estimate_column, columns, with_usage] = spec.trace;
-  std::vector<std::string> parts{path, format.value_or(""), estimate_column.value_or(""),
-                                 with_usage ? "usage" : ""};
+  const auto& [path, format, purpose, estimate_column, columns, with_usage, zone, shards] =
+      spec.trace;
+  std::vector<std::string> parts{path,
+                                 format.value_or(""),
+                                 estimate_column.value_or(""),
+                                 with_usage ? "usage" : "",
+                                 zone.value_or(""),
+                                 std::to_string(shards.value_or(0))};
   for (const auto& [field, column, unit] : columns)
     parts.insert(parts.end(), {field, column, unit});
   if (spec.synthetic) {

@@ -223,4 +223,17 @@ Reading parse_date(std::string_view text) {
   return remembered_day({day.data(), size}).at(*clock);
 }
 
+bool names_zone(std::string_view text) {
+  text.remove_prefix(std::min(start_of_clock(text), text.size()));
+  if (text.empty() || !is_digit(text.front()) || !take_clock(text)) return false;
+  while (!text.empty()) {
+    const std::string_view word = take_while(text, is_letter);
+    if (std::ranges::count(kZones, lowered(word)) > 0) return true;
+    if (!word.empty()) continue;
+    if (text.front() == '+' || text.front() == '-') return true;
+    text.remove_prefix(1);
+  }
+  return false;
+}
+
 }  // namespace berth

@@ -242,6 +242,7 @@ Summary summarize(const Run& run) {
   summary["seed"].set(static_cast<std::int64_t>(run.scenario.scheduler.rules.seed));
   summary["workload"]["format"].set(run.trace->format);
   summary["workload"]["synthetic"].set(run.trace->synthetic);
+  summary["workload"]["estimated_run_times"].set(run.estimated_run_times());
   summary["workload"]["audit"].set(run.trace->audit);
   summary["cluster"]["nodes"].set(std::ssize(run.fleet.nodes));
   summary["cluster"]["gpus"].set(run.fleet.capacity().gpu / kWholeGpu);

@@ -35,14 +35,20 @@ void declare_source(Keys& keys, WorkloadSpec& spec) {
   const Written columns =
       keys.nest(spec.trace.columns, declare_columns,
                 map("columns", "the columns of a plain table that hold berth's fields"));
+  const Written zone =
+      keys.add(spec.trace.time_zone, text("time_zone", "of dates that name none: Europe/Berlin"));
+  if (spec.trace.time_zone && !TimeZone::named(*spec.trace.time_zone))
+    keys.expect(zone, TimeZone::kExpected);
+  const Written shards =
+      keys.add(spec.trace.shards_per_gpu,
+               whole("shards_per_gpu", "how many of Slurm's gres/shard make one GPU", 1, 1e6));
   keys.nest(with_shorthand(map("synthetic", "a generated trace")), [&](Keys& synthetic) {
     SynthSpec& made = spec.synthetic.emplace(SynthSpec{.seed = spec.seed});
     synthetic.add(made.kind, required(choice("like", "the real trace that it resembles",
                                              names_in(synth_kinds()))));
     synthetic.add(made.scale, number("scale", "its size, against the real one", kMinSynthScale,
                                      kMaxSynthScale, "1"));
-    keys.refuse(format, kNeedsFile);
-    keys.refuse(columns, kNeedsFile);
+    for (const Written* key : {&format, &columns, &zone, &shards}) keys.refuse(*key, kNeedsFile);
   });
   keys.one_of({"trace", "synthetic"});
 }

@@ -12,13 +12,17 @@ namespace berth::testing {
 
 inline constexpr Time kNewYear2024 = 1'704'067'200 * kSecond;
 
-// "NAME at SUBMIT for DURATION", in seconds; "from before" if preexisting, "until" for a service.
+// "NAME at SUBMIT for DURATION", in seconds; "from before" if preexisting, "until" for a service,
+// "held" with the time until it is eligible, and "about" before an estimated duration.
 inline std::vector<std::string> lives_of(const Trace& trace) {
   std::vector<std::string> lines;
   for (const Job& job : trace.workload.jobs()) {
     std::string& line = lines.emplace_back(job.name);
     line += job.preexisting ? " from before" : fmt::format(" at {:.10g}", to_seconds(job.submit));
-    if (job.duration) line += fmt::format(" for {:.10g}", to_seconds(*job.duration));
+    if (job.held != 0) line += fmt::format(" held {:.10g}", to_seconds(job.held));
+    if (job.duration)
+      line += fmt::format(" for {}{:.10g}", job.duration_is_estimated ? "about " : "",
+                          to_seconds(*job.duration));
     if (job.deletion) line += fmt::format(" until {:.10g}", to_seconds(*job.deletion));
   }
   return lines;
@@ -36,6 +40,15 @@ inline std::string tasks_of(const Trace& trace, JobId id = 0) {
                         static_cast<double>(request.gpu) / kWholeGpu);
   }
   return line;
+}
+
+// As tasks_of, and then the GPU models that its first task needs, and how it holds its nodes.
+inline std::string request_of(const Trace& trace, JobId id = 0) {
+  const Workload& all = trace.workload;
+  const Job& job = all.jobs()[id];
+  const std::string& models = all.selectors[all.shapes()[all.tasks(job)[0].shape].gpu_models];
+  return tasks_of(trace, id) + (models.empty() ? "" : " on " + models) +
+         (job.one_per_node ? " apart" : "") + (job.exclusive ? " alone" : "");
 }
 
 inline std::string seconds(std::optional<Time> time) {

@@ -7,6 +7,7 @@
 
 #include "tests/io/archives.hpp"
 #include "tests/support/files.hpp"
+#include "tests/workloads/describe.hpp"
 #include "tests/workloads/reading.hpp"
 #include "workloads/trace.hpp"
 
@@ -172,6 +173,16 @@ TEST(Philly, AnalysisJoinsByMachineGpuAndMinute) {
                   "repaired 1 no_request", "left out 1 too_many_readings"));
 }
 
+TEST(Philly, ARunningJobHasRunForTheSumOfItsAttempts) {
+  const Trace trace = trace_of(R"([
+{"jobid": "a", "num_gpus": 1, "submitted_time": "2017-10-01 20:00:00", "attempts": [
+  {"start_time": "2017-10-01 20:01:00", "end_time": "2017-10-01 20:02:00"},
+  {"start_time": "2017-10-01 20:08:00", "end_time": null}]},
+{"jobid": "b", "num_gpus": 1, "submitted_time": "2017-10-01 20:00:00", "attempts": [
+  {"start_time": "2017-10-01 20:09:00", "end_time": "2017-10-01 20:10:00"}]}])");
+  EXPECT_THAT(lives_of(trace), ElementsAre("a at 0 for 180", "b at 0 for 60"));
+}
+
 std::string helios(const std::string& id) {
   return "job_id,user,vc,gpu_num,cpu_num,node_num,state,submit_time,start_time,end_time,duration,"
          "queue\n" +
@@ -187,7 +198,7 @@ TEST(Helios, APathIntoTheZipPicksACluster) {
                                     {"data/Venus/cluster_log.csv", helios("2")}})}};
   EXPECT_THAT(described(read_files(zip, {.path = "data.zip/data/Venus"})),
               ElementsAre("helios",
-                          "2 @0 (4000 0 16000) for=60 start=7 end=67 status=TIMEOUT "
+                          "2 @0 2x(2000 0 8000) for=60 start=7 end=67 status=TIMEOUT "
                           "user=u1 team=vc1"));
   EXPECT_THAT(input_error_of([&] { read_files(zip, {.path = "data.zip"}); }),
               HasSubstr("holds 2 traces; name one of them"));
@@ -203,8 +214,8 @@ TEST(Acme, RunTimeComesFromTimestampsAndMemoryIsPerPod) {
           "b,u,1,0,1,,Eval,RUNNING,2023-06-01 00:00:05+00:00,2023-06-01 00:00:15+00:00,,\n"
           "c,u,1,0,1,1,Eval,CANCELLED,2023-06-01 00:00:05+00:00,,2023-06-01 00:00:09+00:00,4\n"),
       ElementsAre("acme",
-                  "a @0 (8000 204800 16000) for=30 start=10 end=40 status=FAILED role=SFT user=u",
-                  "b @5 (1000 0 0) for=25 start=15 status=RUNNING role=Eval user=u",
+                  "a @0 2x(4000 102400 8000) for=30 start=10 end=40 status=FAILED role=SFT user=u",
+                  "b @5 1x(1000 0 0) for=25 start=15 status=RUNNING role=Eval user=u",
                   "repaired 1 still_running", "left out 1 never_started"));
 }
 
@@ -259,7 +270,7 @@ TEST(SuperCloud, RequestsComeFromTheBestColumn) {
                   "12345600000000 @0 (40000 900 2000) for=2 limit=120 start=1 end=3 "
                   "status=OUT_OF_MEMORY model=Volta user=5",
                   "2 @0 (3000 300 1000) for=1 start=1 end=2 status=TIMEOUT user=5",
-                  "3 @0 (3000 200 0) for=1 start=1 end=2 status=REQUEUED user=5",
+                  "3 @0 1x(2000 100 0) 1x(1000 100 0) for=1 start=1 end=2 status=REQUEUED user=5",
                   "4 @0 (3000 0 0) for=1 start=1 end=2 status=FAILED user=5",
                   "repaired 1 memory_unknown", "left out 2 never_started"));
 }
@@ -280,6 +291,24 @@ TEST(SuperCloud, OffsetsStayAndDcgmGoesToTheCompletedRun) {
                   "gpu%=70 gpu_peak=3",
                   "repaired 1 repeated_job_name", "left out 1 never_started",
                   "left out 1 usage_without_job"));
+}
+
+TEST(SuperCloud, EligibilityNodesAndSuspensions) {
+  const Trace trace = read_files(
+      {{"scheduler_data.csv",
+        "id_job,id_user,cpus_req,mem_req,state,time_submit,time_eligible,time_start,time_end,"
+        "time_suspended,tres_alloc,tres_req\n"
+        "1,5,4,900,3,10,30,40,100,20,\"1=4,4=2,1002=4\",\"1=4,2=1800,4=2,1002=4\"\n"
+        "2,5,1,9,3,10,10,10,20,-1,\"1=40,2=9,4=1,1002=2\",\"1=1,2=9,4=1,1002=1\"\n"
+        "3,5,1,9,0,10,12,0,0,0,,\"1=1,2=9,4=1\"\n4,5,1,9,0,10,0,0,0,0,,\"1=1,2=9,4=1\"\n"},
+       {"dcgm.csv", "id_job,avgsmutilization_pct\n1,20\n1,40\n"}},
+      {.with_usage = true});
+  EXPECT_THAT(lives_of(trace), ElementsAre("1 at 10 held 20 for 40", "2 at 10 for 10",
+                                           "3 at 10 held 2 for about 40"));
+  EXPECT_EQ(request_of(trace, 0), "2 x 2/0/2 apart");
+  EXPECT_EQ(request_of(trace, 1), "1 x 40/9/2 alone");
+  EXPECT_EQ(trace.usage[0].gpu_percent, 60);
+  EXPECT_EQ(trace.audit.left_out, (Audit::ByCause{{"not_eligible", 1}}));
 }
 
 TEST(MlTraces, FaultsNameTheirCause) {

@@ -49,23 +49,53 @@ TEST(Sacct, RowsBecomeJobsAndStepsGiveUsage) {
 TEST(Sacct, Requests) {
   const std::vector<std::array<std::string, 3>> cases{
       {"AllocTRES", "cpu=2,gres/gpu:v100=1,gres/gpu:a100=2,gres/gpumem=9G", "all 2/0/3"},
-      {"AllocTRES", "cpu=6,gres/gpu=3,node=2", "all 6/0/3"},
-      {"AllocTRES", "cpu=5,gres/gpu=2,node=2", "all 5/0/2"},
-      {"AllocTRES", "cpu=64,mem=62.50G,node=8", "all 64/64000/0"},
+      {"AllocTRES", "cpu=40,mem=40G,node=1", "1 x 40/40960/0"},
+      {"AllocTRES", "cpu=6,gres/gpu=3,node=2", "1 x 3/0/2 + 1 x 3/0/1 apart"},
+      {"AllocTRES", "cpu=6,gres/gpu=1,mem=7M,node=4",
+       "1 x 2/2/1 + 1 x 2/2/0 + 1 x 1/2/0 + 1 x 1/1/0 apart"},
+      {"AllocTRES", "cpu=64,mem=62.50G,node=8", "8 x 8/8000/0 apart"},
+      {"AllocTRES", "cpu=24,gres/gpu=3,mem=292.97G,node=3", "3 x 8/100000/1 apart"},
+      {"AllocTRES", "cpu=4,mem=1.47T,node=4", "4 x 1/385024/0 apart"},
       {"AllocTRES|ReqTRES", "|cpu=1,gres/gpu=1,mem=0,node=1", "1 x 1/0/1"},
-      {"AllocTRES|ReqTRES|ReqMem", "cpu=4,mem=1G|cpu=1,mem=2G|3Gn", "all 4/1024/0"},
-      {"NCPUS|NNodes|ReqMem", "8|2|3Gn", "all 8/6144/0"},
-      {"NCPUS|NNodes|ReqMem", "8|2|100Mc", "all 8/800/0"},
-      {"NCPUS|NNodes|ReqMem", "8|2|5G", "all 8/5120/0"},
-      {"NCPUS|NNodes|ReqMem", "8|2|2147483748Mn", "all 8/800/0"},
-      {"NCPUS|NNodes|ReqMem", "8|2|9223372036854775908Mn", "all 8/800/0"},
-      {"NCPUS|NNodes|ReqMem", "1.50K|2-4|0?", "all 1536/0/0"},
-      {"AllocCPUS|ReqCPUS|NNodes|ReqGRES", "0|4|2|gpu:k80:2", "2 x 2/0/2"},
-      {"NCPUS|NNodes|AllocGRES", "4|2|gpu:2,mic:1", "2 x 2/0/1"}};
+      {"AllocTRES|ReqTRES|ReqMem", "cpu=4,mem=1G|cpu=2,mem=2G|3Gn", "all 4/1024/0"},
+      {"AllocTRES|ReqTRES|ReqMem", "cpu=4,node=1|cpu=4,gres/gpu=1,mem=500G|500G", "1 x 4/0/0"},
+      {"NCPUS|NNodes|ReqMem", "8|2|3Gn", "2 x 4/3072/0 apart"},
+      {"NCPUS|NNodes|ReqMem", "8|2|100Mc", "2 x 4/400/0 apart"},
+      {"NCPUS|NNodes|ReqMem", "8|2|5G", "2 x 4/2560/0 apart"},
+      {"NCPUS|NNodes|ReqMem", "8|1|2147483748Mn", "1 x 8/800/0"},
+      {"NCPUS|NNodes|ReqMem", "8|1|9223372036854775908Mn", "1 x 8/800/0"},
+      {"NCPUS|NNodes|ReqMem", "1.50K|2-4|0?", "2 x 768/0/0 apart"},
+      {"NCPUS|NodeList", "18|a[01-03,7],big,r[1-2]n[1-2]", "9 x 2/0/0 apart"},
+      {"NCPUS|NodeList", "18|a[01-", "all 18/0/0"},
+      {"AllocCPUS|ReqCPUS|NNodes|ReqGRES", "0|4|2|gpu:k80:2", "2 x 2/0/2 on k80 apart"},
+      {"NCPUS|NNodes|AllocGRES", "4|2|gpu:2,mic:1", "2 x 2/0/1 apart"},
+      {"NCPUS|NNodes|AllocGRES", "4|1|7696487:2", "1 x 4/0/2"},
+      {"AllocTRES|ReqTRES", "cpu=1,gres/gpu:h100=2,node=1|cpu=1,gres/gpu=2", "1 x 1/0/2"},
+      {"AllocTRES|ReqTRES", "cpu=1,gres/gpu=2,node=1|cpu=1,gres/gpu:h100=2", "1 x 1/0/2 on h100"},
+      {"AllocTRES", "cpu=1,gres/gpu:a100_1g.10gb=1,gres/gpu=1,node=1", "1 x 1/0/0.142"},
+      {"AllocTRES", "cpu=1,gres/gpu:3g.40gb=1,gres/gpu:4g.40gb=1,node=1", "1 x 1/0/0.999"},
+      {"AllocTRES", "cpu=2,gres/gpu:2g.12gb=2,gres/gpu=2,node=2", "2 x 1/0/0.5 apart"},
+      {"AllocTRES", "cpu=1,gres/gpu:7g.80gb=1,gres/gpu=1,node=1", "1 x 1/0/1"},
+      {"AllocTRES", "cpu=2,gres/mps=100,node=2", "2 x 1/0/0.5 apart"},
+      {"AllocTRES", "cpu=2,gres/gpu=2,gres/shard=16,node=1", "1 x 2/0/2"},
+      {"AllocTRES|SubmitLine", "cpu=2,gres/gpu=1,node=1|sbatch --gres gpu:a40 a",
+       "1 x 2/0/1 on a40"},
+      {"AllocTRES|SubmitLine", "cpu=2,gres/gpu=1,node=1|srun --gpus=1g.5gb:1 a", "1 x 2/0/0.142"},
+      {"AllocTRES|SubmitLine", "cpu=2,node=2|sbatch --gres=gpu:2 a", "2 x 1/0/2 apart"},
+      {"AllocTRES|SubmitLine", "cpu=2,node=2|sbatch -G2 a", "2 x 1/0/1 apart"},
+      {"AllocTRES|SubmitLine", "cpu=2,node=1|sbatch -p a --exclusive a", "1 x 2/0/0 alone"},
+      {"AllocTRES|SubmitLine", "cpu=2,node=1|sbatch --exclusive=user a", "1 x 2/0/0"},
+      {"AllocTRES|SubmitLine", "cpu=2,node=1|sbatch a.sh --exclusive --gpus=2", "1 x 2/0/0"},
+      {"AllocTRES|SubmitLine", "cpu=2,node=1|sbatch --wrap srun --exclusive a", "1 x 2/0/0"},
+      {"AllocTRES|ReqTRES", "cpu=64,gres/gpu=8,node=1|cpu=6,gres/gpu=1", "1 x 64/0/8 alone"},
+      {"AllocTRES|ReqTRES", "cpu=64,node=1|cpu=6,node=1", "1 x 64/0/0 alone"},
+      {"AllocTRES|ReqTRES", "cpu=2,node=1|cpu=1,node=1", "1 x 2/0/0"},
+      {"AllocTRES|ReqTRES", "cpu=16,gres/gpu=1,node=1|cpu=1,gres/gpu=1", "1 x 16/0/1"},
+      {"AllocTRES|ReqTRES", "cpu=4,gres/gpu=4,node=2|cpu=4,gres/gpu=2,node=1", "2 x 2/0/2 apart"}};
   for (const auto& [columns, cells, tasks] : cases) {
     const std::string text =
         fmt::format("JobID|Submit|Elapsed|{}\n1|{}|00:00:05|{}\n", columns, at(0), cells);
-    EXPECT_EQ(tasks_of(trace_of(text)), tasks) << cells;
+    EXPECT_EQ(request_of(trace_of(text)), tasks) << cells;
   }
 }
 
@@ -79,17 +109,20 @@ TEST(Sacct, Lifetimes) {
       row("1", at(1), at(2), "REQUEUED|00:01:00|UNLIMITED|n1") +
       row("1", at(3), at(9), "COMPLETED|00:02:00|Partition_Limit|n1") +
       row("2", at(4), at(4), "CANCELLED|00:00:00|10:00|None assigned") +
-      row("3_[1-9%2]", "Unknown", "Unknown", "PENDING|00:00:00|10:00|None assigned") +
-      row("4", at(5), "Unknown", "RUNNING|00:01:00|10:00|n1") +
+      row("3_[1-3%2]", "Unknown", "Unknown", "PENDING|00:00:00|10:00|None assigned") +
+      row("4", at(5), "Unknown", "Running+|00:01:00|10:00|n1") +
       row("5", at(5), "Unknown", "RUNNING|00:01:00|10:00|n1") +
       row("5", at(5), at(8), "FAILED|00:03:00|10:00|n1") +
       row("6", "None", at(1), "CANCELLED|00:00:00|10:00|");
   const Trace trace = trace_of(text);
   EXPECT_THAT(lives_of(trace),
-              ElementsAre("1 at 0 for 60", "1#2 at 0 for 120", "4 at 0 for 240", "5 at 0 for 180"));
-  EXPECT_EQ(trace.audit.left_out, (Audit::ByCause{{"listed_again", 1}, {"never_started", 3}}));
-  EXPECT_EQ(trace.audit.repaired, (Audit::ByCause{{"repeated_job_name", 1}, {"still_running", 1}}));
-  EXPECT_EQ(trace_of(text, {.purpose = Purpose::analysis}).workload.jobs().size(), 7);
+              ElementsAre("1 at 0 for 60", "1#2 at 0 held 120 for 120", "3_1 at 0 for about 180",
+                          "3_2 at 0 for about 180", "3_3 at 0 held 180 for about 180",
+                          "4 at 0 for 60", "5 at 0 for 180"));
+  EXPECT_EQ(trace.audit.left_out, (Audit::ByCause{{"listed_again", 1}, {"never_started", 2}}));
+  EXPECT_EQ(trace.audit.repaired,
+            (Audit::ByCause{{"repeated_job_name", 1}, {"still_pending", 3}, {"still_running", 1}}));
+  EXPECT_EQ(trace_of(text, {.purpose = Purpose::analysis}).workload.jobs().size(), 9);
 }
 
 TEST(Sacct, EveryWayOfPrintingGivesTheSameJobs) {
@@ -110,7 +143,8 @@ TEST(Sacct, EveryWayOfPrintingGivesTheSameJobs) {
     const Trace trace = trace_of(text);
     EXPECT_EQ(trace.format, "sacct") << name;
     EXPECT_THAT(lives_of(trace), ElementsAre("1 at 0 for 5", "2 at 0 for 6")) << name;
-    EXPECT_EQ(tasks_of(trace), "all 2/0/0") << name;
+    EXPECT_EQ(trace.workload.total_request(trace.workload.jobs()[0]), Resources{.cpu = 2 * kCore})
+        << name;
   }
 }
 
@@ -133,6 +167,12 @@ TEST(Sacct, RealOutput) {
   EXPECT_EQ(steps.audit.left_out, (Audit::ByCause{{"job_step", 9}}));
   EXPECT_EQ(tasks_of(steps), "1 x 1/65536/8");
 
+  // Nineteen of its jobs have --exclusive on their command lines.
+  const Trace rich = read_trace({real_data("slurm/rich/sacct.txt")});
+  EXPECT_EQ(std::ranges::count_if(rich.workload.jobs(), &Job::exclusive), 19);
+  EXPECT_EQ(request_of(rich, 0), "2 x 16/131072/4 apart");
+  EXPECT_EQ(request_of(rich, 1), "1 x 16/393216/8 on a100");
+
   const Trace bare = read("gcm_sample-sacct-output-midnight-edge-case.txt", Purpose::analysis);
   EXPECT_EQ(bare.audit.rows_read, 1'186);
   EXPECT_EQ(bare.workload.jobs().size(), 306);
@@ -145,7 +185,7 @@ TEST(Sacct, BadInputIsExplained) {
        ":1: found sacct's fixed-width output, which cuts long values short; add -P"},
       {"   JobName JobID        \n---------- ------------ \n      bash 1\n", "add -P"},
       {"JobID|State|Start|End\n",
-       "lacks: Submit; AllocTRES or NCPUS. This gives them:\n  sacct -P"},
+       "lacks: Submit; AllocTRES or NCPUS. This gives them:\n  TZ=UTC sacct -P"},
       {sacct + "00:05|cpu=1|a\nb|u|/\n2|" + at(0) + "|1:2:3:4|cpu=1||u|/\n",
        ":4: column 'Elapsed': found '1:2:3:4', expected a span"},
       {sacct + "00:61|cpu=1||u|/\n", "found '00:61', expected a span"},

@@ -55,6 +55,23 @@ TEST(Swf, UnusableLinesAreAudited) {
           {"never_started", 1}, {"no_processors", 1}, {"no_submit_time", 1}, {"partial_run", 1}}));
 }
 
+TEST(Swf, AJobIsHeldForItsPrecedingJobAndThinkTime) {
+  const auto line = [](const char* first_4, const char* last_4) {
+    return fmt::format("{} 1 -1 -1 1 -1 -1 1 1 1 -1 {}\n", first_4, last_4);
+  };
+  const Trace trace = trace_of(line("1 0 5 10", "3 -1 -1 -1") + line("2 1 30 10", "3 4 1 7") +
+                               line("3 2 -1 10", "-1 -1 2 -1") + line("4 3 0 10", "-1 -1 3 1") +
+                               line("5 90 0 10", "-1 -1 1 5") + line("6 90 0 10", "-1 -1 77 5"));
+  const Workload& all = trace.workload;
+  EXPECT_THAT(lives_of(trace),
+              ElementsAre("1 at 0 for 10", "2 at 1 held 21 for 10", "3 at 2 held 39 for 10",
+                          "4 at 3 held 49 for 10", "5 at 90 for 10", "6 at 90 for 10"));
+  EXPECT_EQ(trace.audit.repaired, (Audit::ByCause{{"starts_before_preceding_job", 1}}));
+  EXPECT_EQ(all.partitions[all.jobs()[0].partition] + all.partitions[all.jobs()[1].partition] +
+                all.qos_levels[all.jobs()[1].qos],
+            "343");
+}
+
 TEST(Swf, RealLog) {
   SKIP_WITHOUT_REAL_DATA();
   const Trace trace = read_trace({real_data("swf/RICC-2010-2.swf.gz")});

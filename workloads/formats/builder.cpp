@@ -7,6 +7,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "io/values/date.hpp"
+#include "workloads/formats/instances.hpp"
+#include "workloads/formats/local_dates.hpp"
 
 namespace berth {
 namespace {
@@ -14,9 +17,7 @@ namespace {
 constexpr Cause kRepeatedName{"repeated_job_name",
                               "the job's name was taken, so #2, #3 and so on was added to it"};
 
-constexpr Cause kNoRequest{"no_request", "the job ran, but the trace does not say on what"};
-constexpr Cause kNeverStarted{"never_started",
-                              "the job has no start time, so its run time is unknown"};
+constexpr Cause kNoRequest{"no_request", "the trace does not say what the job asked for"};
 constexpr Cause kNoEnd{"no_end_time",
                        "the job is over but has no end time, so its run time is unknown"};
 constexpr Cause kEndsEarly{"ends_before_start",
@@ -24,15 +25,22 @@ constexpr Cause kEndsEarly{"ends_before_start",
 constexpr Cause kStartsEarly{
     "starts_before_submission",
     "the job starts before it is submitted, so it counts as submitted at its start"};
-constexpr Cause kStillRunning{"still_running",
-                              "the job was still running, so it runs until the trace's last time"};
+constexpr Cause kStillPending{
+    "still_pending", "the job had not started, so its run time is estimated from like jobs"};
+
+// Why the trace does not give a run time. Null if it does, or if the job has not ended.
+const Cause* gap_in(const Recorded& recorded, AtTraceEnd state) {
+  if (!recorded.start) return state == AtTraceEnd::pending ? nullptr : &kNeverStarted;
+  if (recorded.end) return *recorded.end < *recorded.start ? &kEndsEarly : nullptr;
+  return state == AtTraceEnd::running ? nullptr : &kNoEnd;
+}
 
 }  // namespace
 
 AtTraceEnd state_of(std::string_view status) {
-  return equal_ignoring_case(status, "RUNNING") || equal_ignoring_case(status, "SUSPENDED")
-             ? AtTraceEnd::running
-             : AtTraceEnd::over;
+  const auto is = [&](std::string_view word) { return equal_ignoring_case(status, word); };
+  if (is("RUNNING") || is("SUSPENDED")) return AtTraceEnd::running;
+  return is("PENDING") || is("QUEUED") ? AtTraceEnd::pending : AtTraceEnd::over;
 }
 
 void TraceBuilder::reserve(std::size_t jobs) {
@@ -79,22 +87,27 @@ JobId TraceBuilder::add_job_renaming(Job&& job, std::span<const Task> tasks, con
     do {
       job.name = fmt::format("{}#{}", workload().jobs()[*first].name, ++repeats_[*first] + 1);
     } while (add_or_find_namesake(job, tasks, place));
+    hold_for_earlier_run(*first);
   }
   return last_job();
+}
+
+// Some logs give each run of a requeued job the times at which the first was queued.
+void TraceBuilder::hold_for_earlier_run(JobId first) {
+  const std::string name = fmt::format("{}#{}", workload().jobs()[first].name, repeats_[first]);
+  const Job& earlier = workload().jobs()[find_job(name).value_or(first)];
+  Job& job = workload().edit_job(last_job());
+  const std::optional<Time> end = earlier.recorded.end;
+  if (end && earlier.submit == job.submit && *end <= job.recorded.start.value_or(*end))
+    job.held = std::max(job.held, *end - job.submit);
 }
 
 std::optional<JobId> TraceBuilder::add_batch_job(Job&& job, std::span<const Task> tasks,
                                                  const Place& place, AtTraceEnd state) {
   Recorded& recorded = job.recorded;
-  const Cause* unknown = nullptr;
-  if (!recorded.start) {
-    unknown = &kNeverStarted;
-  } else if (recorded.end && *recorded.end < *recorded.start) {
-    unknown = &kEndsEarly;
-    recorded.end.reset();
-  } else if (!recorded.end && state == AtTraceEnd::over) {
-    unknown = &kNoEnd;
-  }
+  if (state == AtTraceEnd::pending && recorded.end) state = AtTraceEnd::over;
+  const Cause* unknown = gap_in(recorded, state);
+  if (unknown == &kEndsEarly) recorded.end.reset();
   recorded.end_is_lost = recorded.start && unknown != nullptr;
 
   const bool is_replayed = purpose_ == Purpose::replay;
@@ -107,24 +120,69 @@ std::optional<JobId> TraceBuilder::add_batch_job(Job&& job, std::span<const Task
     repair(kStartsEarly, place);
     job.submit = *recorded.start;
   }
+  if (const std::optional<Time> latest = recorded.start ? recorded.start : recorded.end)
+    job.held = std::min(job.held, *latest - job.submit);
+  job.held = std::max<Time>(job.held, 0);
   if (!job.duration && recorded.start && recorded.end)
     job.duration = *recorded.end - *recorded.start;
   if (!job.duration && is_replayed) {
-    repair(kStillRunning, place);
-    still_running_.push_back(static_cast<JobId>(places_.size()));
+    const auto id = static_cast<JobId>(places_.size());
+    repair(recorded.start ? kStillRunning : kStillPending, place);
+    if (recorded.start) {
+      still_running_.emplace_back(id, 0);
+    } else {
+      pending_.push_back({id});
+    }
   }
   return add_job_renaming(std::move(job), tasks, place);
 }
 
+std::optional<JobId> TraceBuilder::add_on_nodes(Job&& job, const Resources& total,
+                                                std::int64_t nodes, const Place& place,
+                                                AtTraceEnd state) {
+  job.totals_only = nodes == 0;
+  job.one_per_node = nodes > 1;
+  tasks_.clear();
+  spread_over(std::max<std::int64_t>(nodes, 1), {.request = total}, workload(), tasks_);
+  return add_batch_job(std::move(job), tasks_, place, state);
+}
+
 std::optional<JobId> TraceBuilder::add_totals(Job&& job, const std::optional<Resources>& total,
                                               const Place& place, AtTraceEnd state) {
-  if (!total && job.recorded.start) {
+  if (!total && (job.recorded.start || state == AtTraceEnd::pending)) {
     tally({kNoRequest, purpose_ == Purpose::replay, place, 1});
     if (purpose_ == Purpose::replay) return std::nullopt;
   }
-  job.totals_only = true;
-  const Task task{.shape = workload().intern({.request = total.value_or(Resources())})};
-  return add_batch_job(std::move(job), {&task, 1}, place, state);
+  return add_on_nodes(std::move(job), total.value_or(Resources()), 0, place, state);
+}
+
+void TraceBuilder::wait_for_turn(std::int64_t turn) {
+  if (!pending_.empty() && pending_.back().job == last_job()) pending_.back().turn = turn;
+}
+
+void TraceBuilder::note_pause(Time pause) {
+  if (!still_running_.empty() && still_running_.back().first == last_job())
+    still_running_.back().second = pause;
+}
+
+void TraceBuilder::settle_dates(Job& job, std::string_view sample, const Place& place,
+                                Time suspended) {
+  if (trace_.zone && !names_zone(sample)) move_to_utc(job, *trace_.zone, suspended);
+  const Time offset = trace_.zone ? trace_.zone->offset_at(job.recorded.start.value_or(0)) : 0;
+  if (has_clock_warning_ || !shows_clock_change(job, suspended, offset) || names_zone(sample))
+    return;
+  has_clock_warning_ = true;
+  warn(fmt::format(
+      "{}: the job's start and end are an hour from agreeing with its run time, as when the clocks "
+      "change, so waits across that night are an hour off; {}",
+      place.text(),
+      trace_.zone ? "check that workload.time_zone is the zone of the dates"
+                  : "set workload.time_zone to the zone of the dates, such as Europe/Berlin"));
+}
+
+Time TraceBuilder::settled(const Cell& date) const {
+  const bool is_local = trace_.zone && !names_zone(date.text());
+  return is_local ? trace_.zone->instants_of(date.date()).front() : date.date();
 }
 
 Usage& TraceBuilder::usage(JobId job) {
@@ -142,12 +200,13 @@ void TraceBuilder::run_to_trace_end() {
   if (still_running_.empty()) return;
   Time last = 0;
   for (const Job& job : workload().jobs()) {
-    last =
-        std::max({last, job.submit, job.recorded.start.value_or(0), job.recorded.end.value_or(0)});
+    const Time ran_until = job.recorded.start ? *job.recorded.start + job.duration.value_or(0) : 0;
+    last = std::max(
+        {last, job.submit, job.recorded.end.value_or(ran_until), job.recorded.start.value_or(0)});
   }
-  for (const JobId id : still_running_) {
+  for (const auto& [id, pause] : still_running_) {
     Job& job = workload().edit_job(id);
-    job.duration = last - job.recorded.start.value_or(last);
+    job.duration = std::max<Time>(last - job.recorded.start.value_or(last) - pause, 0);
   }
 }
 
@@ -167,7 +226,7 @@ void TraceBuilder::start_at_first_submission(Time zone) {
     if (!job.preexisting) origin = std::min(origin, job.submit);
   }
   if (origin == kMaxInputTime) return;
-  set_origin(origin + zone);
+  set_origin(origin + (trace_.zone ? trace_.zone->offset_at(origin) : zone));
   for (JobId id = 0; id < places_.size(); ++id) {
     Job& job = workload().edit_job(id);
     if (!job.preexisting) job.submit -= origin;
@@ -204,6 +263,11 @@ Trace TraceBuilder::finish(std::string_view input_name) && {
     throw InputError(message);
   }
   run_to_trace_end();
+  if (!estimate_run_times(workload(), pending_)) {
+    throw InputError(fmt::format(
+        "{}: found only pending jobs, expected a run time or a time limit to estimate theirs from",
+        input_name));
+  }
   for (JobId job = 0; job < jobs.size() && !has_submit_times_; ++job)
     workload().edit_job(job).recorded.submit_is_lost = true;
   if (!trace_.usage.empty()) trace_.usage.resize(jobs.size());

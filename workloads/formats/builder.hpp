@@ -2,14 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "io/tables/table.hpp"
+#include "workloads/formats/pending.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {
@@ -21,15 +24,24 @@ struct Cause {
 };
 
 inline constexpr Cause kNoSubmitTime{"no_submit_time", "the job has no submit time"};
+inline constexpr Cause kNeverStarted{"never_started",
+                                     "the job has no start time, so its run time is unknown"};
+inline constexpr Cause kStillRunning{
+    "still_running", "the job had not ended, so it runs for as long as it had when the trace ends"};
+inline constexpr Cause kNotEligible{
+    "not_eligible",
+    "the job was still held back, by a dependency or a hold, and asked for nothing"};
 
-// Whether a job without a recorded end was still running when the trace was taken.
-enum class AtTraceEnd : bool { over, running };
+// What a job without a recorded end was doing when the trace was taken.
+enum class AtTraceEnd : std::uint8_t { over, running, pending };
 
 AtTraceEnd state_of(std::string_view status);
 
 class TraceBuilder {
  public:
-  explicit TraceBuilder(Purpose purpose = Purpose::replay) : purpose_(purpose) {}
+  explicit TraceBuilder(Purpose purpose = Purpose::replay,
+                        std::shared_ptr<const TimeZone> zone = nullptr)
+      : purpose_(purpose), trace_{.zone = std::move(zone)} {}
 
   // For its name tables and shapes, and to edit jobs. Add jobs through the builder.
   Workload& workload() { return trace_.workload; }
@@ -42,14 +54,25 @@ class TraceBuilder {
   JobId add_job_renaming(Job&& job, std::span<const Task> tasks, const Place& place);
   // As add_job_renaming, for a batch job whose duration, unless it is set, follows from its
   // recorded start and end. Audits times that are missing or contradict each other, and returns
-  // nothing if that leaves the job out. One that is still running runs to the trace's last time.
+  // nothing if that leaves the job out. One that is still running runs to the trace's last time,
+  // and one that is pending gets an estimate. A further run of a job is held until the last ended.
   std::optional<JobId> add_batch_job(Job&& job, std::span<const Task> tasks, const Place& place,
                                      AtTraceEnd state = AtTraceEnd::over);
+  // As add_batch_job, with an instance on each of `nodes` different nodes. If they are not known,
+  // which 0 stands for, the job is known by its totals.
+  std::optional<JobId> add_on_nodes(Job&& job, const Resources& total, std::int64_t nodes,
+                                    const Place& place, AtTraceEnd state);
   // As add_batch_job, for a job of which only the total request is known. Without even that, a
   // replay leaves the job out, and an analysis keeps it as asking for nothing.
   std::optional<JobId> add_totals(Job&& job, const std::optional<Resources>& total,
                                   const Place& place, AtTraceEnd state = AtTraceEnd::over);
   std::optional<JobId> find_job(std::string_view name) const;
+
+  // Of the job that was added last, if it is pending: so many like jobs must run before it, in
+  // turn.
+  void wait_for_turn(std::int64_t turn);
+  // Of the job that was added last, if it is running: it has not run for this long since its start.
+  void note_pause(Time pause);
 
   Usage& usage(JobId job);
   Detail& detail(JobId job);
@@ -74,8 +97,14 @@ class TraceBuilder {
   // For traces that do not say when jobs were submitted.
   void lose_submit_times() { has_submit_times_ = false; }
 
+  // For a job whose instants were written as dates like `sample`. If that names no zone, they move
+  // from the scenario's zone to UTC. Warns of a change of the clocks that is left unexplained.
+  void settle_dates(Job& job, std::string_view sample, const Place& place, Time suspended = 0);
+  // Likewise for one date.
+  Time settled(const Cell& date) const;
+
   // For traces with dates: shifts every instant so that the earliest submission is time 0. Local
-  // time is `zone` ahead of the trace's.
+  // time is `zone` ahead of the trace's, unless the scenario names a zone.
   void start_at_first_submission(Time zone = 0);
   // For traces that keep their own time 0.
   void set_origin(Time local_unix_time_of_0) { trace_.origin = local_unix_time_of_0; }
@@ -97,6 +126,7 @@ class TraceBuilder {
   std::optional<JobId> add_or_find_namesake(Job& job, std::span<const Task> tasks,
                                             const Place& place);
   JobId last_job() const { return static_cast<JobId>(places_.size() - 1); }
+  void hold_for_earlier_run(JobId first);
   void run_to_trace_end();
   void close_audit();
   void tally(const Tally& more);
@@ -104,7 +134,10 @@ class TraceBuilder {
   Purpose purpose_;
   bool has_submit_times_ = true;
   Trace trace_;
-  std::vector<JobId> still_running_;
+  bool has_clock_warning_ = false;
+  std::vector<std::pair<JobId, Time>> still_running_;  // each with its pauses
+  std::vector<PendingJob> pending_;
+  std::vector<Task> tasks_;    // room for those of one job
   std::vector<Place> places_;  // by job
   HashIndex by_name_;
   std::unordered_map<JobId, std::int64_t> repeats_;

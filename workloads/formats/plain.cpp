@@ -125,6 +125,8 @@ class PlainReader {
 
   Gang& gang_of_row() {
     Job job = job_of_row();
+    if (const std::string_view date = table_.first_date(); !date.empty())
+      trace_.settle_dates(job, date, table_.place());
     if (table_.has(Field::job)) {
       const std::uint32_t at = gang_at_.find_or_add(
           QuickHash(job.name), static_cast<std::uint32_t>(gangs_.size()),
@@ -226,15 +228,15 @@ class PlainReader {
       if (!recorded.end) recorded.end = job.deletion;
       return trace_.add_job(std::move(job), tasks, place);
     }
-    if (!job.duration && !table_.has(Field::start) && purpose_ == Purpose::replay) {
+    const AtTraceEnd state = state_of(workload_.statuses[recorded.status]);
+    if (!job.duration && !table_.has(Field::start) && state != AtTraceEnd::pending &&
+        purpose_ == Purpose::replay) {
       trace_.leave_out(kNoDuration, place);
       return std::nullopt;
     }
-    const bool is_running = state_of(workload_.statuses[recorded.status]) == AtTraceEnd::running;
-    if (recorded.start && job.duration && !recorded.end && !is_running)
+    if (recorded.start && job.duration && !recorded.end && state != AtTraceEnd::running)
       recorded.end = *recorded.start + *job.duration;
-    return trace_.add_batch_job(std::move(job), tasks, place,
-                                is_running ? AtTraceEnd::running : AtTraceEnd::over);
+    return trace_.add_batch_job(std::move(job), tasks, place, state);
   }
 
   void add(Gang& gang) {

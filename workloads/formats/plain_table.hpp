@@ -88,6 +88,15 @@ class FieldTable : public Table {
   // Whether the instants so far were dates or Unix times, and not offsets from a time 0.
   bool has_dates() const { return saw_date_ || !saw_offset_; }
 
+  // The row's first instant as it is written, if the instants are dates; or else nothing.
+  std::string_view first_date() const {
+    if (!saw_date_) return {};
+    for (const Field field : {Field::submit, Field::start, Field::end, Field::deletion}) {
+      if (is_given(field)) return (*this)[field].text();
+    }
+    return {};
+  }
+
   // Whether they all looked like a spreadsheet's dates shown as numbers, such as 45306.375.
   bool may_have_day_numbers() const { return saw_part_of_day_ && !saw_other_than_day_; }
 

@@ -38,6 +38,13 @@ bool is_measured_by_gpu(std::string_view format) {
   return format == "philly" || format == "supercloud";
 }
 
+std::string_view instance_in(std::string_view format) {
+  if (format == "philly") return "a job, averaged over its GPUs";
+  if (format == "supercloud") return "a node of a job, averaged over the job's GPUs";
+  return format == "pai" || format == "sacct" ? "an instance of a job, at the job's mean"
+                                              : "an instance of a job";
+}
+
 class JobRows {
  public:
   JobRows(const Trace& trace, const UsageSink& sink)
@@ -48,9 +55,7 @@ class JobRows {
                 .synthetic = trace.synthetic,
                 .audit = trace.audit,
                 .warnings = trace.warnings,
-                .instance_is = is_measured_by_gpu(trace.format) ? "a job, averaged over its GPUs"
-                               : trace.format == "pai" ? "an instance of a job, at the job's mean"
-                                                       : "an instance of a job",
+                .instance_is = instance_in(trace.format),
                 .groups_are_teams = workload_.groups.size() == 1 && workload_.teams.size() > 1,
                 .models = workload_.selectors,
                 .users = workload_.users},
@@ -177,12 +182,16 @@ std::string lack_of_usage(std::string_view format) {
       {"philly",
        "readings of the jobs' GPUs in cluster_gpu_util; give the folder that holds it and "
        "cluster_job_log"},
+      {"sacct",
+       "gres/gpuutil in the column TRESUsageInAve or TRESUsageInTot of the jobs' steps; Slurm "
+       "23.02 "
+       "and later record it if gres.conf has AutoDetect=nvml or rsmi, and sacct -X leaves it out"},
       {"csv", "values in a column gpu_util; workload.columns can map one of another name"}};
   if (expected.contains(format)) return "found no GPU usage, expected " + expected.at(format);
   return fmt::format(
       "found no GPU usage, since the format '{}' has no column for it; expected PAI's "
-      "pai_sensor_table, SuperCloud's dcgm.csv, Philly's cluster_gpu_util, or a plain table with "
-      "a column gpu_util",
+      "pai_sensor_table, SuperCloud's dcgm.csv, Philly's cluster_gpu_util, sacct's TRESUsageInAve, "
+      "or a plain table with a column gpu_util",
       format);
 }
 

@@ -1,38 +1,13 @@
+#include "workloads/formats/logs/sacct_request.hpp"
+
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
-#include "workloads/formats/logs/sacct.hpp"
 #include "workloads/formats/notation.hpp"
 
 namespace berth::sacct {
 namespace {
-
-struct Gpus {
-  Amount amount = 0;
-  std::string_view model{};  // empty if there are several
-};
-
-// From "gres/gpu:a100=4,gres/gpu=4", which names the same four twice, or the older "gpu:a100:4".
-Gpus gpus_in(const Cell& list) {
-  std::optional<Amount> untyped;
-  Gpus typed;
-  for_each_piece(list.text(), ',', [&](std::string_view item) {
-    if (item.starts_with("gres/") || item.starts_with("gres:")) item.remove_prefix(5);
-    if (!item.starts_with("gpu:") && !item.starts_with("gpu=") && item != "gpu") return;
-    const std::size_t last = item.find_last_of(":=");
-    const std::string_view count = last == std::string_view::npos ? "" : item.substr(last + 1);
-    const bool is_counted = item.find('=') != std::string_view::npos ||
-                            (!count.empty() && std::ranges::all_of(count, is_digit));
-    const Amount amount = is_counted ? list.part(count).amount(kInGpus) : kWholeGpu;
-    const std::string_view model = cut_at(is_counted ? item.substr(0, last) : item, ':').second;
-    if (model.empty()) {
-      untyped = amount;
-    } else {
-      typed = {times(typed.amount + amount, 1, list), typed.amount == 0 ? model : ""};
-    }
-  });
-  return {untyped.value_or(typed.amount), typed.model};
-}
 
 // sacct shortens 2048 to 2K, and gives a range such as 2-4 for a job that has not started.
 std::int64_t count_in(const Cell& cell) {
@@ -67,50 +42,95 @@ std::optional<Amount> behind_leaked_flag(std::string_view size) {
   return std::nullopt;
 }
 
-}  // namespace
-
-Cell tres_value(const Cell& list, std::string_view key) {
-  std::string_view found;
-  for_each_piece(list.text(), ',', [&](std::string_view item) {
-    const auto [name, value] = cut_at(item, '=');
-    if (value.empty()) list.fail("a list such as cpu=8,mem=64G,gres/gpu=1");
-    if (name == key) found = value;
-  });
-  return list.part(found);
+// sacct rounds a size to two decimals, and a job that took all of its nodes' memory must still fit
+// them. So this takes the least round amount for each node that would be printed the same.
+Amount unrounded_memory(const Cell& cell, std::int64_t nodes) {
+  const Amount printed = binary_size(cell, kInMiB);
+  const auto [number, unit] = cut_unit(cell.as_written());
+  const std::string_view decimals = cut_at(number, '.').second;
+  if (decimals.size() != 2 || decimals == "00" || decimals == "50" || printed < kGiB)
+    return printed;
+  const double size = cell.part(number).number();
+  const double mebibytes = std::exp2(std::round(std::log2(static_cast<double>(printed) / size)));
+  const auto least = static_cast<Amount>(std::ceil((size - 0.005) * mebibytes));
+  const auto most = static_cast<Amount>((size + 0.005) * mebibytes);
+  for (const Amount each : {kGiB, Amount{1000}, Amount{1}}) {
+    const Amount grain = each * std::max<std::int64_t>(nodes, 1);
+    const Amount round = (least + grain - 1) / grain * grain;
+    if (round <= std::min(most, kMaxInputAmount)) return round;
+  }
+  return printed;
 }
+
+Gres on_each_node(const Cell& list, std::int64_t nodes) {
+  Gres gres = gres_in(list);
+  gres.gpu = times(gres.gpu, std::max<std::int64_t>(nodes, 1), list);
+  gres.shards = times(gres.shards, std::max<std::int64_t>(nodes, 1), list);
+  return gres;
+}
+
+}  // namespace
 
 Amount RequestColumns::requested_memory(const Request& request) const {
   const Cell cell = table_[req_mem_];
   std::string_view size = cell.text();
-  if (size.empty() || size == "0?") return 0;
+  if (is_unknown_size(cell)) return 0;
   const char scope = size.back();
   if (scope == 'n' || scope == 'c') size.remove_suffix(1);
-  const std::int64_t cpus = request.total.cpu / kCore;
+  const std::int64_t cpus = request.total.request.cpu / kCore;
   if (const auto each = behind_leaked_flag(size)) return times(*each, cpus, cell);
-  const Amount amount = binary_size(cell.part(size), kInMiB);
-  if (scope == 'n') return times(amount, std::max<std::int64_t>(request.nodes, 1), cell);
-  return scope == 'c' ? times(amount, cpus, cell) : amount;
+  if (scope != 'n' && scope != 'c') return unrounded_memory(cell, request.nodes);
+  const Amount amount = unrounded_memory(cell.part(size), 1);
+  return times(amount, scope == 'c' ? cpus : std::max<std::int64_t>(request.nodes, 1), cell);
 }
 
-Request RequestColumns::read() const {
-  const auto tres = [&](std::string_view key) {
-    const Cell allocated = tres_value(table_[alloc_tres_], key);
-    return allocated.missing() ? tres_value(table_[req_tres_], key) : allocated;
-  };
-  Request request{.total = {.cpu = first_count(tres("cpu"), table_, cpus_) * kCore},
-                  .nodes = first_count(tres("node"), table_, nodes_)};
-  const Cell memory = tres("mem");
-  request.total.memory = memory.missing() ? requested_memory(request) : binary_size(memory, kInMiB);
+void RequestColumns::read_gpus(Request& request, const SubmitOptions& options,
+                               NameTable& selectors) const {
+  const Gres in_tres = gres_in(table_[req_tres_]);
+  const Gres in_gres = on_each_node(table_[req_gres_], request.nodes);
+  const Gres in_line = on_each_node(table_[submit_line_].part(options.gpus),
+                                    options.gpus_are_per_node ? request.nodes : 1);
+  Gres given = gres_in(table_[alloc_tres_]);
+  if (!given.any()) given = gres_in(table_[alloc_gres_]);
+  request.gpu_type = selectors.intern(given.type);
+  if (request.is_allocated) request.asked.total.gpu = in_tres.gpu;
 
-  for (const Column* column : {&alloc_tres_, &alloc_gres_, &req_tres_, &req_gres_}) {
-    const Gpus gpus = gpus_in(table_[*column]);
-    if (gpus.amount == 0) continue;
-    // ReqGRES alone counts for each node.
-    const std::int64_t count = column == &req_gres_ ? std::max<std::int64_t>(request.nodes, 1) : 1;
-    request.total.gpu = times(gpus.amount, count, table_[*column]);
-    request.gpu_model = gpus.model;
-    break;
+  const Gres* held = &given;
+  if (!held->any() && !request.is_allocated) held = &in_tres;
+  if (!held->any()) held = &in_gres;
+  request.has_untracked_gpus = !held->any() && !in_tres.any() && in_line.any();
+  // Slurm lists only the types that it is told to track.
+  const bool hides_slices = !held->is_typed && in_line.memory > 0;
+  if (request.has_untracked_gpus || hides_slices) held = &in_line;
+  if (!held->any()) return;
+
+  request.total.request.gpu = held->gpu;
+  request.total.gpu_memory = held->memory;
+  request.shards = held->shards;
+  request.shares_gpus = held->is_share;
+  const Gres& wanted = in_tres.is_typed ? in_tres : in_gres.is_typed ? in_gres : in_line;
+  request.total.gpu_models = selectors.intern(wanted.models);
+}
+
+Request RequestColumns::read(std::int64_t component, NameTable& selectors) const {
+  // Where Slurm does not allocate a resource, the request shows all that a node has of it.
+  Request request{.is_allocated = !table_[alloc_tres_].missing()};
+  const Cell tres = table_[request.is_allocated ? alloc_tres_ : req_tres_];
+  request.total.request.cpu = first_count(tres_value(tres, "cpu"), table_, cpus_) * kCore;
+  request.nodes = first_count(tres_value(tres, "node"), table_, nodes_);
+  if (request.nodes == 0) request.nodes = hosts_in(table_[node_list_].text());
+  if (const Cell memory = tres_value(tres, "mem"); !memory.missing()) {
+    request.total.request.memory = unrounded_memory(memory, request.nodes);
+  } else if (!request.is_allocated) {
+    request.total.request.memory = requested_memory(request);
   }
+  if (request.is_allocated) {
+    request.asked = {{.cpu = count_in(tres_value(table_[req_tres_], "cpu")) * kCore},
+                     count_in(tres_value(table_[req_tres_], "node"))};
+  }
+  const SubmitOptions options = submit_options(table_[submit_line_].text(), component);
+  request.is_exclusive = options.is_exclusive;
+  read_gpus(request, options, selectors);
   return request;
 }
 

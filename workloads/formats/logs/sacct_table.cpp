@@ -1,3 +1,5 @@
+#include "workloads/formats/logs/sacct_table.hpp"
+
 #include <algorithm>
 #include <array>
 #include <span>
@@ -6,7 +8,6 @@
 #include <fmt/core.h>
 
 #include "io/values/date.hpp"
-#include "workloads/formats/logs/sacct.hpp"
 #include "workloads/formats/notation.hpp"
 
 namespace berth::sacct {

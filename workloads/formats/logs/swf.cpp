@@ -29,21 +29,29 @@ enum Field : std::uint8_t {
   status,
   user,
   group,
-  executable
+  executable,
+  queue,
+  partition,
+  preceding_job,
+  think_time
 };
 
 constexpr std::size_t kFields = 18;
-constexpr std::array<std::string_view, executable + 1> kFieldNames{
+constexpr std::array<std::string_view, kFields> kFieldNames{
     "1, job number",     "2, submit time",       "3, wait",        "4, run time",
     "5, processors",     "6, CPU time",          "7, memory used", "8, processors requested",
     "9, time requested", "10, memory requested", "11, status",     "12, user",
-    "13, group",         "14, executable"};
+    "13, group",         "14, executable",       "15, queue",      "16, partition",
+    "17, preceding job", "18, think time"};
 
 constexpr std::array<std::string_view, 6> kStatuses{
     "failed", "completed", "partial", "partial_completed", "partial_failed", "cancelled"};
 
 constexpr Cause kNoProcessors{"no_processors", "fields 5 and 8 are both unknown"};
 constexpr Cause kPartialRun{"partial_run", "an earlier line sums up the job that it is a part of"};
+constexpr Cause kStartsTooSoon{
+    "starts_before_preceding_job",
+    "the job's wait ends before its preceding job and think time do, so the wait was dropped"};
 
 bool is_job(std::string_view line) {
   line = trimmed(line);
@@ -143,6 +151,22 @@ void read_usage(const SwfRecord& record, Amount cpu, JobId id, TraceBuilder& tra
     trace.usage(id).memory_gib = in_gib(*memory);
 }
 
+// Until the preceding job has ended in the log, and the think time has passed.
+void hold_for_preceding(const SwfRecord& record, Job& job, const Place& place,
+                        TraceBuilder& trace) {
+  const Cell name = record[preceding_job];
+  const std::optional<JobId> id = name.missing() ? std::nullopt : trace.find_job(name.text());
+  if (!id) return;
+  const Job& before = trace.workload().jobs()[*id];
+  const Time end = before.recorded.end.value_or(before.eligible() + before.duration.value_or(0));
+  const Time eligible =
+      std::min(end + record[think_time].optional_time().value_or(0), kMaxInputTime);
+  job.held = std::max<Time>(eligible - job.submit, 0);
+  if (job.recorded.start.value_or(eligible) >= eligible) return;
+  trace.repair(kStartsTooSoon, place);
+  job.recorded.start = job.recorded.end = std::nullopt;
+}
+
 void read_job(const SwfRecord& record, const Place& place, TraceBuilder& trace) {
   Workload& workload = trace.workload();
   const auto code = record[status].optional_integer(0, kStatuses.size() - 1);
@@ -156,6 +180,7 @@ void read_job(const SwfRecord& record, const Place& place, TraceBuilder& trace) 
   if (cores.missing()) return trace.leave_out(kNoProcessors, place);
   if (record[submit].missing()) return trace.leave_out(kNoSubmitTime, place);
 
+  const bool has_partition = !record[partition].missing();
   Job job{.name = std::string(record[number].name()),
           .submit = record[submit].time(),
           .duration = record[run_time].optional_time(),
@@ -164,6 +189,8 @@ void read_job(const SwfRecord& record, const Place& place, TraceBuilder& trace) 
           .user = workload.users.intern(record[user].text()),
           .group = workload.groups.intern(record[executable].text()),
           .team = workload.teams.intern(record[group].text()),
+          .partition = workload.partitions.intern(record[has_partition ? partition : queue].text()),
+          .qos = has_partition ? workload.qos_levels.intern(record[queue].text()) : kNoName,
           .totals_only = true};
   // The wait of a job that was cancelled in the queue ends at no start.
   if (const auto waited = record[wait].optional_time();
@@ -171,6 +198,7 @@ void read_job(const SwfRecord& record, const Place& place, TraceBuilder& trace) 
     job.recorded.start = job.submit + *waited;
     if (job.duration) job.recorded.end = *job.recorded.start + *job.duration;
   }
+  hold_for_preceding(record, job, place, trace);
 
   const Amount cpu = cores.amount(kInCores);
   const Amount memory = record[memory_requested].optional_amount(kib_on_each_of(cpu)).value_or(0);

@@ -1,21 +1,34 @@
 // Accounting logs of Torque and PBS, such as Blue Waters': "DATE TIME;TYPE;JOB;key=value ...".
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <string>
+#include <tuple>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "io/values/date.hpp"
 #include "workloads/formats/format.hpp"
+#include "workloads/formats/instances.hpp"
+#include "workloads/formats/logs/torque_record.hpp"
 #include "workloads/formats/notation.hpp"
 
-namespace berth {
+namespace berth::torque {
 namespace {
 
-constexpr Cause kOtherRecord{"not_an_end_record", "only a record of type E describes a whole job"};
+constexpr Cause kOtherRecord{"not_an_end_record",
+                             "another record tells more of the job, or it is about no job"};
 constexpr Cause kWholeArray{"array_summary", "each job of the array has a record of its own"};
 constexpr Cause kNoQueueTime{"no_submit_time", "the record has neither qtime nor ctime"};
-constexpr Cause kNoResources{"no_resources", "the record does not say what the job held"};
+constexpr Cause kNoResources{"no_resources", "the record does not say what the job asked for"};
+constexpr Cause kSameRun{"listed_again", "an earlier record gives the same run of the same job"};
+constexpr Cause kEndIsLost{"no_end_time",
+                           "the log goes on long past the job's time limit, and has no end for it"};
+
+// Prologues and epilogues hold the nodes too, and walltime does not count them.
+constexpr Time kShortestSuspension = 5 * kMinute;
 
 struct Line {
   std::string_view stamp;  // local time
@@ -43,203 +56,44 @@ bool is_torque(const Member& member) {
   return found;
 }
 
-class TorqueRecord {
- public:
-  TorqueRecord(std::string_view pairs, const Place& place) : place_(&place) {
-    for_each_piece(pairs, ' ', [&](std::string_view pair) { pairs_.push_back(cut_at(pair, '=')); });
-  }
-
-  // Missing if the record lacks it.
-  Cell operator[](std::string_view key) const {
-    const auto pair = std::ranges::find(pairs_, key, &Pair::first);
-    return {pair == pairs_.end() ? std::string_view() : pair->second, key, *place_};
-  }
-
-  Cell first_of(std::initializer_list<std::string_view> keys) const {
-    const auto* key = std::ranges::find_if(keys, [&](auto one) { return !(*this)[one].missing(); });
-    return (*this)[key == keys.end() ? *keys.begin() : *key];
-  }
-
- private:
-  using Pair = std::pair<std::string_view, std::string_view>;
-
-  const Place* place_;
-  std::vector<Pair> pairs_;
-};
+// On the server's clock.
+Time time_of(const Line& line, const Place& place) {
+  std::string date = "YYYY/MM/DD";
+  date.replace(0, 4, line.stamp.substr(6, 4)).replace(5, 5, line.stamp.substr(0, 5));
+  const auto parsed = parse_date(date.append(line.stamp.substr(10)));
+  if (const Time* time = std::get_if<Time>(&parsed)) return *time;
+  place.fail(fmt::format("found the date {}, expected MM/DD/YYYY HH:MM:SS", in_quotes(line.stamp)));
+}
 
 std::optional<Time> span(const Cell& cell) {
   return cell.missing() ? std::nullopt : std::optional(clock_span(cell));
 }
 
-Amount size(const Cell& cell) { return cell.missing() ? 0 : binary_size(cell, kInBytes); }
+// A job that is queued or running, by the last record that says so.
+struct OpenJob {
+  std::string pairs{};
+  Place place{};
+  Time since = 0;  // by the stamps, like the next
+  std::optional<Time> suspended_at{};
+  Time paused = 0;
+  bool is_running = false;
+  bool is_counted = false;  // its record has given a run, or the audit has it
 
-// Blue Waters' XK nodes have one GPU each.
-bool is_xk(std::string_view property) { return property == "xk" || property == "xkhimem"; }
-
-// Like nodes, or chunks in PBS.
-struct Part {
-  std::int64_t count = 1;
-  Resources each{};
+  Time paused_until(Time now) const { return paused + now - suspended_at.value_or(now); }
 };
 
-// From "4:ppn=16:xk", "node7:gpus=2" or "2:ncpus=8:ngpus=4:mem=64gb".
-Part part_of(const Cell& text) {
-  Part part;
-  const std::string_view first = cut_at(text.as_written(), ':').first;
-  if (first.find_first_not_of("-0123456789") == std::string_view::npos)
-    part.count = text.part(first).integer(0, kMaxInstancesPerJob);
-  for_each_piece(text.as_written(), ':', [&](std::string_view property) {
-    const auto [key, value] = cut_at(property, '=');
-    if (is_xk(property)) part.each.gpu = std::max(part.each.gpu, kWholeGpu);
-    if (value.empty()) return;
-    if (key == "ppn" || key == "ncpus") part.each.cpu = text.part(value).amount(kInCores);
-    if (key == "gpus" || key == "gpu" || key == "ngpus")
-      part.each.gpu = text.part(value).amount(kInGpus);
-    if (key == "mem") part.each.memory = size(text.part(value));
-  });
-  return part;
-}
+// The runs of a job that have been read.
+struct PastRuns {
+  Time stamp = 0;  // of the latest
+  std::set<std::optional<Time>> starts{};
+};
 
-std::vector<Part> parts_of(const TorqueRecord& record) {
-  Cell list =
-      record.first_of({"Resource_List.select", "Resource_List.nodes", "Resource_List.neednodes"});
-  // Some sites put the whole request where the count of nodes belongs.
-  if (const Cell count = record["Resource_List.nodect"];
-      list.missing() && count.text().find(':') != std::string_view::npos)
-    list = count;
-  std::vector<Part> parts;
-  for_each_piece(list.text(), '+', [&](std::string_view text) {
-    if (const Part part = part_of(list.part(text)); part.count > 0) parts.push_back(part);
-  });
-  if (is_xk(record["Resource_List.feature"].text())) {
-    for (Part& part : parts) part.each.gpu = std::max(part.each.gpu, kWholeGpu);
-  }
-  return parts;
-}
+class TorqueReader {
+ public:
+  explicit TorqueReader(TraceBuilder& trace) : trace_(trace), workload_(trace.workload()) {}
 
-// The cores in "a/0-3,8+b/0*13".
-Amount cores_on_hosts(const Cell& hosts) {
-  constexpr std::int64_t kMost = 1'000'000;
-  std::int64_t cores = 0;
-  for_each_piece(hosts.text(), '+', [&](std::string_view host) {
-    for_each_piece(cut_at(host, '/').second, ',', [&](std::string_view slots) {
-      const auto [range, width] = cut_at(slots, '*');
-      const auto [first, last] = cut_at(range, '-');
-      const std::int64_t from = hosts.part(first).integer(0, kMost);
-      cores += (hosts.part(last).optional_integer(from, kMost).value_or(from) - from + 1) *
-               hosts.part(width).optional_integer(0, kMost).value_or(1);
-    });
-  });
-  return times(kCore, cores, hosts);
-}
-
-// What is asked for the job as a whole.
-Resources totals_of(const TorqueRecord& record) {
-  const Cell cpus =
-      record.first_of({"Resource_List.ncpus", "Resource_List.procs", "Resource_List.mppwidth"});
-  const Cell gpus =
-      record.first_of({"Resource_List.ngpus", "Resource_List.gpus", "Resource_List.gpu"});
-  return {.cpu = cpus.optional_amount(kInCores).value_or(0),
-          .memory = size(record["Resource_List.mem"]),
-          .gpu = gpus.optional_amount(kInGpus).value_or(0)};
-}
-
-// What no part asks for itself is shared out evenly from the job's totals.
-std::vector<Part> with_shares(std::vector<Part> parts, const Resources& total) {
-  std::int64_t nodes = 0;
-  for (const Part& part : parts) nodes += part.count;
-  for (const Resource resource : kResources) {
-    if (std::ranges::any_of(parts, [&](const Part& part) { return part.each[resource] > 0; }))
-      continue;
-    const Amount grain = Resources{kCore, 1, 1, kWholeGpu, 1}[resource];
-    const Amount grains = (total[resource] + grain - 1) / grain;
-    std::int64_t spare = grains % nodes;
-    std::vector<Part> shared;
-    for (Part part : parts) {
-      const std::int64_t larger = std::min(spare, part.count);
-      spare -= larger;
-      part.each[resource] = (grains / nodes + 1) * grain;
-      if (larger > 0) shared.push_back({larger, part.each});
-      part.each[resource] -= grain;
-      if (larger < part.count) shared.push_back({part.count - larger, part.each});
-    }
-    parts = std::move(shared);
-  }
-  return parts;
-}
-
-// Nothing if the record names no resource.
-std::vector<Task> tasks_of(const TorqueRecord& record, Job& job, Workload& workload) {
-  Resources total = totals_of(record);
-  std::vector<Part> parts = parts_of(record);
-  job.totals_only = parts.empty();
-  if (job.totals_only) {
-    if (total.cpu == 0) total.cpu = cores_on_hosts(record["exec_host"]);
-    if (total == Resources()) return {};
-    parts.emplace_back();
-  }
-  const Cell per_core = record["Resource_List.pmem"];
-  std::vector<Task> tasks;
-  for (auto [count, each] : with_shares(std::move(parts), total)) {
-    each.cpu = std::max(each.cpu, kCore);
-    if (each.memory == 0) each.memory = times(size(per_core), each.cpu / kCore, per_core);
-    const ShapeId shape = workload.intern({.request = each, .role = job.role});
-    tasks.push_back({shape, static_cast<std::int32_t>(count)});
-  }
-  return tasks;
-}
-
-void read_usage(const TorqueRecord& record, JobId id, TraceBuilder& trace) {
-  const Job& job = trace.workload().jobs()[id];
-  const auto instances = static_cast<float>(trace.workload().instance_count(job));
-  const Time duration = job.duration.value_or(0);
-  if (const auto busy = span(record["resources_used.cput"]); busy && duration > 0)
-    trace.usage(id).cores = mean_cores(*busy, duration) / instances;
-  if (const Cell memory = record["resources_used.mem"]; !memory.missing())
-    trace.usage(id).peak_memory_gib = in_gib(size(memory)) / instances;
-}
-
-void read_job(const Line& line, const Place& place, TraceBuilder& trace) {
-  if (line.job.find("[]") != std::string_view::npos) return trace.leave_out(kWholeArray, place);
-  const TorqueRecord record(line.pairs, place);
-  const std::optional<Time> submit = time_unless_0(record.first_of({"qtime", "ctime"}));
-  if (!submit) return trace.leave_out(kNoQueueTime, place);
-
-  Workload& workload = trace.workload();
-  Job job{
-      .name = std::string(line.job),
-      .submit = *submit,
-      .time_limit = span(record["Resource_List.walltime"]),
-      .recorded = {.start = time_unless_0(record["start"]), .end = time_unless_0(record["end"])},
-      .role = workload.roles.intern(record["queue"].text()),
-      .user = workload.users.intern(record["user"].text()),
-      .group = workload.groups.intern(record["jobname"].text()),
-      .team = workload.teams.intern(record.first_of({"account", "group"}).text())};
-  if (const auto code = record["Exit_status"].optional_number())
-    job.recorded.status = workload.statuses.intern(*code == 0 ? "completed" : "failed");
-  const std::vector<Task> tasks = tasks_of(record, job, workload);
-  if (tasks.empty()) return trace.leave_out(kNoResources, place);
-  if (const auto id = trace.add_batch_job(std::move(job), tasks, place))
-    read_usage(record, *id, trace);
-}
-
-// How far local time is ahead of UTC, as the record's stamp and its end show it.
-std::optional<Time> zone_of(const Line& line, const Place& place) {
-  constexpr double kQuarterHour = 15 * kMinute;
-  const std::string_view stamp = line.stamp;
-  const auto date =
-      parse_date(fmt::format("{}/{}{}", stamp.substr(6, 4), stamp.substr(0, 5), stamp.substr(10)));
-  const Time* local = std::get_if<Time>(&date);
-  const std::optional<Time> end = time_unless_0(TorqueRecord(line.pairs, place)["end"]);
-  if (local == nullptr || !end || std::abs(*local - *end) > 15 * kHour) return std::nullopt;
-  return std::llround(std::round(static_cast<double>(*local - *end) / kQuarterHour) * kQuarterHour);
-}
-
-void read_torque(const Reading& reading, TraceBuilder& trace) {
-  reading.refuse_estimate_column(reading.input.name());
-  std::optional<Time> zone;
-  for (const Member* member : reading.members) {
-    LineReader lines(*member);
+  void read(const Member& member) {
+    LineReader lines(member);
     while (const auto text = lines.next()) {
       if (trimmed(*text).empty()) continue;
       const std::optional<Line> line = as_record(trimmed(*text));
@@ -248,25 +102,223 @@ void read_torque(const Reading& reading, TraceBuilder& trace) {
             "found {}, expected a record like 'MM/DD/YYYY HH:MM:SS;E;JOB;key=value ...'",
             in_quotes(*text)));
       }
-      trace.count_rows();
-      if (line->type == 'E') {
-        read_job(*line, lines.place(), trace);
-        if (!zone) zone = zone_of(*line, lines.place());
-      } else {
-        trace.leave_out(kOtherRecord, lines.place());
-      }
+      trace_.count_rows();
+      read_record(*line, lines.place());
     }
   }
-  trace.start_at_first_submission(zone.value_or(0));
+
+  void finish() {
+    std::vector<std::pair<Time, std::string>> names;
+    names.reserve(open_.size());
+    for (const auto& [name, job] : open_) names.emplace_back(job.since, name);
+    std::ranges::sort(names);
+    for (const auto& [since, name] : names) add_unfinished(name, open_.at(name));
+    trace_.start_at_first_submission(zone_.value_or(0));
+  }
+
+ private:
+  void read_record(const Line& line, const Place& place) {
+    const Time now = time_of(line, place);
+    latest_ = std::max(latest_, now);
+    if (line.job.find("[]") != std::string_view::npos)
+      return trace_.leave_out(line.type == 'E' ? kWholeArray : kOtherRecord, place);
+    const std::string name(line.job);
+    if (line.type == 'E') return read_end(name, Record(line.pairs, place), place, now);
+    if (line.type == 'R') return read_rerun(name, line.pairs, place, now);
+    if (line.type == 'Q' || line.type == 'S')
+      return open(name, {std::string(line.pairs), place, now, {}, 0, line.type == 'S'});
+
+    trace_.leave_out(kOtherRecord, place);
+    const auto found = open_.find(name);
+    if (found == open_.end()) return;
+    OpenJob& job = found->second;
+    if (line.type == 'z' && !job.suspended_at) job.suspended_at = now;
+    if (line.type == 'r') {
+      job.paused = job.paused_until(now);
+      job.suspended_at.reset();
+    }
+    // Deleted, aborted, or moved to another server. A job that ran gets a record of its end.
+    if (!job.is_running && (line.type == 'D' || line.type == 'A' || line.type == 'M')) {
+      past_[name].stamp = now;
+      close(name);
+    }
+  }
+
+  // Logs that were joined may be out of order, or overlap.
+  void open(const std::string& name, OpenJob job) {
+    const auto last = past_.find(name);
+    const auto known = open_.find(name);
+    const bool is_old = known != open_.end()
+                            ? job.since < known->second.since
+                            : last != past_.end() && job.since <= last->second.stamp;
+    // A server that restarts queues its jobs again, and Torque then names only the queue.
+    const bool tells_less =
+        known != open_.end() && !job.is_running &&
+        (known->second.is_running || job.pairs.find("qtime=") == std::string::npos);
+    if (is_old || tells_less) return trace_.leave_out(kOtherRecord, job.place);
+    close(name);
+    open_.emplace(name, std::move(job));
+  }
+
+  void close(const std::string& name) {
+    const auto found = open_.find(name);
+    if (found == open_.end()) return;
+    if (!found->second.is_counted) trace_.leave_out(kOtherRecord, found->second.place);
+    open_.erase(found);
+  }
+
+  // How far the server's clock is ahead of UTC, as a record's stamp and its own time show it.
+  void note_zone(Time stamp, std::optional<Time> utc) {
+    constexpr double kQuarterHour = 15 * kMinute;
+    if (zone_ || !utc || std::abs(stamp - *utc) > 15 * kHour) return;
+    zone_ =
+        std::llround(std::round(static_cast<double>(stamp - *utc) / kQuarterHour) * kQuarterHour);
+  }
+
+  // Nothing, and an entry in the audit, if the record has no time of submission.
+  std::optional<Job> job_of(const std::string& name, const Record& record, const Place& place) {
+    std::optional<Time> submit = time_unless_0(record["qtime"]);
+    if (!submit) submit = time_unless_0(record["ctime"]);
+    if (!submit) {
+      trace_.leave_out(kNoQueueTime, place);
+      return std::nullopt;
+    }
+    const std::string_view queue = record["queue"].text();
+    return Job{
+        .name = name,
+        .submit = *submit,
+        .held = time_unless_0(record["etime"]).value_or(*submit) - *submit,
+        .time_limit = span(record["Resource_List.walltime"]),
+        .recorded = {.start = time_unless_0(record["start"]), .end = time_unless_0(record["end"])},
+        .role = workload_.roles.intern(queue),
+        .user = workload_.users.intern(record["user"].text()),
+        .group = workload_.groups.intern(record["jobname"].text()),
+        .team = workload_.teams.intern(record.first_of({"account", "group"}).text()),
+        .partition = workload_.partitions.intern(queue),
+        .qos = workload_.qos_levels.intern(record["Resource_List.qos"].text())};
+  }
+
+  std::optional<JobId> add(Job&& job, std::string_view status, const Record& record,
+                           const Place& place) {
+    job.recorded.status = workload_.statuses.intern(status);
+    const std::vector<Task> tasks = tasks_of(record, job, workload_);
+    if (!tasks.empty()) return trace_.add_batch_job(std::move(job), tasks, place, state_of(status));
+    trace_.leave_out(kNoResources, place);
+    return std::nullopt;
+  }
+
+  // From a record with a start and an end. It lasted for its walltime if it was suspended.
+  void add_run(Job&& job, std::string_view status, const Record& record, const Place& place,
+               Time now) {
+    const auto& [start, end] = std::tie(job.recorded.start, job.recorded.end);
+    const auto known = open_.find(job.name);
+    const Time paused = known == open_.end() ? 0 : known->second.paused_until(now);
+    PastRuns& past = past_[job.name];
+    past.stamp = std::max(now, past.stamp);
+    const bool has_started_again = known != open_.end() && known->second.is_running;
+    if (!past.starts.insert(start).second && !has_started_again)
+      return trace_.leave_out(kSameRun, place);
+
+    if (start && end && *end >= *start) {
+      const Time whole = *end - *start;
+      const Time walltime = span(record["resources_used.walltime"]).value_or(0);
+      const bool was_suspended = walltime > 0 && whole - walltime >= kShortestSuspension;
+      job.duration = was_suspended ? walltime : std::clamp<Time>(whole - paused, 0, whole);
+    }
+    const Time duration = job.duration.value_or(0);
+    const std::optional<JobId> id = add(std::move(job), status, record, place);
+    Usage used;
+    if (const auto busy = span(record["resources_used.cput"]); busy && duration > 0)
+      used.cores = mean_cores(*busy, duration);
+    if (const Cell memory = record["resources_used.mem"]; !memory.missing())
+      used.peak_memory_gib = in_gib(size_in(memory));
+    if (id && (used.cores || used.peak_memory_gib))
+      trace_.usage(*id) = usage_by_instance(used, workload_, *id);
+  }
+
+  void read_end(const std::string& name, const Record& record, const Place& place, Time now) {
+    if (std::optional<Job> job = job_of(name, record, place)) {
+      note_zone(now, job->recorded.end);
+      const std::optional<double> code = record["Exit_status"].optional_number();
+      const std::string_view status = !code ? "" : *code == 0 ? "completed" : "failed";
+      add_run(std::move(*job), status, record, place, now);
+    }
+    close(name);
+  }
+
+  // PBS describes the run that is given up. Torque does not, and then the record of its start does.
+  void read_rerun(const std::string& name, std::string_view pairs, const Place& place, Time now) {
+    const auto known = open_.find(name);
+    const bool is_whole = !Record(pairs, place)["start"].missing();
+    if (!is_whole) trace_.leave_out(kOtherRecord, place);
+    if (!is_whole && (known == open_.end() || !known->second.is_running)) return;
+    OpenJob queued{is_whole ? std::string(pairs) : known->second.pairs,
+                   is_whole ? place : known->second.place, now};
+    queued.is_counted = true;
+    if (!is_whole) known->second.is_counted = true;
+
+    const Record record(queued.pairs, queued.place);
+    const auto last = past_.find(name);
+    const bool is_over = last != past_.end() && last->second.stamp >= now;
+    if (std::optional<Job> job = job_of(name, record, queued.place)) {
+      Recorded& recorded = job->recorded;
+      if (recorded.start && !recorded.end && known != open_.end())
+        recorded.end = *recorded.start + now - known->second.since;
+      add_run(std::move(*job), "requeued", record, queued.place, now);
+    }
+    close(name);
+    if (!is_over) open_.emplace(name, std::move(queued));
+  }
+
+  void add_unfinished(const std::string& name, const OpenJob& last) {
+    const Record record(last.pairs, last.place);
+    // Torque's record of a submission names only the queue.
+    if (!last.is_running && record.first_of({"qtime", "ctime"}).missing())
+      return trace_.leave_out(kNoResources, last.place);
+    std::optional<Job> job = job_of(name, record, last.place);
+    if (!job) return;
+    job->recorded.end.reset();
+    if (!last.is_running) {
+      if (!record["depend"].missing() && !time_unless_0(record["etime"]))
+        return trace_.leave_out(kNotEligible, last.place);
+      job->recorded.start.reset();
+      add(std::move(*job), "queued", record, last.place);
+      return;
+    }
+    note_zone(last.since, job->recorded.start);
+    const Time ran = std::max<Time>(latest_ - last.since - last.paused_until(latest_), 0);
+    if (ran > job->time_limit.value_or(kForever) + kDay)
+      return trace_.leave_out(kEndIsLost, last.place);
+    job->duration = ran;
+    if (add(std::move(*job), last.suspended_at ? "suspended" : "running", record, last.place))
+      trace_.repair(kStillRunning, last.place);
+  }
+
+  TraceBuilder& trace_;
+  Workload& workload_;
+  std::unordered_map<std::string, OpenJob> open_;
+  std::unordered_map<std::string, PastRuns> past_;
+  Time latest_ = 0;  // of the stamps
+  std::optional<Time> zone_;
+};
+
+void read(const Reading& reading, TraceBuilder& trace) {
+  reading.refuse_estimate_column(reading.input.name());
+  TorqueReader reader(trace);
+  for (const Member* member : reading.members) reader.read(*member);
+  reader.finish();
 }
 
 }  // namespace
+}  // namespace berth::torque
+
+namespace berth {
 
 Format torque_format() {
   return {.name = "torque",
           .summary = "Torque and PBS accounting logs, such as those of NCSA's Blue Waters",
-          .recognises = is_torque,
-          .read = read_torque};
+          .recognises = torque::is_torque,
+          .read = torque::read};
 }
 
 }  // namespace berth

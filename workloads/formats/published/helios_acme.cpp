@@ -1,6 +1,7 @@
 // SenseTime's Helios and Shanghai AI Lab's Acme traces. Their tables differ only in that Helios
 // names a virtual cluster, and Acme a type of job.
 #include <algorithm>
+#include <utility>
 
 #include "workloads/formats/format.hpp"
 
@@ -24,26 +25,30 @@ void read_helios_acme(const Reading& reading, TraceBuilder& trace) {
   const auto [state, submit, start, end] =
       table.columns("state", "submit_time", "start_time", "end_time");
   const auto [team, type, memory] = table.optional_columns("vc", "type", "mem_per_pod_GB");
-  const Column pods = memory.position ? table.column("node_num") : Column();
+  const Column nodes =
+      memory.position ? table.column("node_num") : table.optional_column("node_num");
   const Column estimate = reading.estimate_column(table);
 
   Workload& workload = trace.workload();
   trace.reserve(table.expected_rows());
   while (trace.next_row(table)) {
     const std::string_view status = table[state].text();
-    trace.add_totals({.name = std::string(table[name].name()),
-                      .submit = table[submit].date(),
-                      .estimate = table[estimate].optional_time(),
-                      .recorded = {.start = table[start].optional_date(),
-                                   .end = table[end].optional_date(),
-                                   .status = workload.statuses.intern(status)},
-                      .role = workload.roles.intern(table[type].text()),
-                      .user = workload.users.intern(table[user].text()),
-                      .team = workload.teams.intern(table[team].text())},
-                     Resources{.cpu = table[cpus].amount(kInCores),
-                               .memory = total_memory(table[memory], table[pods]),
-                               .gpu = table[gpus].amount(kInGpus)},
-                     table.place(), state_of(status));
+    Job job{.name = std::string(table[name].name()),
+            .submit = table[submit].date(),
+            .estimate = table[estimate].optional_time(),
+            .recorded = {.start = table[start].optional_date(),
+                         .end = table[end].optional_date(),
+                         .status = workload.statuses.intern(status)},
+            .role = workload.roles.intern(table[type].text()),
+            .user = workload.users.intern(table[user].text()),
+            .team = workload.teams.intern(table[team].text())};
+    trace.settle_dates(job, table[submit].text(), table.place());
+    const Resources total{.cpu = table[cpus].amount(kInCores),
+                          .memory = total_memory(table[memory], table[nodes]),
+                          .gpu = table[gpus].amount(kInGpus)};
+    trace.add_on_nodes(std::move(job), total,
+                       table[nodes].optional_integer(0, kMaxInstancesPerJob).value_or(0),
+                       table.place(), state_of(status));
   }
   trace.start_at_first_submission();
 }

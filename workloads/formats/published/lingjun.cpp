@@ -78,8 +78,8 @@ Gangs read_workers(const Member& member, TraceBuilder& trace) {
     }
     WorkerGang& gang = gangs[std::string(table[job].name())];
     if (gang.by_name.empty()) gang.place = table.place();
-    if (const std::optional<Time> start = table[running].optional_date())
-      gang.start = std::min(*start, gang.start.value_or(*start));
+    if (!table[running].missing())
+      gang.start = std::min(trace.settled(table[running]), gang.start.value_or(kForever));
     Worker worker{std::string(table[kind].text()), request_of(request)};
     if (!gang.by_name.insert_or_assign(std::string(table[name].name()), std::move(worker)).second)
       trace.repair(kRestarted, table.place());
@@ -116,8 +116,9 @@ void read_lingjun(const Reading& reading, TraceBuilder& trace) {
   Workload& workload = trace.workload();
   while (trace.next_row(table)) {
     const std::string_view trained = table[model].text();
+    const Cell submit = either(table[submitted], table[created]);
     Job job{.name = std::string(table[name].name()),
-            .submit = either(table[submitted], table[created]).date(),
+            .submit = submit.date(),
             .estimate = table[estimate].optional_time(),
             .recorded = {.start = table[running].optional_date(),
                          .end = either(table[finished], table[stopped]).optional_date(),
@@ -128,6 +129,7 @@ void read_lingjun(const Reading& reading, TraceBuilder& trace) {
             .team = workload.teams.intern(table[workspace].text()),
             .priority = priority_in(table[priority])};
     if (table[limit].optional_number() > 0) job.time_limit = table[limit].time(kInMinutes);
+    trace.settle_dates(job, submit.text(), table.place());
     const AtTraceEnd state = state_of(table[status].text());
 
     const auto found = gangs.find(job.name);

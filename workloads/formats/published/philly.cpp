@@ -179,12 +179,15 @@ struct RecordedAttempt {
   }
 };
 
-std::vector<RecordedAttempt> attempts_of(const Json& entry) {
+std::vector<RecordedAttempt> attempts_of(const Json& entry, const TraceBuilder& trace) {
+  const auto instant = [&](const Cell& cell) {
+    return cell.missing() ? std::nullopt : std::optional(trace.settled(cell));
+  };
   std::vector<RecordedAttempt> attempts;
   const std::span<const Json> all = entry.array("attempts");
   for (const Json& one : all) {
-    const std::optional<Time> start = one.cell("start_time").optional_date();
-    const std::optional<Time> end = one.cell("end_time").optional_date();
+    const std::optional<Time> start = instant(one.cell("start_time"));
+    const std::optional<Time> end = instant(one.cell("end_time"));
     attempts.push_back({start, end, one.array("detail"), start && !end && &one == &all.back()});
   }
   return attempts;
@@ -227,7 +230,7 @@ Job job_of(const Json& entry, std::span<const RecordedAttempt> attempts, AtTrace
            TraceBuilder& trace) {
   Workload& workload = trace.workload();
   Job job{.name = std::string(entry.cell(entry.has("id") ? "id" : "jobid").name()),
-          .submit = entry.cell("submitted_time").date(),
+          .submit = trace.settled(entry.cell("submitted_time")),
           .recorded = {.status = workload.statuses.intern(entry.cell("status").text())},
           .user = workload.users.intern(entry.cell("user").text()),
           .team = workload.teams.intern(entry.cell("vc").text())};
@@ -243,6 +246,18 @@ Job job_of(const Json& entry, std::span<const RecordedAttempt> attempts, AtTrace
   if (job.duration && std::ranges::any_of(attempts, [](auto& one) { return !one.duration(); }))
     trace.repair(kBrokenAttempt, entry.place());
   return job;
+}
+
+// The time between the attempts of a job, up to the start of its last.
+Time pauses_between(std::span<const RecordedAttempt> attempts) {
+  const Time last = attempts.back().start.value_or(0);
+  Time first = last;
+  Time running = 0;
+  for (const RecordedAttempt& attempt : attempts) {
+    first = std::min(first, attempt.start.value_or(first));
+    running = std::min(running + attempt.duration().value_or(0), kMaxInputTime);
+  }
+  return std::max<Time>(last - first - running, 0);
 }
 
 void note_detail(Detail& detail, const GpuSizes& sizes, std::span<const RecordedAttempt> attempts) {
@@ -274,13 +289,14 @@ void read_philly(const Reading& reading, TraceBuilder& trace) {
   Holds holds;
   for_each_json(log, "", [&](const Json& entry) {
     trace.count_rows();
-    const std::vector<RecordedAttempt> attempts = attempts_of(entry);
+    const std::vector<RecordedAttempt> attempts = attempts_of(entry, trace);
     const AtTraceEnd state =
         !attempts.empty() && attempts.back().is_running ? AtTraceEnd::running : AtTraceEnd::over;
     Job job = job_of(entry, attempts, state, trace);
     const Amount gpus = gpu_request(entry, attempts);
     const auto total = gpus > 0 ? std::optional(Resources{.gpu = gpus}) : std::nullopt;
     const std::optional<JobId> id = trace.add_totals(std::move(job), total, entry.place(), state);
+    if (id && state == AtTraceEnd::running) trace.note_pause(pauses_between(attempts));
     if (!id || !wants_usage) return;
     for (const RecordedAttempt& attempt : attempts) note_holds(holds, *id, attempt);
     note_detail(trace.detail(*id), sizes, attempts);

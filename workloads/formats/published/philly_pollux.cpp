@@ -15,7 +15,7 @@ void read_philly_pollux(const Reading& reading, TraceBuilder& trace) {
   trace.reserve(table.expected_rows());
   while (trace.next_row(table)) {
     trace.add_totals({.name = std::to_string(table.rows_read() - 1),
-                      .submit = table[submit].date(),
+                      .submit = trace.settled(table[submit]),
                       .duration = table[duration].time(),
                       .estimate = table[estimate].optional_time(),
                       .team = trace.workload().teams.intern(table[team].text())},

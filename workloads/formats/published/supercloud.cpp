@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "workloads/formats/format.hpp"
+#include "workloads/formats/instances.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/published/device_mean.hpp"
 
@@ -54,7 +55,7 @@ Tres tres_of(const Cell& cell) {
     } else if (key == "2") {
       tres.memory = value.amount(kInMegabytes);
     } else if (key == "4") {
-      tres.nodes = value.integer();
+      tres.nodes = value.integer(0, kMaxInstancesPerJob);
     } else if (key == "1001" || key == "1002") {
       const Amount gpus = value.amount(kInGpus);
       if (gpus > 0) tres.gpu_model = key == "1001" ? "Tesla" : "Volta";
@@ -142,57 +143,120 @@ void join_dcgm(const Member& member, TraceBuilder& trace) {
       of_job.further.readings[at].add(table[further[at]].optional_measurement());
   }
   for (const auto& [job, of_job] : means) {
-    trace.usage(job) = {.gpu_percent = of_job.busy.total(trace.workload(), job),
-                        .peak_gpu_memory_gib = of_job.peak.total(trace.workload(), job)};
+    const Usage total{.gpu_percent = of_job.busy.total(trace.workload(), job),
+                      .peak_gpu_memory_gib = of_job.peak.total(trace.workload(), job)};
+    trace.usage(job) = usage_by_instance(total, trace.workload(), job);
     trace.detail(job) = of_job.further.detail();
   }
 }
 
-void read_supercloud(const Reading& reading, TraceBuilder& trace) {
-  Table table = reading.table();
-  const auto [id, user, cpus, memory, state] =
-      table.columns("id_job", "id_user", "cpus_req", "mem_req", "state");
-  const auto [submit, start, end, allocated, requested] =
-      table.columns("time_submit", "time_start", "time_end", "tres_alloc", "tres_req");
-  const auto [limit, priority, type] = table.optional_columns("timelimit", "priority", "job_type");
-  const Column estimate = reading.estimate_column(table);
-  const Member* dcgm =
-      reading.source.wants_usage() && !reading.skips_usage ? find_dcgm(reading.input) : nullptr;
+class SlurmLog {
+ public:
+  SlurmLog(const Reading& reading, TraceBuilder& trace)
+      : table_(reading.table()),
+        estimate_(reading.estimate_column(table_)),
+        trace_(trace),
+        workload_(trace.workload()) {}
 
-  Workload& workload = trace.workload();
-  trace.reserve(table.expected_rows());
-  Time earliest = kMaxInputTime;
-  while (trace.next_row(table)) {
-    const bool was_given = !table[allocated].missing();
-    const Tres tres = tres_of(table[was_given ? allocated : requested]);
-    const Amount cpu = tres.cpu ? *tres.cpu : table[cpus].amount(kInCores);
-    const std::optional<Amount> mebibytes =
-        tres.memory ? tres.memory : memory_of(table[memory], cpu / kCore, tres.nodes.value_or(1));
-    if (!mebibytes) trace.repair(kRoundedMemory, table.place());
-
-    const Time submitted = table[submit].time();
-    const std::string_view status = status_of(table[state]);
-    Job job{.name = id_of(table[id]),
-            .submit = submitted,
-            .time_limit = limit_of(table[limit]),
-            .estimate = table[estimate].optional_time(),
-            .recorded = {.start = time_of(table[start], submitted),
-                         .end = time_of(table[end], submitted),
-                         .status = workload.statuses.intern(status),
-                         .gpu_model = workload.selectors.intern(was_given ? tres.gpu_model : "")},
-            .role = workload.roles.intern(table[type].text()),
-            .user = table[user].missing() ? kNoName : workload.users.intern(id_of(table[user])),
-            .priority = slurm_priority_in(table[priority])};
-    // Slurm gives a job that is cancelled in the queue a start equal to its end.
-    if (!was_given && job.recorded.start == job.recorded.end) job.recorded.start.reset();
-
-    trace.add_totals(std::move(job),
-                     Resources{.cpu = cpu, .memory = mebibytes.value_or(0), .gpu = tres.gpu},
-                     table.place(), state_of(status));
-    earliest = std::min(earliest, submitted);
+  // Returns the first submission.
+  Time read() {
+    trace_.reserve(table_.expected_rows());
+    Time earliest = kMaxInputTime;
+    while (trace_.next_row(table_)) {
+      read_job();
+      earliest = std::min(earliest, table_[submit_].time());
+    }
+    whole_nodes_.mark_exclusive(workload_);
+    return earliest;
   }
-  if (dcgm != nullptr) join_dcgm(*dcgm, trace);
 
+ private:
+  void read_job() {
+    const bool was_given = !table_[allocated_].missing();
+    const Tres asked = tres_of(table_[requested_]);
+    const Tres tres = was_given ? tres_of(table_[allocated_]) : asked;
+    const std::string_view status = status_of(table_[state_]);
+    Job job{
+        .name = id_of(table_[id_]),
+        .submit = table_[submit_].time(),
+        .time_limit = limit_of(table_[limit_]),
+        .estimate = table_[estimate_].optional_time(),
+        .recorded = {.status = workload_.statuses.intern(status),
+                     .gpu_model = workload_.selectors.intern(was_given ? tres.gpu_model : "")},
+        .role = workload_.roles.intern(table_[type_].text()),
+        .user = table_[user_].missing() ? kNoName : workload_.users.intern(id_of(table_[user_])),
+        .partition = workload_.partitions.intern(table_[partition_].text()),
+        .priority = slurm_priority_in(table_[priority_])};
+    if (!read_times(job, was_given) && state_of(status) == AtTraceEnd::pending)
+      return trace_.leave_out(kNotEligible, table_.place());
+
+    const WholeNodes::Size size = size_of(tres, was_given);
+    const std::optional<JobId> id = trace_.add_on_nodes(std::move(job), size.total, size.nodes,
+                                                        table_.place(), state_of(status));
+    if (!id || !was_given) return;
+    whole_nodes_.note(*id, size,
+                      {{.cpu = asked.cpu.value_or(0), .gpu = asked.gpu}, asked.nodes.value_or(0)});
+  }
+
+  // Returns false if the job never became eligible.
+  bool read_times(Job& job, bool was_given) const {
+    std::optional<Time>& start = job.recorded.start = time_of(table_[start_], job.submit);
+    const std::optional<Time> end = job.recorded.end = time_of(table_[end_], job.submit);
+    // Slurm gives a job that is cancelled in the queue a start equal to its end.
+    if (!was_given && start == end) start.reset();
+    const Time suspended = time_of(table_[suspended_], job.submit).value_or(0);
+    if (start && end && suspended > 0 && suspended <= *end - *start)
+      job.duration = *end - *start - suspended;
+
+    if (table_[eligible_].missing()) return true;
+    const std::optional<Time> eligible = time_of(table_[eligible_], job.submit);
+    if (eligible || !start) job.held = eligible.value_or(end.value_or(job.submit)) - job.submit;
+    return eligible.has_value();
+  }
+
+  // Where Slurm does not allocate memory, the request shows all of a node's.
+  WholeNodes::Size size_of(const Tres& tres, bool was_given) {
+    const Amount cpu = tres.cpu ? *tres.cpu : table_[cpus_].amount(kInCores);
+    const std::int64_t nodes =
+        tres.nodes ? *tres.nodes
+                   : table_[nodes_].optional_integer(0, kMaxInstancesPerJob).value_or(0);
+    const std::optional<Amount> memory = tres.memory || was_given
+                                             ? tres.memory.value_or(0)
+                                             : memory_of(table_[memory_], cpu / kCore, nodes);
+    if (!memory) trace_.repair(kRoundedMemory, table_.place());
+    return {{.cpu = cpu, .memory = memory.value_or(0), .gpu = tres.gpu}, nodes};
+  }
+
+  Table table_;
+  Column estimate_;
+  TraceBuilder& trace_;
+  Workload& workload_;
+  WholeNodes whole_nodes_;
+
+  Column id_ = table_.column("id_job");
+  Column user_ = table_.column("id_user");
+  Column cpus_ = table_.column("cpus_req");
+  Column memory_ = table_.column("mem_req");
+  Column state_ = table_.column("state");
+  Column submit_ = table_.column("time_submit");
+  Column start_ = table_.column("time_start");
+  Column end_ = table_.column("time_end");
+  Column allocated_ = table_.column("tres_alloc");
+  Column requested_ = table_.column("tres_req");
+  Column eligible_ = table_.optional_column("time_eligible");
+  Column suspended_ = table_.optional_column("time_suspended");
+  Column nodes_ = table_.optional_column("nodes_alloc");
+  Column partition_ = table_.optional_column("partition");
+  Column limit_ = table_.optional_column("timelimit");
+  Column priority_ = table_.optional_column("priority");
+  Column type_ = table_.optional_column("job_type");
+};
+
+void read_supercloud(const Reading& reading, TraceBuilder& trace) {
+  const Time earliest = SlurmLog(reading, trace).read();
+  if (reading.source.wants_usage() && !reading.skips_usage) {
+    if (const Member* dcgm = find_dcgm(reading.input)) join_dcgm(*dcgm, trace);
+  }
   if (earliest >= kEarliestUnixTime) trace.start_at_first_submission();
 }
 

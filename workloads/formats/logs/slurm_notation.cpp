@@ -1,0 +1,199 @@
+#include "workloads/formats/logs/slurm_notation.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <utility>
+
+#include "workloads/formats/notation.hpp"
+
+namespace berth::sacct {
+namespace {
+
+constexpr std::size_t kAbsent = std::string_view::npos;
+
+// Takes a number of up to 32 bits from the front of `text`.
+std::optional<std::int64_t> take_index(std::string_view& text) {
+  std::uint32_t value = 0;
+  const char* first = std::to_address(text.begin());
+  const auto [end, error] = std::from_chars(first, std::to_address(text.end()), value);
+  if (error != std::errc()) return std::nullopt;
+  text.remove_prefix(end - first);
+  return value;
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  const bool is_there = text.starts_with(prefix);
+  if (is_there) text.remove_prefix(prefix.size());
+  return is_there;
+}
+
+struct MigSlice {
+  Amount gpu;
+  Amount memory;
+};
+
+// From a type with a profile in it, such as "a100_3g.40gb": three of a card's seven compute slices.
+std::optional<MigSlice> mig_slice(std::string_view type) {
+  const std::string name = lowered(type);
+  const std::size_t mark = name.find("g.");
+  if (mark == kAbsent || mark == 0 || !is_digit(name[mark - 1])) return std::nullopt;
+  std::string_view rest = std::string_view(name).substr(mark + 2);
+  const std::optional<std::int64_t> gigabytes = take_index(rest);
+  const Amount slices = name[mark - 1] - '0';
+  if (!gigabytes || !rest.starts_with("gb") || slices < 1 || slices > 7) return std::nullopt;
+  // Only the A30 has 6 GB for each slice, and it has four slices, as the RTX PRO 6000 has.
+  const bool has_four = *gigabytes == 6 * slices || name.find("rtx") != kAbsent;
+  return MigSlice{std::min(kWholeGpu * slices / (has_four ? 4 : 7), kWholeGpu),
+                  std::min(*gigabytes * 1'000'000'000 >> 20, kMaxInputAmount)};
+}
+
+// One item of a list of generic resources.
+struct GresItem {
+  std::string_view name;
+  std::string_view type;
+  std::string_view count;  // empty for one
+};
+
+GresItem gres_item(std::string_view item) {
+  for (const std::string_view prefix : {"gres/", "gres:", "PER_NODE:"}) take_prefix(item, prefix);
+  const std::size_t last = item.find_last_of(":=");
+  const std::string_view count = last == kAbsent ? "" : item.substr(last + 1);
+  const bool is_counted =
+      item.find('=') != kAbsent || (!count.empty() && std::ranges::all_of(count, is_digit));
+  const auto [name, type] = cut_at(is_counted ? item.substr(0, last) : item, ':');
+  return {name, type, is_counted ? count : ""};
+}
+
+// How many there are of one generic resource, in thousandths.
+struct GresCount {
+  Amount untyped = 0;
+  Amount typed = 0;
+
+  Amount all() const { return std::max(untyped, typed); }
+};
+
+void note_type(Gres& gres, std::string_view type, std::string_view model) {
+  if (type == gres.type) return;
+  gres.type = std::exchange(gres.is_typed, true) ? "" : type;
+  if (!model.empty()) gres.models.append(gres.models.empty() ? "" : "|").append(model);
+}
+
+// Calls `visit` with the name and the value of each option that stands before the script.
+void for_each_option(std::string_view line, std::int64_t component, const auto& visit) {
+  std::vector<std::string_view> words;
+  for_each_piece(cut_at(line, ' ').second, ' ', [&](auto word) { words.push_back(word); });
+  std::int64_t current = 0;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    auto [name, value] = cut_at(words[at], '=');
+    if (name == ":") {
+      ++current;
+      continue;
+    }
+    if (!name.starts_with('-') || name == "--wrap") return;
+    if (!name.starts_with("--") && name.size() > 2) {
+      value = name.substr(2);
+      name = name.substr(0, 2);
+    }
+    const bool has_next = at + 1 < words.size() && !words[at + 1].starts_with('-') &&
+                          words[at + 1] != ":" && name != "--exclusive";
+    if (value.empty() && has_next) value = words[++at];
+    if (current == component) visit(name, value);
+  }
+}
+
+}  // namespace
+
+std::vector<IndexRange> index_ranges(std::string_view list) {
+  std::vector<IndexRange> ranges;
+  do {
+    const std::optional<std::int64_t> first = take_index(list);
+    const std::optional<std::int64_t> last = take_prefix(list, "-") ? take_index(list) : first;
+    const std::int64_t step = take_prefix(list, ":") ? take_index(list).value_or(0) : 1;
+    if (!first || !last || *last < *first || step == 0 || list.starts_with('.')) break;
+    ranges.push_back({*first, *last, step});
+  } while (take_prefix(list, ","));
+  return ranges;
+}
+
+std::int64_t count_of(const std::vector<IndexRange>& ranges) {
+  std::int64_t count = 0;
+  for (const IndexRange& range : ranges) count += range.size();
+  return count;
+}
+
+std::int64_t hosts_in(std::string_view list) {
+  constexpr std::int64_t kMost = 1'000'000;
+  if (list.empty() || list.find(' ') != kAbsent) return 0;
+  std::int64_t hosts = 0;
+  std::int64_t of_name = 1;
+  for (std::size_t at = list.find_first_of("[,"); at != kAbsent;
+       at = list.find_first_of("[,", at)) {
+    if (list[at++] == ',') {
+      hosts += std::exchange(of_name, 1);
+      continue;
+    }
+    const std::size_t end = list.find(']', at);
+    of_name *= std::min(count_of(index_ranges(list.substr(at, end - at))), kMost + 1);
+    if (end == kAbsent || of_name == 0 || of_name > kMost) return 0;
+    at = end;
+  }
+  return hosts + of_name > kMost ? 0 : hosts + of_name;
+}
+
+Cell tres_value(const Cell& list, std::string_view key) {
+  std::string_view found;
+  for_each_piece(list.text(), ',', [&](std::string_view item) {
+    const auto [name, value] = cut_at(item, '=');
+    if (value.empty()) list.fail("a list such as cpu=8,mem=64G,gres/gpu=1");
+    if (name == key) found = value;
+  });
+  return list.part(found);
+}
+
+Gres gres_in(const Cell& list) {
+  constexpr std::string_view kGpuPluginId = "7696487";  // some releases print it for the name
+  constexpr Amount kMpsPerGpu = 100;
+  Gres gres;
+  GresCount gpus;
+  GresCount shards;
+  GresCount mps;
+  Amount slices = 0;
+  const auto add = [&](Amount& sum, Amount more) { sum = times(sum + more, 1, list); };
+  for_each_piece(list.text(), ',', [&](std::string_view text) {
+    const auto [name, type, number] = gres_item(text);
+    const bool is_gpu = name == "gpu" || name == kGpuPluginId;
+    if (!is_gpu && name != "shard" && name != "mps") return;
+    GresCount& count = is_gpu ? gpus : name == "shard" ? shards : mps;
+    const Amount amount = number.empty() ? kWholeGpu : list.part(number).amount(kInGpus);
+    add(type.empty() ? count.untyped : count.typed, amount);
+    if (type.empty() || amount == 0) return;
+    const std::optional<MigSlice> slice = mig_slice(type);
+    note_type(gres, type, slice ? "" : type);
+    if (!slice || !is_gpu) return;
+    add(slices, amount);
+    add(gres.gpu, amount / kWholeGpu * slice->gpu);
+    gres.memory = std::max(gres.memory, slice->memory);
+  });
+  const Amount whole = gpus.all() - slices;
+  add(gres.gpu, whole);
+  if (gres.gpu == 0) gres.gpu = mps.all() / kMpsPerGpu;
+  if (gres.gpu == 0) gres.shards = shards.all() / kWholeGpu;
+  gres.is_share = whole == 0 && gres.any();
+  return gres;
+}
+
+SubmitOptions submit_options(std::string_view line, std::int64_t component) {
+  SubmitOptions options;
+  for_each_option(line, component, [&](std::string_view name, std::string_view value) {
+    // With =user or =mcs, the node is still shared with some jobs.
+    if (name == "--exclusive") options.is_exclusive = value.empty() || value == "topo";
+    if (name == "--gres" && options.gpus.empty()) options.gpus = value;
+    if (name != "--gpus" && name != "-G" && name != "--gpus-per-node") return;
+    options.gpus = "gpu:" + std::string(value);
+    options.gpus_are_per_node = name == "--gpus-per-node";
+  });
+  return options;
+}
+
+}  // namespace berth::sacct
