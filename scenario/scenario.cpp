@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "embedded/scenarios.hpp"
+#include "io/files/stream.hpp"
 #include "io/results/manifest.hpp"
 #include "scenario/keys/check.hpp"
 #include "scenario/keys/sections.hpp"
@@ -50,7 +51,7 @@ std::string read_scenario(const std::string& name) {
     if (text.size() > kLargestScenario)
       throw not_a_scenario(name, "a file beyond the limit of 1 MiB");
   }
-  return text;
+  return read_at_least(*as_text(stream_of(std::move(text)), printable(name)), std::string::npos);
 }
 
 Draft parse_draft(const std::string& name, const std::string& text, const fs::path& folder = "") {

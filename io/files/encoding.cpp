@@ -1,5 +1,6 @@
 // Turns text as people save it into one encoding with one kind of line end. ICU is loaded only for
 // a file that is not ASCII.
+#include <algorithm>
 #include <array>
 #include <span>
 #include <stdexcept>
@@ -7,11 +8,11 @@
 
 #include <fmt/core.h>
 #include <unicode/ucnv.h>
-#include <unicode/ucnv_cb.h>
 #include <unicode/ucsdet.h>
 
 #include "base/error.hpp"
 #include "base/shared_library.hpp"
+#include "base/text.hpp"
 #include "io/files/stream.hpp"
 
 // ICU's names are macros that add its version, so they are expanded here before they are looked up.
@@ -23,7 +24,7 @@ namespace {
 using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;
 
 constexpr std::string_view kUtf8 = "UTF-8";
-constexpr std::size_t kSniffed = 32;
+constexpr std::string_view kCodePage = "windows-1252";
 
 Converter converter_for(std::string_view encoding) {
   UErrorCode status = U_ZERO_ERROR;
@@ -33,39 +34,41 @@ Converter converter_for(std::string_view encoding) {
   return converter;
 }
 
-// ICU only chooses among the forms of Unicode. Its guess at a code page would rest on a few names,
-// and a wrong one would change them silently.
-std::string_view encoding_of(std::string_view start) {
-  constexpr int kTwoLatinCharacters = 30;  // any bytes at all get a confidence of 10
-  // UTF-16 and UTF-32 have one of these in a byte-order mark, and in each ASCII character.
-  if (start.find_first_of(std::string_view("\0\xff", 2)) == std::string_view::npos) return kUtf8;
+// The form of Unicode that ICU finds in `sample`, or else the one code page that berth reads. ICU's
+// guess among code pages rests on a few names, and a wrong one would change them silently.
+std::string_view encoding_of(std::string_view sample) {
+  constexpr int kTwoLatinCharacters = 30;  // any bytes at all are UTF-16 with a confidence of 10
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<UCharsetDetector, void (*)(UCharsetDetector*)> detector(
       BERTH_ICU(i18n, ucsdet_open)(&status), BERTH_ICU(i18n, ucsdet_close));
-  BERTH_ICU(i18n, ucsdet_setText)(detector.get(), start.data(), static_cast<int>(start.size()),
+  BERTH_ICU(i18n, ucsdet_setText)(detector.get(), sample.data(), static_cast<int>(sample.size()),
                                   &status);
   int count = 0;
   const UCharsetMatch** matches =
       BERTH_ICU(i18n, ucsdet_detectAll)(detector.get(), &count, &status);
   for (const UCharsetMatch* match : std::span(matches, count)) {
-    if (BERTH_ICU(i18n, ucsdet_getConfidence)(match, &status) < kTwoLatinCharacters) break;
     const std::string_view name = BERTH_ICU(i18n, ucsdet_getName)(match, &status);
-    if (name.starts_with("UTF-") && name != kUtf8) return name;
+    const int confidence = BERTH_ICU(i18n, ucsdet_getConfidence)(match, &status);
+    if (name == kUtf8 || (name.starts_with("UTF-") && confidence >= kTwoLatinCharacters))
+      return name;
   }
-  return kUtf8;
+  return kCodePage;
 }
 
-// ICU calls this with the bytes that are not UTF-8.
-void read_as_windows_1252(const void* /*context*/, UConverterToUnicodeArgs* output,
-                          const char* bytes, int size, UConverterCallbackReason reason,
-                          UErrorCode* status) {
-  if (reason > UCNV_IRREGULAR) return;
-  thread_local const Converter windows = converter_for("windows-1252");
-  std::array<UChar, 8> text{};
-  *status = U_ZERO_ERROR;
-  const int length =
-      BERTH_ICU(uc, ucnv_toUChars)(windows.get(), text.data(), text.size(), bytes, size, status);
-  BERTH_ICU(uc, ucnv_cbToUWriteUChars)(output, text.data(), length, 0, status);
+// Any bytes convert as Windows-1252, so this finds those that make no Western word: accented
+// letters stand among plain ones, where a word in GBK or Cyrillic is nothing else.
+std::size_t find_foreign_word(std::string_view bytes) {
+  const auto is_accented = [](unsigned char byte) { return byte > 0xa0; };
+  for (std::size_t at = 0, end = 0; at < bytes.size(); at = end + 1) {
+    for (end = at; end < bytes.size() && is_accented(bytes[end]);) ++end;
+    const bool stands_alone =
+        at > 0 && !is_letter(bytes[at - 1]) && end < bytes.size() && !is_letter(bytes[end]);
+    if (end - at >= (stands_alone ? 2 : 4)) return at;
+    // An accent in UTF-8, which would read as Ã©.
+    if (end > at + 1 && bytes[at] == '\xc3' && static_cast<unsigned char>(bytes[at + 1]) < 0xc0)
+      return at;
+  }
+  return std::string_view::npos;
 }
 
 // Has no early exit, so that it runs on vectors.
@@ -75,15 +78,24 @@ bool is_ascii(std::string_view block) {
   return bits < 0x80;
 }
 
-// Its blocks hold whole characters.
+// Its blocks hold whole characters. ASCII is the same in UTF-8 and in code pages, so the encoding
+// is settled by the first line that has anything else.
 class Utf8Stream final : public ByteStream {
  public:
-  Utf8Stream(StreamPtr bytes, std::string_view encoding, std::string name)
-      : bytes_(std::move(bytes)), encoding_(encoding), name_(std::move(name)) {}
+  Utf8Stream(StreamPtr bytes, std::string name)
+      : bytes_(std::move(bytes)), name_(std::move(name)) {}
 
   std::string_view next() override {
     for (;;) {
       const std::string_view block = bytes_->next();
+      if (!from_) {
+        // In UTF-16 and UTF-32, an ASCII character has a zero byte.
+        const bool is_wide =
+            std::exchange(is_at_start_, false) && block.substr(0, 2).find('\0') != kNoPlace;
+        if (!is_wide && is_ascii(block)) return block;
+        open_converters(std::string(block));
+        continue;
+      }
       if (encoding_ == kUtf8 && !is_within_character_ && is_ascii(block)) return block;
       const std::string_view text = convert(block);
       if (!text.empty() || block.empty()) return text;
@@ -91,45 +103,73 @@ class Utf8Stream final : public ByteStream {
   }
 
  private:
-  std::string_view convert(std::string_view block) {
+  static constexpr std::size_t kNoPlace = std::string_view::npos;
+
+  // Puts `ahead` back, to be read again.
+  void open_converters(std::string ahead) {
+    constexpr std::size_t kLeastSample = 32;
+    ahead += bytes_->next();  // which has the end of the line
+    const std::size_t first =
+        std::ranges::find_if(ahead, [](unsigned char byte) { return byte == 0 || byte >= 0x80; }) -
+        ahead.begin();
+    // ICU overlooks a character that is cut short by the end of its sample.
+    encoding_ = encoding_of(ahead.substr(0, ahead.find('\n', first + kLeastSample)) + '\n');
+    bytes_ = stream_of(std::move(ahead), std::move(bytes_));
+    from_ = converter_for(encoding_);
+    to_ = converter_for(kUtf8);
     UErrorCode status = U_ZERO_ERROR;
-    if (!from_) {
-      from_ = converter_for(encoding_);
-      to_ = converter_for(kUtf8);
-      const auto on_bad_bytes =
-          encoding_ == kUtf8 ? read_as_windows_1252 : BERTH_ICU(uc, UCNV_TO_U_CALLBACK_STOP);
-      BERTH_ICU(uc, ucnv_setToUCallBack)(from_.get(), on_bad_bytes, nullptr, nullptr, nullptr,
-                                         &status);
-    }
+    BERTH_ICU(uc, ucnv_setToUCallBack)(from_.get(), BERTH_ICU(uc, UCNV_TO_U_CALLBACK_STOP), nullptr,
+                                       nullptr, nullptr, &status);
+  }
+
+  std::string_view convert(std::string_view block) {
+    if (const std::size_t at = encoding_ == kCodePage ? find_foreign_word(block) : kNoPlace;
+        at != kNoPlace)
+      refuse(block, at, "is neither Unicode nor Windows-1252, but perhaps GBK or a mixture");
     text_.resize(3 * (block.size() + U8_MAX_LENGTH));
     char* end = text_.data();
-    const char* unread = block.empty() ? "" : block.data();
+    const char* const begin = block.empty() ? "" : block.data();
+    const char* unread = begin;
     std::array<UChar, 1024> pivot{};
     UChar* pivot_start = pivot.data();
     UChar* pivot_end = pivot.data();
+    UErrorCode status = U_ZERO_ERROR;
     BERTH_ICU(uc, ucnv_convertEx)(to_.get(), from_.get(), &end, end + text_.size(), &unread,
                                   unread + block.size(), pivot.data(), &pivot_start, &pivot_end,
                                   pivot.data() + pivot.size(), 0, static_cast<UBool>(block.empty()),
                                   &status);
     is_within_character_ = BERTH_ICU(uc, ucnv_toUCountPending)(from_.get(), &status) > 0;
     if (status <= U_ZERO_ERROR) return {text_.data(), end};
+    if (encoding_ == kUtf8 && !block.empty())
+      refuse(block, unread - begin, "begins as UTF-8, but goes on in another encoding");
     throw InputError(
         fmt::format("{}: begins as {} text but is cut short or corrupt", name_, encoding_));
   }
 
+  [[noreturn]] void refuse(std::string_view block, std::size_t at, std::string_view why) const {
+    constexpr std::size_t kShownBefore = 60;
+    const std::size_t line = block.substr(0, at).find_last_of("\r\n") + 1;
+    block.remove_prefix(std::max(line, at - std::min(at, kShownBefore)));
+    throw UnknownEncoding(fmt::format(
+        "{}: {}, at {}; save it as UTF-8 (a spreadsheet's \"CSV UTF-8\"), or convert it with iconv",
+        name_, why, in_quotes(block.substr(0, block.find_first_of("\r\n")))));
+  }
+
   StreamPtr bytes_;
-  std::string_view encoding_;
   std::string name_;
+  std::string_view encoding_;
   Converter from_{nullptr, nullptr};
   Converter to_{nullptr, nullptr};
+  bool is_at_start_ = true;
   bool is_within_character_ = false;
   std::string text_;
 };
 
-// Makes LF of CRLF and CR, and drops byte-order marks and the end-of-file mark of DOS.
-class LineEndStream final : public ByteStream {
+// Makes LF of CRLF and CR, and spaces of no-break spaces. Drops byte-order marks, zero-width spaces
+// and the end-of-file mark of DOS.
+class TidiedStream final : public ByteStream {
  public:
-  explicit LineEndStream(StreamPtr text) : text_(std::move(text)) {}
+  explicit TidiedStream(StreamPtr text) : text_(std::move(text)) {}
 
   std::string_view next() override {
     for (;;) {
@@ -143,8 +183,14 @@ class LineEndStream final : public ByteStream {
   }
 
  private:
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kChanges{
-      {{"\r\n", "\n"}, {"\r", "\n"}, {"\xef\xbb\xbf", ""}, {"\x1a", ""}}};
+  static constexpr auto kChanges =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"\r\n", "\n"},
+                                                                    {"\r", "\n"},
+                                                                    {"\ufeff", ""},
+                                                                    {"\x1a", ""},
+                                                                    {"\u00a0", " "},
+                                                                    {"\u202f", " "},
+                                                                    {"\u200b", ""}});
 
   std::string_view replaced(std::string_view text, std::string_view from, std::string_view to) {
     std::size_t at = text.find(from);
@@ -167,10 +213,8 @@ class LineEndStream final : public ByteStream {
 }  // namespace
 
 StreamPtr as_text(StreamPtr bytes, std::string name) {
-  std::string start = read_at_least(*bytes, kSniffed);
-  const std::string_view encoding = encoding_of(std::string_view(start).substr(0, kSniffed));
-  return std::make_unique<LineEndStream>(std::make_unique<Utf8Stream>(
-      stream_of(std::move(start), std::move(bytes)), encoding, std::move(name)));
+  return std::make_unique<TidiedStream>(
+      std::make_unique<Utf8Stream>(std::move(bytes), std::move(name)));
 }
 
 }  // namespace berth

@@ -57,6 +57,13 @@ std::string_view foreign_kind(std::string_view start) {
   return start.starts_with("%PDF-") ? kBinary : "";
 }
 
+bool is_binary(std::string_view start) {
+  const auto is_control = [](unsigned char byte) { return byte < '\t'; };
+  constexpr std::ptrdiff_t kStrayControls = 4;  // free text in a log may hold a few
+  return std::ranges::count_if(start, is_control) >
+         std::min(kStrayControls, std::ssize(start) / 100);
+}
+
 class LimitedStream final : public ByteStream {
  public:
   LimitedStream(StreamPtr bytes, std::int64_t limit, std::string name)
@@ -162,7 +169,7 @@ class Explorer {
     } else if (const std::string_view kind = foreign_kind(start); !kind.empty()) {
       refuse(layer, kind);
     } else {
-      add_text(layer, std::move(bytes));
+      add_text(layer, std::move(bytes), start);
     }
   }
 
@@ -221,12 +228,16 @@ class Explorer {
     archive.drain();
   }
 
-  void add_text(const Layer& layer, StreamPtr bytes) {
-    std::string head = head_of(std::move(bytes), layer.name);
-    const auto is_control = [](unsigned char byte) { return byte < '\t'; };
-    constexpr std::ptrdiff_t kStrayControls = 4;  // free text in a log may hold a few
-    if (std::ranges::count_if(head, is_control) >
-        std::min(kStrayControls, std::ssize(head) / 100)) {
+  void add_text(const Layer& layer, StreamPtr bytes, std::string_view start) {
+    std::string head;
+    try {
+      head = head_of(std::move(bytes), layer.name);
+    } catch (const UnknownEncoding& unknown) {
+      // The other files of its archive can still be read.
+      if (is_binary(start)) return refuse(layer, kBinary);
+      return add_problem(unknown.what(), layer.name, false);
+    }
+    if (is_binary(head)) {
       refuse(layer, kBinary);
     } else if (head.size() < kHeadSize && trimmed(head).empty()) {
       refuse(layer, "is empty");

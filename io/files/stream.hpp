@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
+
 namespace berth {
 
 inline constexpr std::size_t kBlockSize = std::size_t{64} << 10;
@@ -39,8 +41,14 @@ std::string read_at_least(ByteStream& stream, std::size_t size);
 // In all that follow, `name` is for messages.
 StreamPtr gunzip(StreamPtr packed, std::string name);
 
-// Valid UTF-8 with LF line ends and no byte-order marks, from UTF-8, UTF-16, UTF-32 or
-// Windows-1252 with any line ends.
+// Bytes that are whole, but in no encoding that berth reads.
+class UnknownEncoding : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// Valid UTF-8 with LF line ends, plain spaces and no byte-order marks, from UTF-8, UTF-16, UTF-32
+// or Windows-1252 with any line ends.
 StreamPtr as_text(StreamPtr bytes, std::string name);
 
 }  // namespace berth

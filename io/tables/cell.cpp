@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "io/tables/date_orders.hpp"
 #include "io/values/date.hpp"
 
 namespace berth {
@@ -59,14 +60,19 @@ std::int64_t Cell::parse_scaled(const Unit& unit, std::int64_t most,
 }
 
 Time Cell::date() const {
-  const std::variant<Time, DateFault> parsed = parse_date(text_);
+  auto [parsed, orders, depends_on_order] = parse_date_in(kAnyDateOrder, text_);
+  if (depends_on_order && date_orders_ != nullptr)
+    parsed = parse_date_in(date_orders_->of(column_), text_).time;
   if (const Time* time = std::get_if<Time>(&parsed)) {
     if (*time < -kDay || *time > kMaxInputTime) fail("a date from 1970 to 2286");
     return *time;
   }
-  fail(std::get<DateFault>(parsed) == DateFault::ambiguous
-           ? "a date whose day, month and year cannot be mistaken; write it as YYYY-MM-DD"
-           : "a date such as 2024-01-31 09:05:00");
+  if (std::get<DateFault>(parsed) == DateFault::malformed)
+    fail("a date such as 2024-01-31 09:05:00");
+  fail(fmt::format("a date whose day, month and year cannot be mistaken{}; write it as YYYY-MM-DD",
+                   depends_on_order && date_orders_ != nullptr
+                       ? ", since no other date in the table shows which of them comes first"
+                       : ""));
 }
 
 void Cell::fail(std::string_view expected) const {

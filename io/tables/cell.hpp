@@ -28,6 +28,8 @@ inline constexpr Unit kInGiB{"GiB", kGiB};
 inline constexpr Unit kInSeconds{"seconds", kSecond};
 inline constexpr Unit kInMinutes{"minutes", kMinute};
 
+class ColumnDateOrders;
+
 // A view, valid as long as its row. Every accessor throws an InputError that names the place, the
 // column, the value and what was expected. A missing value is an error, except for `text` and the
 // accessors named `optional_`.
@@ -37,8 +39,8 @@ class Cell {
 
   // For formats that are not tables, `column` is the key or the field's name.
   [[gnu::always_inline]] Cell(std::string_view text, std::string_view column, const Place& place,
-                              NumberStyle style = {})
-      : text_(text), column_(column), place_(&place), style_(style) {}
+                              NumberStyle style = {}, const ColumnDateOrders* date_orders = nullptr)
+      : text_(text), column_(column), place_(&place), style_(style), date_orders_(date_orders) {}
 
   // Empty, or NaN, NA, N/A, #N/A, <NA>, NaT, null, None or \N in any letter case.
   [[gnu::always_inline]] bool missing() const {
@@ -73,7 +75,7 @@ class Cell {
   [[gnu::always_inline]] Time time(const Unit& unit = kInSeconds) const {
     return scaled(unit, kMaxInputTime, 0);
   }
-  // Since 1970; see parse_date.
+  // Since 1970; see parse_date. In a table, the cell's column settles the order of day and month.
   Time date() const;
 
   std::optional<double> optional_number() const {
@@ -102,7 +104,7 @@ class Cell {
 
   // A piece of a compound value, such as the 8 of "gpu=8", with the same place and column.
   [[gnu::always_inline]] Cell part(std::string_view text) const {
-    return {text, column_, *place_, style_};
+    return {text, column_, *place_, style_, date_orders_};
   }
 
   // Throws "file:line: column 'NAME': found 'VALUE', expected EXPECTED".
@@ -133,6 +135,7 @@ class Cell {
   std::string_view column_;
   const Place* place_;
   NumberStyle style_;
+  const ColumnDateOrders* date_orders_;
 };
 
 }  // namespace berth

@@ -12,6 +12,7 @@ Table::Table(const Member& member, const TableLayout& layout)
       lines_(member),
       header_(find_header(member, layout)),
       style_(find_row_style(member, header_)),
+      date_orders_(member, header_),
       place_{member.name, header_.line} {
   while (lines_.place().line < header_.line && lines_.next()) {
   }
@@ -47,7 +48,11 @@ bool Table::next() {
     place_.line = lines_.place().line;
     row_.split(*line, header_.dialect, &lines_);
     if (row_.empty_from(0) || is_header()) continue;
-    if (row_.size() != style_.width || !row_.empty_from(header_.names.size())) fail_on_width();
+    if (row_.size() != style_.width || !row_.empty_from(header_.names.size())) {
+      if (row_.size() == 1 && row_[0] == "```")
+        continue;  // the end of a table that was copied from Markdown
+      fail_on_width();
+    }
     for (const auto& [one, other] : twins_) {
       if (row_[one] == row_[other]) continue;
       place_.fail(fmt::format("column {} stands twice in the header, and here holds both {} and {}",

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "io/tables/cell.hpp"
+#include "io/tables/date_orders.hpp"
 #include "io/tables/layout.hpp"
 
 namespace berth {
@@ -28,6 +29,8 @@ struct Column {
 class Table {
  public:
   Table(const Member& member, const TableLayout& layout);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
 
   // A name that stands twice in the header must have equal cells in every row.
   Column column(std::string_view name);
@@ -42,7 +45,7 @@ class Table {
 
   [[gnu::always_inline]] Cell operator[](const Column& column) const {
     return {column.position ? row_[*column.position] : std::string_view(), column.name, place_,
-            style_.numbers};
+            style_.numbers, &date_orders_};
   }
 
   // Where the current row begins.
@@ -60,6 +63,7 @@ class Table {
   LineReader lines_;
   Header header_;
   RowStyle style_;
+  ColumnDateOrders date_orders_;
   std::size_t first_named_ = 0;
   std::vector<std::pair<std::size_t, std::size_t>> twins_;
   Row row_;

@@ -62,14 +62,16 @@ class Day {
     while (!text.empty()) {
       if (!take_part(text)) return;
     }
-    midnight_ = only_reading();
+    read_day();
   }
 
-  Reading at(Time clock) const {
-    const Time* midnight = std::get_if<Time>(&midnight_);
-    if (midnight == nullptr) return midnight_;
-    if (clock > (half_ ? 13 * kHour - 1 : kDay + kSecond)) return DateFault::malformed;
-    return *midnight + (half_ ? clock % (12 * kHour) + *half_ : clock);
+  ParsedDate at(Time clock, DateOrders allowed) const {
+    if (clock > (half_ ? 13 * kHour - 1 : kDay + kSecond)) return {DateFault::malformed};
+    ParsedDate parsed{midnight_};
+    if (orders_.any()) parsed = {midnight_in(allowed), orders_, true};
+    if (Time* time = std::get_if<Time>(&parsed.time))
+      *time += half_ ? clock % (12 * kHour) + *half_ : clock;
+    return parsed;
   }
 
  private:
@@ -124,22 +126,53 @@ class Day {
     return true;
   }
 
-  Reading only_reading() const {
-    // 01.02.2024 has the day first wherever it is used.
-    const auto formats = month_.empty()
-                             ? std::array{"/%Y/%m/%d", "/%d/%m/%Y", is_dotted_ ? "" : "/%m/%d/%Y"}
-                             : std::array{"%b/%d/%Y", "%b/%Y/%d", ""};
-    std::optional<date::year_month_day> found;
-    for (const char* format : formats) {
-      const auto parsed = parsed_as(format, month_ + numbers_);
-      if (!parsed || !parsed->fields.ymd.ok()) continue;
-      const date::year_month_day day = parsed->fields.ymd;
-      if (day.year() < date::year(1000) || found.value_or(day) != day) return DateFault::ambiguous;
-      found = day;
-    }
-    if (!found) return DateFault::malformed;
-    return date::sys_days(*found).time_since_epoch().count() * kDay - offset_.value_or(zone_);
+  std::optional<date::year_month_day> day_as(const char* format) const {
+    const auto parsed = parsed_as(format, month_ + numbers_);
+    return parsed && parsed->fields.ymd.ok() ? std::optional(parsed->fields.ymd) : std::nullopt;
   }
+
+  Time midnight_of(date::year_month_day day) const {
+    return date::sys_days(day).time_since_epoch().count() * kDay - offset_.value_or(zone_);
+  }
+
+  void read_day() {
+    const auto formats = month_.empty() ? std::array{"/%Y/%m/%d", is_dotted_ ? "/%d/%m/%Y" : ""}
+                                        : std::array{"%b/%d/%Y", "%b/%Y/%d"};
+    for (const char* format : formats) {
+      const auto day = day_as(format);
+      if (!day) continue;
+      midnight_ = DateFault::ambiguous;
+      if (day->year() < date::year(1000)) continue;
+      midnight_ = midnight_of(*day);
+      return;
+    }
+    if (!month_.empty()) return;
+    // 01.02.2024 has the day first wherever it is used.
+    const bool has_short_year = numbers_.size() - numbers_.rfind('/') == 3;
+    const auto by_order = has_short_year
+                              ? std::array{"/%d/%m/%y", is_dotted_ ? "" : "/%m/%d/%y", "/%y/%m/%d"}
+                              : std::array{"/%d/%m/%Y", is_dotted_ ? "" : "/%m/%d/%Y", ""};
+    for (std::size_t order = 0; order < by_order.size(); ++order) {
+      const auto day = day_as(by_order[order]);
+      if (!day || day->year() < date::year(1000)) continue;
+      // A year has two digits, so 3/1/24 does not begin with one.
+      if (order == kYearFirst && numbers_.find('/', 1) != 3) continue;
+      orders_.set(order);
+      midnights_[order] = midnight_of(*day);
+    }
+  }
+
+  Reading midnight_in(DateOrders allowed) const {
+    std::optional<Time> found;
+    for (std::size_t order = 0; order < midnights_.size(); ++order) {
+      if (!allowed[order] || !orders_[order]) continue;
+      if (found.value_or(midnights_[order]) != midnights_[order]) return DateFault::ambiguous;
+      found = midnights_[order];
+    }
+    return found ? Reading(*found) : DateFault::malformed;
+  }
+
+  static constexpr std::size_t kYearFirst = 2;
 
   std::string month_;    // its name
   std::string numbers_;  // each after a slash, in the order written
@@ -147,8 +180,10 @@ class Day {
   bool has_clock_ = false;
   std::optional<Time> half_;  // with AM or PM, when that half of the day begins
   std::optional<Time> offset_;
-  Time zone_ = 0;  // by its name
-  Reading midnight_ = DateFault::malformed;
+  Time zone_ = 0;                            // by its name
+  Reading midnight_ = DateFault::malformed;  // unless it depends on the order
+  DateOrders orders_;
+  std::array<Time, kAnyDateOrder.size()> midnights_{};  // by order
 };
 
 const Day& remembered_day(std::string_view text) {
@@ -204,23 +239,23 @@ std::size_t start_of_clock(std::string_view text) {
 
 }  // namespace
 
-Reading parse_date(std::string_view text) {
+ParsedDate parse_date_in(DateOrders allowed, std::string_view text) {
   constexpr std::size_t kLongest = 80;
-  if (text.size() > kLongest) return DateFault::malformed;
+  if (text.size() > kLongest) return {DateFault::malformed};
   const std::size_t start = start_of_clock(text);
   if (start == std::string_view::npos) {
     const bool is_cut_short =
         text.size() > 1 && text.back() == 'T' && is_digit(text[text.size() - 2]);
-    return is_cut_short ? DateFault::malformed : remembered_day(text).at(0);
+    return is_cut_short ? ParsedDate{DateFault::malformed} : remembered_day(text).at(0, allowed);
   }
   std::string_view after = text.substr(start);
   const std::optional<Time> clock = is_digit(after.front()) ? take_clock(after) : std::nullopt;
-  if (!clock) return DateFault::malformed;
-  if (after.empty()) return remembered_day(text.substr(0, start)).at(*clock);
+  if (!clock) return {DateFault::malformed};
+  if (after.empty()) return remembered_day(text.substr(0, start)).at(*clock, allowed);
   std::array<char, kLongest> day{};
   day[text.copy(day.data(), start)] = kClockMark;
   const std::size_t size = start + 1 + after.copy(day.data() + start + 1, after.size());
-  return remembered_day({day.data(), size}).at(*clock);
+  return remembered_day({day.data(), size}).at(*clock, allowed);
 }
 
 bool names_zone(std::string_view text) {

@@ -135,6 +135,13 @@ TEST(Input, SaysWhatIsWrongWithAFile) {
       {"Excel", "\xd0\xcf\x11\xe0\xa1\xb1"},
       {"Parquet", "PAR1\x15\x04"},
       {"binary file", "\177ELF\2\1\1\0\0\0"s},
+      {"is neither Unicode nor Windows-1252, but perhaps GBK or a mixture, at "
+       "'a,\\xd5\\xc5\\xc8\\xfd'",
+       "job,user\na,\xd5\xc5\xc8\xfd\n"},
+      {"or a mixture", "Jos\xe9\n" + text + "José\n"},
+      {"perhaps GBK", text + "a,\xc1\xf5,1\n"},
+      {"begins as UTF-8, but goes on in another encoding, at 'Jos\\xe9'",
+       "José\n" + text + "Jos\xe9\n"},
       {"UTF-16LE text but is cut short", "\xff\xfex\0y"s},
       {"truncated or corrupt", halved(compressed("gzip", text))},
       {"truncated or corrupt", halved(compressed("zstd", text))},
@@ -159,16 +166,35 @@ TEST(Input, MissingFileGetsASuggestion) {
               HasSubstr("trcae.csv: no such file or folder; did you mean 'trace.csv'?"));
 }
 
+TEST(Input, TheFirstAccentMayComeLate) {
+  const std::string text = long_text();
+  for (const char* name : {"Jos\xe9", "José"})
+    EXPECT_TRUE(read_at_least(*as_text(stream_of(text, stream_of(name)), "t"), std::string::npos) ==
+                text + "José");
+}
+
+TEST(Input, AFileInAnotherEncodingSpoilsOnlyItself) {
+  const ScratchFolder folder;
+  const Input input(folder.write(
+      "t.tar", archived("pax", {{"README", "\xcb\xb5\xc3\xf7\n"}, {"t.csv", "a,b\n"}})));
+  EXPECT_EQ(content_of(*input.find("t")), "a,b\n");
+  EXPECT_THAT(input.find("README")->problem, HasSubstr("save it as UTF-8"));
+}
+
 TEST(Input, TextIsTheSameWhereverBlocksEnd) {
   const NamedFiles cases{{"\xef\xbb\xbfx\r\ny\rz\r\n\x1a", "x\ny\nz\n"},
                          {"name é任😀\r", "name é任😀\n"},
+                         {"a\u00a0b\u202fc\u200b", "a b c"},
+                         {"Gr\xf6\xdf"
+                          "e\xa0\xe0 5\xa0\x80",
+                          "Größe à 5 €"},
                          {"name \xe9\x80\xff", "name é€ÿ"},
                          {"\xff\xfex\0\x3d\xd8\0\xde\r\0\n\0"s, "x😀\n"},
                          {"\xfe\xff\0x\0\xe9"s, "xé"},
                          {"x\0y\0"s, "xy"},
                          {"\0\0\0x\0\0\0\xe9"s, "xé"},
                          {"\xff\xfe\xfb\x4e\xa1\x52", "任务"},
-                         {"\xff\xe9t\xe9, été \xc3", "ÿété, été Ã"},
+                         {"\xff\xe9t\xe9, \xc3 ", "ÿété, Ã "},
                          {"a stray\0 in a log"s, "a stray\0 in a log"s},
                          {"\xff\xfe\0\0x\0\0\0"s, "x"}};
   const auto repeated = [](const std::string& part) {

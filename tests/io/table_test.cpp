@@ -32,6 +32,7 @@ std::string rows_of(const std::string& text, TableLayout layout = {}) {
 
 TEST(Table, ReadsFilesAsPeopleSaveThem) {
   const NamedFiles cases{{"clean", "job_name,cpu\na,1.5\nb,1200\n"},
+                         {"fenced", "```csv\njob_name,cpu\na,1.5\nb,1200\n```\n"},
                          {"no final newline", "job_name,cpu\na,1.5\nb,1200"},
                          {"semicolons", "job_name;cpu\na;1,5\nb;1.200\n"},
                          {"semicolons with points", "job_name;cpu\na;1.5\nb;1,200\n"},
