@@ -17,7 +17,7 @@ namespace {
 // `rewrites` must ask for one at least.
 Trace rewritten(const Trace& trace, RewriteSpec rewrites) {
   if (rewrites.nodes) {
-    const NodeFile nodes = read_nodes(*rewrites.nodes);
+    const NodeFile nodes = read_nodes(*rewrites.nodes, rewrites.node_columns);
     for (const NodeType& type : nodes.fleet.types) rewrites.note_node(type);
   }
   std::optional<Trace> result;
@@ -143,7 +143,7 @@ std::optional<Trace> transformed(const Trace& source, const WorkloadSpec& spec) 
 }
 
 NodeFile load_fleet(const ClusterSpec& spec) {
-  NodeFile nodes = spec.nodes ? read_nodes(*spec.nodes) : NodeFile{};
+  NodeFile nodes = spec.nodes ? read_nodes(*spec.nodes, spec.columns) : NodeFile{};
   Fleet& fleet = nodes.fleet;
   if (spec.nodes && !spec.pooled) check_node_sizes(fleet, *spec.nodes);
   for (const auto& [type, count] : spec.pools) fleet.add_pool(type, count);

@@ -41,6 +41,7 @@ struct RewriteSpec {
   // applied.
   std::optional<Amount> gpu_memory{};
   std::optional<std::filesystem::path> nodes{};
+  std::vector<ColumnMapping> node_columns{};
   std::vector<NodeType> node_types{};
 
   bool any() const { return right_size || divert; }
@@ -110,6 +111,7 @@ struct ClusterSpec {
 
   std::vector<Pool> pools{};
   std::optional<std::filesystem::path> nodes{};  // in place of pools
+  std::vector<ColumnMapping> columns{};          // of that list
   bool pooled = false;
   std::optional<Topology> topology{};
   std::vector<ChangeSpec> changes{};

@@ -60,7 +60,7 @@ Found detect(const Input& input, const std::filesystem::path& path) {
     if (const auto nodes = input.members().size() == 1 ? node_format_of(path) : std::nullopt) {
       throw InputError(
           fmt::format("{}: found a list of nodes ({}), expected a trace of jobs; a scenario takes "
-                      "it as cluster.nodes",
+                      "it as cluster.nodes, and maps the columns of jobs with workload.columns",
                       input.name(), *nodes));
     }
     throw InputError(std::string(unknown.what()) +
@@ -89,6 +89,22 @@ void Trace::copy_measurements(const Trace& source, JobId job) {
   details.back() = source.details[job];
 }
 
+void Trace::unify_statuses() {
+  NameTable lower_names;
+  NameTable unified;
+  std::vector<NameId> ids(workload.statuses.size(), kNoName);
+  for (NameId id = kNoName + 1; id < ids.size(); ++id) {
+    ids[id] = lower_names.intern(lowered(workload.statuses[id]));
+    if (ids[id] == unified.size()) unified.intern(workload.statuses[id]);
+  }
+  if (unified.size() == ids.size()) return;
+  workload.statuses = std::move(unified);
+  for (JobId job = 0; job < workload.jobs().size(); ++job) {
+    NameId& status = workload.edit_job(job).recorded.status;
+    status = ids[status];
+  }
+}
+
 Trace read_trace(const TraceSource& source) {
   const std::optional<Format> forced = format_asked_for(source);
   const Input input(source.path);
@@ -105,6 +121,7 @@ Trace read_trace(const TraceSource& source) {
   format.read({source, input, members, format.layout}, builder);
   for (std::string& warning : damage_warnings(input)) builder.warn(std::move(warning));
   Trace trace = std::move(builder).finish(input.name());
+  trace.unify_statuses();
   trace.format = format.name;
   trace.sha256 = input.sha256();
   return trace;

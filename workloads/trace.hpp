@@ -111,6 +111,9 @@ struct Trace {
 
   // Gives the job that was added last the measurements of a job of `source`.
   void copy_measurements(const Trace& source, JobId job);
+
+  // Gives statuses that differ only in letter case the spelling that came first.
+  void unify_statuses();
 };
 
 // A replay leaves out the jobs whose run time is unknown. An analysis keeps them, with no duration.

@@ -115,6 +115,8 @@ std::string rewrite_key(const WorkloadSpec& spec) {
   const RewriteSpec& rewrites = spec.rewrites;
   std::string key =
       fmt::format("{} {};", rewrites.gpu_memory.value_or(0), rewrites.nodes.value_or("").string());
+  for (const auto& [field, column, unit] : rewrites.node_columns)
+    key += fmt::format("{} {} {};", field, column, unit);
   for (const NodeType& type : rewrites.node_types) {
     if (!rewrites.divert || rewrites.divert->pool != type.pool) continue;
     const Resources room = type.capacity();

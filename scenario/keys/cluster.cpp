@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "io/values/number.hpp"
 #include "scenario/keys/sections.hpp"
+#include "workloads/fleets/nodes.hpp"
 
 namespace berth::keys {
 namespace {
@@ -74,6 +75,8 @@ void declare_fleet(Keys& keys, ClusterSpec& spec) {
   });
   keys.add(spec.nodes, {"nodes", Key::Type::nodes, "a node list, or a dataset that has one"});
   keys.one_of({"pools", "nodes"});
+  const Written columns = declare_columns(keys, node_fields(), spec.columns);
+  if (pools) keys.refuse(columns, "applies to a node list, but the fleet is given as `pools`");
   keys.add(spec.pooled, flag("pooled", "merges all nodes into one", false));
 
   for (const auto& [limit, at] : too_large) {

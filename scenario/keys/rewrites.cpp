@@ -77,6 +77,7 @@ void fit_rewrites(const Keys& keys, WorkloadSpec& workload, const ClusterSpec& c
   RewriteSpec& rewrites = workload.rewrites;
   if (!rewrites.any()) return;
   rewrites.nodes = cluster.nodes;
+  rewrites.node_columns = cluster.columns;
   for (const auto& [type, count] : cluster.pools) rewrites.note_node(type);
   // A pool that accepts the workload by name accepts all of its roles.
   for (NodeType& type : rewrites.node_types) {

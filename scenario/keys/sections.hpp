@@ -17,6 +17,10 @@ void declare_cluster(Keys& keys, Scenario& scenario);
 void declare_scheduler(Keys& keys, Scenario& scenario);
 void declare_plan(Keys& keys, plan::Spec& spec);
 
+// The key `columns`, which maps a plain table of jobs or of nodes.
+Written declare_columns(Keys& keys, const std::vector<PlainField>& fields,
+                        std::vector<ColumnMapping>& columns);
+
 // Tells the workload's request rewrites what they must know of the fleet.
 void fit_rewrites(const Keys& keys, WorkloadSpec& workload, const ClusterSpec& cluster);
 

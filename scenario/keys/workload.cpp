@@ -16,25 +16,13 @@ namespace {
 constexpr double kSmallest = 1e-6;
 constexpr double kMaxJobs = 1e9;
 
-void declare_columns(Keys& keys, std::vector<ColumnMapping>& columns) {
-  for (const PlainField& field : plain_fields()) {
-    keys.nest(with_shorthand(map(field.name, field.help)), [&](Keys& one) {
-      auto& [name, column, unit] = columns.emplace_back(ColumnMapping{std::string(field.name)});
-      one.add(column, required(text("column", "its name in the file")));
-      if (!field.units.empty()) one.add(unit, choice("unit", "of its bare numbers", field.units));
-    });
-  }
-}
-
 void declare_source(Keys& keys, WorkloadSpec& spec) {
   keys.add(spec.trace.path,
            {"trace", Key::Type::trace, "a file, a folder, an archive or a dataset"});
   const Written format = keys.add(
       spec.trace.format, choice("format", "the trace's format, if it is not to be detected",
                                 names_in(trace_formats())));
-  const Written columns =
-      keys.nest(spec.trace.columns, declare_columns,
-                map("columns", "the columns of a plain table that hold berth's fields"));
+  const Written columns = declare_columns(keys, plain_fields(), spec.trace.columns);
   const Written zone =
       keys.add(spec.trace.time_zone, text("time_zone", "of dates that name none: Europe/Berlin"));
   if (spec.trace.time_zone && !TimeZone::named(*spec.trace.time_zone))
@@ -72,6 +60,8 @@ void declare_filter(Keys& keys, JobFilter& filter) {
   keys.add(filter.users, list("users", kNames));
   keys.add(filter.groups, list("groups", kNames));
   keys.add(filter.teams, list("teams", kNames));
+  keys.add(filter.partitions, list("partitions", kNames));
+  keys.add(filter.qos, list("qos", kNames));
   keys.add(filter.statuses, list("statuses", kNames));
   const auto bounds = [&](Bounds& field, Name name, Help help) {
     keys.nest(map(name, help), [&](Keys& ends) {
@@ -162,6 +152,20 @@ void declare_workload(Keys& keys, WorkloadSpec& spec, Scenario& scenario) {
 }
 
 }  // namespace
+
+Written declare_columns(Keys& keys, const std::vector<PlainField>& fields,
+                        std::vector<ColumnMapping>& columns) {
+  constexpr Help kColumns = "the columns of a plain table that hold berth's fields";
+  return keys.nest(map("columns", kColumns), [&](Keys& all) {
+    for (const PlainField& field : fields) {
+      all.nest(with_shorthand(map(field.name, field.help)), [&](Keys& one) {
+        auto& [name, column, unit] = columns.emplace_back(ColumnMapping{std::string(field.name)});
+        one.add(column, required(text("column", "its name in the file")));
+        if (!field.units.empty()) one.add(unit, choice("unit", "of its bare numbers", field.units));
+      });
+    }
+  });
+}
 
 void declare_workloads(Keys& keys, Scenario& scenario) {
   WorkloadSpec& all = scenario.workload;

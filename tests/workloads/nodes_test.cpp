@@ -23,9 +23,9 @@ constexpr const char* kPaiHeader = "machine,gpu_type,cap_cpu,cap_mem,cap_gpu\n";
 constexpr const char* kPaiRows =
     "00000000000000000000000a,CPU,32,128,0\n00000000000000000000000b,T4,16,64,2\n";
 
-NodeFile read_node_list(const std::string& text) {
+NodeFile read_node_list(const std::string& text, const std::vector<ColumnMapping>& columns = {}) {
   const ScratchFolder folder;
-  return read_nodes(folder.write("list", text));
+  return read_nodes(folder.write("list", text), columns);
 }
 
 // Each node as "name pool cpu/memory/disk gpus:model:memory rnics rack.pod".
@@ -89,7 +89,7 @@ std::vector<NodeListCase> cases() {
       {"nodes", "gpus,node\n8,a\n", {"a 8xGPU -/-/- 8::- 0"}},
       {"nodes",
        "node,count,cpu,memory,disk,gpu_memory,rack\nbig,2,1.5,1.5TiB,500 "
-       "GB,80Gi,top\nnil,0,1,,,,\none,,4,,0,,\n",
+       "GB,80Gi,top\nnil,0,1,,,,\none,,4,unlimited,0,,\n",
        {"big-0 big 1500/1572864/476837 0::81920 0 0.0",
         "big-1 big 1500/1572864/476837 0::81920 0 0.0", "one cpu 4000/-/0 0::- 0"},
        {"1 node ('nil'): left out, since the count is 0"}},
@@ -99,6 +99,22 @@ std::vector<NodeListCase> cases() {
        {"a cpu -/-/- 0::- 0"},
        {"the column 'gpsu' is not used; did you mean", "('a'): no resource is given"}},
       {"nodes", "node,gpu\na,8\n", {"a 8xGPU -/-/- 8::- 0"}},
+      {"nodes",
+       "hostname,num_gpus,cpus,mem\nh1,8,128,1TiB\n",
+       {"h1 8xGPU 128000/1048576/- 8::- 0"}},
+      {"nodes",
+       "gpu_model,gpu_capacity_num,cpu_num,node_name\nA10,1,128,0\nA100,8,128,1\n",
+       {"0 1xA10 128000/-/- 1:A10:- 0", "1 8xA100 128000/-/- 8:A100:- 0"}},
+      {"nodes",
+       "Name,Cores,RAM,Disk (MB),GPU type,GPUs,VRAM\na,500m,512,2097.152,L4,1,24\nb,2,1G,0,,,\n",
+       {"a 1xL4 500/524288/2000 1:L4:24576 0", "b cpu 2000/1024/0 0::- 0"}},
+      {"nodes",
+       "node,cpu,cpu_milli\na,1,\nb,,20000\nc,3,\n",
+       {"a cpu 1000/-/- 0::- 0", "b cpu 20000/-/- 0::- 0", "c cpu 3000/-/- 0::- 0"}},
+      {"nodes",
+       "node,state,cpu,gpus\na,Ready,1,#N/A\nb,NotReady,,8\nc,down*,1,8\n",
+       {"a cpu 1000/-/- 0::- 0"},
+       {"('b'): left out", "('c'): left out", "('a'): the number of GPUs is missing"}},
       {"kubernetes-nodes",
        kubectl(
            {node(
@@ -113,11 +129,12 @@ std::vector<NodeListCase> cases() {
             node("e", R"("nvidia.com/gpu":"8","nvidia.com/mig-1g.5gb":"7")",
                  R"("nvidia.com/gpu.replicas":"4")"),
             node("f", "")}),
-       {"a 2xL4 1001/1/953 2:L4:23034 1", "c old 2000/-/- 4::- 0", "d 8xGPU -/3072/- 8::- 0",
-        "e 2xGPU -/-/- 2::- 0"},
-       {"('e'): MIG", "('a'): assumption: each rdma/ resource is one RNIC",
-        "('e'): each GPU is offered as several", "('b'): left out, since spec.unschedulable",
-        "('f'): left out, since status.allocatable", "('d'): taints"}},
+       {"a 2xL4 1001/1/953 2:L4:23034 1", "c old 2000/0/0 4::- 0", "d 8xGPU 0/3072/0 8::- 0",
+        "e 3xGPU 0/0/0 3::- 0"},
+       {"('e'): GPUs that MIG divides", "('a'): assumption: each rdma/ resource is one RNIC",
+        "('b'): left out, since spec.unschedulable", "('f'): left out, since status.allocatable",
+        "('d', 'e'): no cpu", "('c', 'd', 'e'): no ephemeral-storage",
+        "no label gives the GPUs' memory", "('c', 'e'): no memory", "('d'): taints"}},
       {"kubernetes-nodes",
        R"({"apiVersion":"v1","kind":"Node","metadata":{"name":"a"},"status":{"capacity":{"cpu":"3"}}})",
        {"a cpu 3000/-/- 0::- 0"}},
@@ -150,7 +167,7 @@ TEST(Nodes, ReadsARunFolderBack) {
             "memory_mib,labels,price\n"
             "'=a,'@p,64000,1024,,8,A100,4,'-HN|CN,7,3,81920,zone=a|ssd=,28.5\n"
             "'b,q,,,10,0,,0,,2,3,,,\n"
-            "c,'@p,64000,1024,,8,A100,4,'-HN|CN,9,1,81920,zone=a|ssd=,28.5\n");
+            "c,'@p,64000,1024,,8,A100,4,'-HN|CN,9,1,81920,zone=a|ssd=,$28.5\n");
   const Fleet fleet = read_nodes(run.path()).fleet;
   EXPECT_EQ(described(fleet),
             (Texts{"=a @p 64000/1024/- 8:A100:81920 4 0.0", "'b q -/-/10 0::- 0 1.0",
@@ -184,6 +201,18 @@ TEST(Nodes, FindsOneTableInAFolderOfItsCopies) {
   EXPECT_THAT(input_error_of([&] { read_nodes(folder.path()); }), HasSubstr("holds 2 node lists"));
 }
 
+TEST(Nodes, TakesAMappingOfColumns) {
+  const std::string text = "Inventory\nBox,Cards,RealMemory,cores\na,8,515000,64\n";
+  EXPECT_THAT(
+      described(read_node_list(
+                    text, {{"node", "Box"}, {"gpus", "Cards"}, {"memory", "RealMemory", "MiB"}})
+                    .fleet),
+      ElementsAre("a 8xGPU 64000/515000/- 8::- 0"));
+  EXPECT_THAT(input_error_of([&] { read_node_list(text); }), HasSubstr("cluster.columns"));
+  EXPECT_THAT(input_error_of([&] { read_node_list(text, {{"gpus", "Cards"}}); }),
+              HasSubstr("expected a name ('node')"));
+}
+
 TEST(Nodes, SaysWhatIsWrong) {
   const std::vector<std::pair<std::string, const char*>> faults{
       {"node,gpus\na,1\nb,1\na,2\n", "list:4: found the node name 'a', which line 2 has too"},
@@ -199,8 +228,17 @@ TEST(Nodes, SaysWhatIsWrong) {
       {"node,cpu_milli\na,100000000001\n", "at most 100000000000"},
       {"node,gpus,count\na,1,\nb,1,5000000\n",
        "list:3: the fleet has more than the limit of 5000000 nodes"},
-      {"node,memory\na,512\n", "found '512', expected a size with its unit"},
-      {"node,disk\na,1000PiB\n", "expected a size of at most 100000000000 MiB"},
+      {"node,cpu,gpus\na,4,8\nb,#N/A,8\n",
+       "list:3: column 'cpu': found '#N/A', expected an amount"},
+      {"node,cpu,gpus\na,,8\nb,4,8\n", "list:2: column 'cpu': found nothing, expected an amount"},
+      {"node,gpus,vram\na,1,80\nb,1,\n", "list:3: column 'vram': found nothing"},
+      {"node,cpu,mem\na,64,515000\n", "list:2: column 'mem' states no unit"},
+      {"node,cpu,mem\na,64,549755813888\n",
+       "give cluster.columns the entry memory: {column: 'mem'"},
+      {"node,cpu,gpus\na,64000,8\n", "name the column cpu_milli"},
+      {"node,gpus,gpu_memory\na,8,81920\n", "name the column gpu_memory_mib"},
+      {"node,gpus,idle_power,peak_power\na,1,2,6.5\n", "a power with its unit"},
+      {"node,disk\na,1000PiB\n", "expected a number of PiB, at most 93"},
       {"node,cpu,cpu_milli\na,1,2\n",
        "column 'cpu': found '1', expected nothing, since 'cpu_milli' is given"},
       {"node,gpus,pod\na,1,p\n", "column 'rack': found nothing"},
@@ -210,6 +248,7 @@ TEST(Nodes, SaysWhatIsWrong) {
       {"what is this\n", "not a node list of a known format"},
       {"machineId,number of GPUs,single GPU mem\nx,1,12\n",
        "found '12', expected a size such as 12GB"},
+      {"// ours\n" + kubectl({node("a", R"("cpu":"1")")}), "list:1: not valid JSON"},
       {kubectl({}), "list: lists no nodes"},
       {kubectl({node("a", R"("cpu":"1")", "", R"("unschedulable":true)")}),
        "has no usable node\n  1 node ('a'): left out, since spec.unschedulable is true"},
@@ -251,6 +290,7 @@ TEST(Nodes, RealListsHaveTheirPublishedCounts) {
             3205,
             {{"4xGPU", 271}, {"8xGPU", 264}, {"cpu", 13}, {"2xGPU", 3}, {"3xGPU", 1}}},
            {"lingjun/topo.csv", 847, 6776},
+           {"sites/spot-gpu-nodes.csv", 4278, 10412},
            {"kubernetes/openpai_node_list.json", 1, 4}}) {
     SCOPED_TRACE(real.path);
     const Fleet fleet = read_nodes(real_data(real.path)).fleet;

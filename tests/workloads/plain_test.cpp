@@ -3,7 +3,7 @@
 #include "tests/io/archives.hpp"
 #include "tests/workloads/describe.hpp"
 #include "tests/workloads/reading.hpp"
-#include "workloads/formats/plain_columns.hpp"
+#include "workloads/formats/plain_table.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {
@@ -97,10 +97,141 @@ TEST(Plain, WhatIsNotUsedIsSaid) {
                                           HasSubstr(":3: left out 1 row (no_duration)")));
 }
 
-TEST(Plain, DayNumbersAreSuspected) {
-  const std::string text = "submit,duration,cpu\n45306.375,1,1\n";
-  EXPECT_THAT(trace_of(text).warnings, ElementsAre(HasSubstr("spreadsheet's day numbers")));
-  EXPECT_THAT(trace_of(text + "0,1,1\n").warnings, ElementsAre());
+TEST(Plain, DayNumbersNeedTheirUnit) {
+  const std::string rows = ",duration,cpu\n45306.375,1,1\n45307.5,1,1\n";
+  EXPECT_THAT(input_error_of([&] { trace_of("submit" + rows); }),
+              HasSubstr("name the column submit_days"));
+  const Trace dated = trace_of("submit_days" + rows);
+  EXPECT_EQ(dated.origin, kNewYear2024 + 14 * kDay + 9 * kHour);
+  EXPECT_EQ(dated.workload.jobs()[1].submit, 27 * kHour);
+  EXPECT_EQ(trace_of("submit_s" + rows).workload.jobs()[0].submit, 45'306'375);
+  EXPECT_THAT(trace_of("submit" + rows + "0,1,1\n").warnings, ElementsAre());
+}
+
+TEST(Plain, AbsurdAmountsNeedTheirUnit) {
+  const NamedFiles cases{
+      {"cpu,mem\n0,1,4,16000\n0,1,4,512\n", "t.txt:2: column 'mem' states no unit, and 1 of its 2"},
+      {"cpu,mem\n0,1,4,17179869184\n", "name the column memory_mib"},
+      {"gpu,vram\n0,1,1,16384\n", "name the column gpu_memory_mib"},
+      {"gpu,max_rss\n0,1,1,2000000\n", "name the column peak_memory_used_mib"},
+      {"gpu,cpu\n0,1,1,4000\n0,1,1,8000\n", "name the column cpu_milli"},
+      {"gpu,cpu\n0,1,500,4\n0,1,1000,8\n", "name the column gpu_milli"},
+      {"gpu\n0,86400000,1\n0,36000000,1\n", "name the column duration_ms"},
+      {"gpu\n1704067200000,1,1\n", "name the column submit_ms"}};
+  for (const auto& bad : cases) {
+    EXPECT_THAT(input_error_of([&] { trace_of("submit,duration," + bad.first); }),
+                HasSubstr(bad.second));
+  }
+  // A stated unit, a large job, and one odd row among many.
+  std::string many = "cpu,mem\n0,1,1,9000\n";
+  for (int row = 0; row < 10; ++row) many += "0,1,1,4\n";
+  for (const std::string& rows : {std::string("cpu,mem_gib\n0,1,4,16000\n"),
+                                  {"cpu,mem\n0,1,4,16000GiB\n"},
+                                  {"gpu,mem\n0,1,512,64000\n"},
+                                  many})
+    EXPECT_THAT(trace_of("submit,duration," + rows).warnings, ElementsAre()) << rows;
+}
+
+TEST(Plain, AColumnSettlesDayAndMonth) {
+  const auto last_submit = [](const std::string& rows) {
+    return trace_of("gpu,duration,submit,end\n" + rows).workload.jobs().back().submit;
+  };
+  EXPECT_EQ(last_submit("1,1,14/03/2024 09:00,\n1,1,02/04/2024 09:00,\n"), 19 * kDay);
+  EXPECT_EQ(last_submit("1,1,3/14/2024 9:00,\n1,1,4/2/2024 9:00,\n"), 19 * kDay);
+  EXPECT_EQ(last_submit("1,1,3/14/24 9:00,\n1,1,4/2/24 9:00,\n"), 19 * kDay);
+  EXPECT_EQ(last_submit("1,1,01/03/2024,13/03/2024\n1,1,02/03/2024,\n"), kDay);
+  std::string early;  // longer than the head of a file
+  for (int row = 0; row < 5000; ++row) early += "1,1,01/03/2024,\n";
+  EXPECT_EQ(last_submit(early + "1,1,13/03/2024,\n"), 12 * kDay);
+
+  EXPECT_THAT(input_error_of([&] { last_submit(early); }),
+              HasSubstr("no other date in the table shows which of them comes first"));
+  EXPECT_THAT(input_error_of([&] { last_submit("1,1,01/13/2024,\n1,1,14/01/2024,\n"); }),
+              HasSubstr(":3: column 'submit': found '14/01/2024', expected day and month in the "
+                        "order of '01/13/2024' on line 2"));
+}
+
+TEST(Plain, DatesAreInTheScenariosZone) {
+  const Trace trace = trace_of("submit,duration,gpu\n2024-03-31 01:30,1,1\n2024-03-31 03:30,1,1\n",
+                               {.time_zone = "Europe/Berlin"});
+  EXPECT_EQ(trace.workload.jobs()[1].submit, kHour);
+}
+
+TEST(Plain, SpellingsOfOneNameAreOne) {
+  const Trace trace = trace_of(
+      "submit,duration,gpu,status,user\n0,1,1,failed,a b\n0,1,1,FAILED,a\u00a0b\n0,1,1,ok,a "
+      "b\u00a0\n");
+  EXPECT_EQ(trace.workload.users.size(), 2);
+  EXPECT_EQ(trace.workload.statuses.size(), 3);
+  EXPECT_EQ(trace.workload.statuses[trace.workload.jobs()[1].recorded.status], "failed");
+  EXPECT_EQ(trace.workload.statuses[trace.workload.jobs()[2].recorded.status], "ok");
+}
+
+TEST(Plain, MissingAmountsAreAudited) {
+  const Trace trace = trace_of("submit,duration,gpu,cpu\n0,1,,4\n0,1,#N/A,4\n0,1,NaN,NaN\n");
+  EXPECT_EQ(trace.audit.repaired, (Audit::ByCause{{"missing_amount", 2}}));
+  EXPECT_THAT(trace.warnings, ElementsAre(HasSubstr("t.txt:3: repaired 2 rows")));
+}
+
+TEST(Plain, AWaitCountsFromEligibility) {
+  const Trace trace = trace_of(
+      "job,submit_time,eligible,wait_time,run_time,gpus_req,wallclock_req,queue,qos,exclusive\n"
+      "a,0,,30,600,2,3600,gpu,high,yes\nb,10,50,90,600,4,,,,\nc,10,5,-1,1,1,,,,\n");
+  const Workload& workload = trace.workload;
+  const auto jobs = workload.jobs();
+  EXPECT_THAT(trace.warnings, ElementsAre());
+  EXPECT_EQ(jobs[0].recorded.start, 30 * kSecond);
+  EXPECT_EQ(jobs[0].time_limit, kHour);
+  EXPECT_EQ(workload.partitions[jobs[0].partition] + workload.qos_levels[jobs[0].qos], "gpuhigh");
+  EXPECT_TRUE(jobs[0].exclusive && !jobs[1].exclusive);
+  EXPECT_EQ(tasks_of(trace, 1), "all 0/0/4");
+  EXPECT_EQ(jobs[1].held, 40 * kSecond);
+  EXPECT_EQ(jobs[1].recorded.start, 140 * kSecond);
+  EXPECT_EQ(jobs[2].held, 0);
+  EXPECT_EQ(jobs[2].recorded.start, std::nullopt);
+}
+
+TEST(Plain, ANodeCountHolds) {
+  const Trace trace = trace_of(
+      "submit,duration,nodes,instances,cpu,gpu,gpu_util\n"
+      "0,1,2,,8,4,\n0,1,2,,9,3,150\n0,1,1,,8,16,\n0,1,2,2,1,1,\n0,1,2,8,1,1,\n0,1,,,1,1,\n0,1,gpu["
+      "1-2],,1,1,\n");
+  const std::vector<std::pair<std::string, bool>> expected{
+      {"2 x 4/0/2", true},   {"1 x 5/0/2 + 1 x 4/0/1", true},
+      {"1 x 8/0/16", false}, {"2 x 1/0/1", true},
+      {"2 x 4/0/4", true},   {"all 1/0/1", false},
+      {"all 1/0/1", false}};
+  for (JobId job = 0; job < expected.size(); ++job)
+    EXPECT_EQ(std::pair(tasks_of(trace, job), trace.workload.jobs()[job].one_per_node),
+              expected[job]);
+  EXPECT_EQ(trace.usage[1].of_task(0).gpu_percent, 100);
+  EXPECT_EQ(trace.usage[1].of_task(1).gpu_percent, 50);
+  EXPECT_EQ(trace.audit.repaired, (Audit::ByCause{{"nodes_not_a_count", 1}}));
+}
+
+TEST(Plain, NrelsExportHasArraysAndMebibytes) {
+  const Trace trace = trace_of(
+      "job_id,wallclock_req,nodes_req,processors_req,gpus_req,mem_req,submit_time,run_time\n"
+      "7,60.0,3,54,0,552000.0,0,5\n7,60.0,1,1,2,0.0,0,6\n");
+  EXPECT_THAT(lives_of(trace), ElementsAre("7 at 0 for 5", "7#2 at 0 for 6"));
+  EXPECT_EQ(tasks_of(trace), "3 x 18/184000/0");
+}
+
+TEST(Plain, RealTablesNeedNoMapping) {
+  SKIP_WITHOUT_REAL_DATA();
+  const Trace eagle = read_trace({.path = real_data("sites/eagle.csv")});
+  EXPECT_EQ(eagle.workload.jobs().size(), 1000);
+  EXPECT_EQ(tasks_of(eagle), "10 x 1/0/0");
+  EXPECT_EQ(eagle.workload.jobs()[0].time_limit, 2 * kDay);
+  EXPECT_TRUE(
+      std::ranges::all_of(eagle.workload.jobs(), [](const Job& job) { return job.held == 0; }));
+
+  const Trace theta = read_trace({.path = real_data("sites/thetagpu.csv.gz")});
+  const Job& job = theta.workload.jobs()[0];
+  EXPECT_EQ(theta.workload.jobs().size(), 22'606);
+  EXPECT_EQ(job.recorded.start, job.submit + 5 * kSecond);
+  EXPECT_EQ(job.time_limit, kHour);
+  EXPECT_EQ(theta.workload.statuses[job.recorded.status], "Pass");
 }
 
 TEST(Plain, MappingReplacesTheUsualNames) {

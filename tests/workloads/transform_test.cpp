@@ -1,11 +1,14 @@
 #include "workloads/transforms/transform.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <gmock/gmock.h>
 
 #include "tests/workloads/describe.hpp"
 #include "tests/workloads/reading.hpp"
+#include "workloads/transforms/combine.hpp"
+#include "workloads/transforms/inflate.hpp"
 
 namespace berth {
 namespace {
@@ -62,6 +65,49 @@ TEST(Transform, TakesTheRecordedSpanAsTheDuration) {
       trace_of("job,submit,start,end,duration,gpu\nretried,0,10,110,60,1\nplain,0,,,5,1\n");
   EXPECT_THAT(lives_of(transform(trace, {.duration_from_span = true}, 1)),
               ElementsAre("retried at 0 for 100", "plain at 0 for 5"));
+}
+
+TEST(Transform, JobsArriveWhenTheyAreEligible) {
+  const Trace held = trace_of(
+      "job,submit,eligible,start,duration,gpu\n"
+      "early,0,20,40,100,1\nchained,10,150,160,5,1\nfree,110,,,5,1\nlast,120,300,,5,1\n");
+  const auto arrivals = [&](const Transforms& transforms) {
+    std::string all;
+    for (const Trace trace = transform(held, transforms, 1);
+         const Job& job : trace.workload.jobs()) {
+      all += fmt::format("{} {}+{} {};", job.name, job.preexisting ? "-" : seconds(job.submit),
+                         seconds(job.held), seconds(job.recorded.start));
+    }
+    return all;
+  };
+  EXPECT_EQ(arrivals({.from = 100 * kSecond, .to = 200 * kSecond}),
+            "early -+0 0;chained 0+50 60;free 10+0 -;");
+  EXPECT_EQ(arrivals({.limit = 2}), "early 0+20 40;free 110+0 -;");
+  EXPECT_EQ(arrivals({.speed = 2}), "early 0+10 30;chained 5+70 85;free 55+0 -;last 60+90 -;");
+  EXPECT_EQ(arrivals({.jobs_per_minute = 1}),
+            "early 0+0 20;chained 120+0 130;free 60+0 -;last 180+0 -;");
+}
+
+TEST(Transform, KeepsAndSelectsPartitionsAndQos) {
+  const Trace trace = trace_of(
+      "job,submit,duration,gpu,nodes,exclusive,partition,qos,status\n"
+      "a,0,1,2,2,1,cpu,low,failed\nb,0,1,2,2,1,gpu,low,FAILED\nc,0,1,2,2,1,gpu,high,Failed\n");
+  EXPECT_EQ(names_of(transform(trace, {.filter = {.partitions = {"gpu"}}}, 1)), "b c");
+  EXPECT_EQ(names_of(transform(trace, {.filter = {.statuses = {"FAILED"}}}, 1)), "a b c");
+
+  Trace whole;
+  append_part(whole, trace_of("submit,duration,gpu,partition,qos\n0,1,1,other,x\n"), "one", {});
+  append_part(whole, transform(trace, {.filter = {.qos = {"high"}}, .copies = 2}, 1), "two", {});
+  Fleet fleet;
+  fleet.add_pool({.gpus = 8}, 1);
+  Draws draws(1);
+  const Trace inflated = inflate(whole, fleet, 100, draws);
+  for (const Workload* workload : {&std::as_const(whole).workload, &inflated.workload}) {
+    const auto copy = std::ranges::find(workload->jobs(), "two/c#2", &Job::name);
+    ASSERT_NE(copy, workload->jobs().end());
+    EXPECT_EQ(workload->partitions[copy->partition] + workload->qos_levels[copy->qos], "gpuhigh");
+    EXPECT_TRUE(copy->exclusive && copy->one_per_node);
+  }
 }
 
 TEST(Transform, WindowKeepsWhatWasAlive) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -82,7 +83,11 @@ struct NodeFormat {
   void (*read_table)(Table&, FleetBuilder&) = nullptr;
 };
 
-NodeFormat berth_nodes_format();
+// Reads a plain table of nodes.
+void read_node_table(const Member& member, std::span<const ColumnMapping> mappings,
+                     FleetBuilder& fleet);
+
+NodeFormat plain_nodes_format();
 NodeFormat kubernetes_nodes_format();
 std::vector<NodeFormat> published_node_formats();
 

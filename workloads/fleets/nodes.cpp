@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/error.hpp"
 #include "io/tables/detect.hpp"
 #include "workloads/fleets/builder.hpp"
 
@@ -16,7 +17,7 @@ constexpr std::string_view kKind = "node list";
 const std::vector<NodeFormat>& known_node_formats() {
   static const std::vector<NodeFormat> formats = [] {
     std::vector<NodeFormat> all = published_node_formats();
-    all.insert(all.begin(), {berth_nodes_format(), kubernetes_nodes_format()});
+    all.insert(all.begin(), {plain_nodes_format(), kubernetes_nodes_format()});
     return all;
   }();
   return formats;
@@ -37,18 +38,36 @@ std::vector<const Member*> without_copies(const std::vector<const Member*>& memb
   return tables.empty() ? members : tables;
 }
 
-}  // namespace
-
-NodeFile read_nodes(const std::filesystem::path& path) {
-  const Input input(path);
+// A mapping's columns identify its table.
+Detection detect_node_list(const Input& input, std::span<const ColumnMapping> columns) {
+  if (!columns.empty()) {
+    TableLayout layout;
+    for (const ColumnMapping& mapping : columns) layout.columns.push_back(mapping.column);
+    return {0, members_for(input, {known_node_formats().front().name, &layout, nullptr})};
+  }
   std::vector<Signature> signatures;
   for (const NodeFormat& format : known_node_formats()) signatures.push_back(signature_of(format));
-  const Detection found = detect_format(input, signatures, kKind);
+  try {
+    return detect_format(input, signatures, kKind);
+  } catch (const InputError& unknown) {
+    throw InputError(std::string(unknown.what()) +
+                     "\n  a plain table needs a node's name and a resource; if it has them under "
+                     "names of its own, map them with cluster.columns");
+  }
+}
+
+}  // namespace
+
+NodeFile read_nodes(const std::filesystem::path& path, std::span<const ColumnMapping> columns) {
+  const Input input(path);
+  const Detection found = detect_node_list(input, columns);
   const NodeFormat& format = known_node_formats()[found.format];
   const Member& member = only_one_of(without_copies(found.members), input, kKind);
 
   FleetBuilder builder(member.name);
-  if (format.read != nullptr) {
+  if (!columns.empty()) {
+    read_node_table(member, columns, builder);
+  } else if (format.read != nullptr) {
     format.read(member, builder);
   } else {
     Table table(member, format.layout);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,11 @@ struct NodeFile {
 
 // `path` is a file, a folder or an archive. Throws InputError. Keeps to kMaxNodes and
 // kMaxInputAmount; the tighter limits on a node that is not pooled are the caller's to check.
-NodeFile read_nodes(const std::filesystem::path& path);
+// With a mapping of columns, the list is a plain table.
+NodeFile read_nodes(const std::filesystem::path& path, std::span<const ColumnMapping> columns = {});
+
+// The fields of a plain table of nodes.
+const std::vector<PlainField>& node_fields();
 
 std::vector<FormatInfo> node_formats();
 

@@ -1,12 +1,16 @@
 // berth's own plain table: a row for each job, or for each task of a gang.
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <unordered_map>
 #include <utility>
 
 #include <boost/container/small_vector.hpp>
 #include <fmt/core.h>
 
+#include "sim/model/fleet.hpp"
 #include "workloads/formats/format.hpp"
+#include "workloads/formats/instances.hpp"
 #include "workloads/formats/notation.hpp"
 #include "workloads/formats/plain_table.hpp"
 
@@ -21,19 +25,28 @@ constexpr Cause kSameName{"same_name_same_job",
                           "the row has the name of an earlier one, so it is a further task of that "
                           "job; an instances column says that this is meant"};
 
+constexpr Cause kMissingAmount{"missing_amount",
+                               "an amount is marked as missing, as by #N/A, and counts as 0"};
+constexpr Cause kNamedNodes{"nodes_not_a_count",
+                            "the nodes are not given as a number, so the job may be cut to fit"};
+
 struct Measure {
   Field field;
   std::optional<float> Usage::* target;
   double unit;
+  Resource of;
 };
 
 constexpr std::array<Measure, 6> kMeasures{
-    {{Field::gpu_util, &Usage::gpu_percent, 1},
-     {Field::gpu_memory_used, &Usage::gpu_memory_gib, kGiB},
-     {Field::peak_gpu_memory_used, &Usage::peak_gpu_memory_gib, kGiB},
-     {Field::cpu_used, &Usage::cores, kCore},
-     {Field::memory_used, &Usage::memory_gib, kGiB},
-     {Field::peak_memory_used, &Usage::peak_memory_gib, kGiB}}};
+    {{Field::gpu_util, &Usage::gpu_percent, 1, Resource::gpu},
+     {Field::gpu_memory_used, &Usage::gpu_memory_gib, kGiB, Resource::gpu},
+     {Field::peak_gpu_memory_used, &Usage::peak_gpu_memory_gib, kGiB, Resource::gpu},
+     {Field::cpu_used, &Usage::cores, kCore, Resource::cpu},
+     {Field::memory_used, &Usage::memory_gib, kGiB, Resource::memory},
+     {Field::peak_memory_used, &Usage::peak_memory_gib, kGiB, Resource::memory}}};
+
+// What a job may believably ask of one node, however few its cores and GPUs.
+constexpr Amount kMostMemory = 2 * kGiB * kGiB;
 
 // Over the instances that were measured.
 struct Mean {
@@ -65,6 +78,7 @@ class PlainReader {
  public:
   PlainReader(const Reading& reading, TraceBuilder& trace)
       : table_(reading),
+        joins_namesakes_(table_.has(Field::job) && !table_.is_nrel_export()),
         purpose_(reading.source.purpose),
         trace_(trace),
         workload_(trace.workload()) {
@@ -81,15 +95,16 @@ class PlainReader {
 
   void read() {
     gangs_.reserve(table_.expected_rows());
-    if (table_.has(Field::job)) gang_at_.reserve(table_.expected_rows());
-    while (trace_.next_row(table_)) add_task(gang_of_row());
+    if (joins_namesakes_) gang_at_.reserve(table_.expected_rows());
+    while (trace_.next_row(table_)) add_row(gang_of_row());
+    table_.check_units();
     trace_.reserve(gangs_.size());
     for (Gang& gang : gangs_) add(gang);
-    if (table_.may_have_day_numbers()) {
-      trace_.warn(
-          fmt::format("{}: the times are read as seconds, but look like a spreadsheet's day "
-                      "numbers; if they are, save them as dates",
-                      table_.place().file));
+    if (gpus_are_nodes_ && most_nodes_ > 1 && is_among("node_hour", table_.column_names())) {
+      trace_.warn(fmt::format(
+          "{}: every job has as many GPUs as nodes, so the column may count nodes; it is read as "
+          "written, which suits a fleet of nodes with one GPU each",
+          table_.place().file));
     }
     if (table_.has_dates()) trace_.start_at_first_submission();
   }
@@ -97,7 +112,7 @@ class PlainReader {
  private:
   Job job_of_row() {
     using enum Field;
-    return {
+    Job row{
         .name = table_.has(job) ? std::string(table_[job].name())
                                 : std::to_string(table_.rows_read() - 1),
         .submit = table_.instant(submit).value_or(0),
@@ -114,9 +129,27 @@ class PlainReader {
         .user = workload_.users.intern(table_[user].text()),
         .group = workload_.groups.intern(table_[group].text()),
         .team = workload_.teams.intern(table_[team].text()),
+        .partition = workload_.partitions.intern(table_[partition].text()),
+        .qos = workload_.qos_levels.intern(table_[qos].text()),
         .priority = priority_in(table_[priority]),
         .preexisting = table_.flag(preexisting),
-        .totals_only = table_[instances].missing()};
+        .totals_only = table_[instances].missing(),
+        .one_per_node = true,  // until a row gives no nodes
+        .exclusive = table_.flag(exclusive)};
+    if (const std::optional<Time> time = table_.instant(eligible); time && table_.is_given(submit))
+      row.held = std::max<Time>(*time - row.submit, 0);
+    if (const std::string_view date = table_.take_sample_date(); !date.empty())
+      trace_.settle_dates(row, date, table_.place());
+    constexpr double kLongest = 400 * kDay;
+    table_.weigh(duration, row.duration.value_or(0), kLongest);
+    // Logs write a wait that is not known as -1.
+    if (!row.recorded.start && table_.is_given(wait) && table_.is_given(submit) &&
+        parse_number(table_[wait].text()) != -1) {
+      const Time waited = table_.span(wait).value_or(0);
+      table_.weigh(wait, waited, kLongest);
+      row.recorded.start = row.eligible() + waited;
+    }
+    return row;
   }
 
   bool is_service(const Job& job) const {
@@ -125,13 +158,15 @@ class PlainReader {
 
   Gang& gang_of_row() {
     Job job = job_of_row();
-    if (const std::string_view date = table_.first_date(); !date.empty())
-      trace_.settle_dates(job, date, table_.place());
-    if (table_.has(Field::job)) {
+    if (joins_namesakes_) {
       const std::uint32_t at = gang_at_.find_or_add(
           QuickHash(job.name), static_cast<std::uint32_t>(gangs_.size()),
           [&](std::uint32_t known) { return gangs_[known].job.name == job.name; });
       if (at < gangs_.size()) return joined(gangs_[at], job);
+    }
+    if (table_.is_nrel_export()) {
+      if (const std::int64_t number = ++namesakes_[job.name]; number > 1)
+        job.name += fmt::format("#{}", number);
     }
     const Cell submit = table_[Field::submit];
     if (names_a_row_of_sums(job.name))
@@ -139,11 +174,12 @@ class PlainReader {
     if (submit.missing() && !job.preexisting && !is_service(job))
       submit.fail("a time, unless the job is marked as preexisting");
     job.preexisting = job.preexisting || submit.missing();
-    if (job.preexisting) job.submit = 0;
+    if (job.preexisting) job.submit = job.held = 0;
     if (job.deletion && job.duration)
       table_[Field::deletion].fail("nothing, since a job with a duration is not a service");
     if (job.deletion && *job.deletion < job.submit)
       table_[Field::deletion].fail(fmt::format("a time no earlier than {}", submit.text()));
+    if (job.deletion) job.held = std::min(job.held, *job.deletion - job.submit);
     return gangs_.emplace_back(std::move(job), table_.place());
   }
 
@@ -159,17 +195,23 @@ class PlainReader {
     };
     using enum Field;
     agree(submit, first.preexisting || row.submit == first.submit);
+    agree(eligible, first.preexisting || !table_.is_given(submit) || row.held == first.held);
     agree(duration, row.duration == first.duration);
     agree(start, row.recorded.start == first.recorded.start);
+    agree(wait, !row.recorded.start || row.recorded.start == first.recorded.start);
     agree(end, row.recorded.end == first.recorded.end);
     agree(deletion, row.deletion == first.deletion);
     agree(preexisting, row.preexisting == first.preexisting);
     agree(time_limit, row.time_limit == first.time_limit);
-    agree(status, row.recorded.status == first.recorded.status);
+    agree(exclusive, row.exclusive == first.exclusive);
+    agree(status, equal_ignoring_case(workload_.statuses[row.recorded.status],
+                                      workload_.statuses[first.recorded.status]));
     agree(app, row.app == first.app);
     agree(user, row.user == first.user);
     agree(group, row.group == first.group);
     agree(team, row.team == first.team);
+    agree(partition, row.partition == first.partition);
+    agree(qos, row.qos == first.qos);
     agree(priority, row.priority == first.priority);
     if (!table_.has(instances)) trace_.repair(kSameName, table_.place());
     gang.job.totals_only = false;
@@ -190,35 +232,132 @@ class PlainReader {
     return workload_.selectors.intern(items);
   }
 
-  void add_task(Gang& gang) {
+  Shape shape_of_row(const Job& owner) {
     using enum Field;
-    const Shape shape{.request = {table_.amount(cpu), table_.amount(memory), table_.amount(disk),
-                                  table_.amount(gpu), table_.amount(rdma)},
-                      .gpu_memory = table_.amount(gpu_memory),
-                      .role = table_[role].missing() ? gang.job.role
-                                                     : workload_.roles.intern(table_[role].text()),
-                      .labels = selector(labels),
-                      .gpu_models = selector(gpu_models)};
-    const std::int64_t count =
-        table_[instances].optional_integer(1, kMaxInstancesPerJob).value_or(1);
-    Task task{workload_.intern(shape), static_cast<std::int32_t>(count)};
-    if (const Cell cap = table_[max_per_node]; cap.optional_number().value_or(-1) != -1) {
-      task.max_per_node = static_cast<std::int32_t>(cap.integer(1, kNoDensityCap));
+    bool is_marked_missing = false;
+    const auto amount = [&](Field field) {
+      const std::optional<Amount> given = table_.amount(field);
+      is_marked_missing |= !given && table_.has(field) && !table_[field].as_written().empty();
+      return given.value_or(0);
+    };
+    const Shape shape{
+        .request = {amount(cpu), amount(memory), amount(disk), amount(gpu), amount(rdma)},
+        .gpu_memory = amount(gpu_memory),
+        .role = table_[role].missing() ? owner.role : workload_.roles.intern(table_[role].text()),
+        .labels = selector(labels),
+        .gpu_models = selector(gpu_models)};
+    if (is_marked_missing) trace_.repair(kMissingAmount, table_.place());
+    return shape;
+  }
+
+  // 0 if the row does not say.
+  std::int64_t nodes_of_row() {
+    if (!table_.is_given(Field::nodes)) return 0;
+    const Cell cell = table_[Field::nodes];
+    if (!is_letter(cell.text().front())) return cell.integer(0, kMaxInstancesPerJob);
+    trace_.repair(kNamedNodes, table_.place());
+    return 0;
+  }
+
+  // `hosts` is how many nodes the amounts are spread over; 0 if that is not known.
+  Believable weigh_request(const Shape& shape, std::int64_t hosts) {
+    using enum Field;
+    const Resources& request = shape.request;
+    const Believable size{std::max(static_cast<double>(hosts), 1.0), request.gpu, request.cpu};
+    table_.weigh(memory, request.memory, size.memory(kMostMemory));
+    table_.weigh(disk, request.disk, size.disk(kMostMemory));
+    table_.weigh(gpu_memory, shape.gpu_memory, Believable::kGpuMemory);
+    // Without a count of nodes, only cores and GPUs can tell how large the other should be.
+    constexpr double kMostCores = 1024;
+    constexpr double kMostGpusPerCore = 16;
+    const auto [cores, gpus] = std::pair<double, double>(request.cpu, request.gpu);
+    const double most_gpus = size.nodes * kMaxDevicesPerNode * kWholeGpu;
+    if (hosts > 0 || gpus > 0)
+      table_.weigh(cpu, request.cpu,
+                   kMostCores * std::max(size.nodes * kCore, hosts > 0 ? 0 : gpus));
+    if (hosts > 0 || cores > 0)
+      table_.weigh(gpu, request.gpu, std::max(most_gpus, hosts > 0 ? 0 : kMostGpusPerCore * cores));
+    return size;
+  }
+
+  using Measures = std::array<std::optional<double>, kMeasures.size()>;
+
+  Measures measures_of_row(const Believable& size) {
+    Measures values;
+    for (std::size_t at = 0; at < kMeasures.size(); ++at) {
+      const auto& [field, target, unit, of] = kMeasures[at];
+      const std::optional<double> value = table_.measured(field);
+      if (!value) continue;
+      values[at] = *value / unit;
+      if (unit != kGiB) continue;
+      const auto devices = static_cast<double>(std::max<Amount>(devices_for(size.gpu), 1));
+      table_.weigh(
+          field, std::llround(*value),
+          of == Resource::gpu ? devices * Believable::kGpuMemory : size.memory(kMostMemory));
+    }
+    return values;
+  }
+
+  void add_row(Gang& gang) {
+    using enum Field;
+    const Shape shape = shape_of_row(gang.job);
+    const std::optional<std::int64_t> stated =
+        table_[instances].optional_integer(1, kMaxInstancesPerJob);
+    const std::int64_t count = stated.value_or(1);
+    const std::int64_t node_count = nodes_of_row();
+    Measures measures = measures_of_row(weigh_request(shape, stated ? 1 : node_count));
+    std::int32_t cap = kNoDensityCap;
+    if (const Cell cell = table_[max_per_node]; cell.optional_number().value_or(-1) != -1) {
+      cap = static_cast<std::int32_t>(cell.integer(1, kNoDensityCap));
       if (gang.job.app == kNoName) trace_.repair(kIdleCap, table_.place());
     }
+    gang.job.one_per_node = gang.job.one_per_node && node_count > 0;
+    gang.job.totals_only = gang.job.totals_only && node_count == 0;
+    gpus_are_nodes_ = gpus_are_nodes_ && shape.request.gpu == node_count * kWholeGpu;
+    most_nodes_ = std::max(most_nodes_, node_count);
+    if (node_count == 0 || node_count == count) {
+      add_task(gang, {workload_.intern(shape), static_cast<std::int32_t>(count), cap}, measures);
+      return;
+    }
+    Shape total = shape;
+    for (const Resource resource : kResources)
+      total.request[resource] = times(shape.request[resource], count, table_[instances]);
+    for (std::optional<double>& value : measures) {
+      if (value) *value *= static_cast<double>(count);
+    }
+    spread(gang, total, node_count, cap, measures);
+  }
+
+  // The nodes share the use as they share the request.
+  void spread(Gang& gang, const Shape& total, std::int64_t nodes, std::int32_t cap,
+              const Measures& total_use) {
+    spread_.clear();
+    spread_over(nodes, total, workload_, spread_);
+    const auto all = total.request.as<double>();
+    for (const Task& task : spread_) {
+      const auto own = workload_.shapes()[task.shape].request.as<double>();
+      Measures use = total_use;
+      for (std::size_t at = 0; at < use.size(); ++at) {
+        const Resource of = kMeasures[at].of;
+        if (std::optional<double>& value = use[at])
+          *value *= all[of] > 0 ? own[of] / all[of] : 1 / static_cast<double>(nodes);
+      }
+      add_task(gang, {task.shape, task.count, cap}, use);
+    }
+  }
+
+  static void add_task(Gang& gang, const Task& task, const Measures& use) {
     if (gang.tasks.size() == 1) gang.by_task.push_back(gang.mean_usage());
     if (!gang.tasks.empty()) gang.by_task.emplace_back();
     gang.tasks.push_back(task);
-
     for (std::size_t at = 0; at < kMeasures.size(); ++at) {
-      if (const auto value = table_.measured(kMeasures[at].field)) {
-        gang.usage.resize(kMeasures.size());
-        gang.usage[at].sum += *value / kMeasures[at].unit * task.count;
-        gang.usage[at].instances += task.count;
-        if (!gang.by_task.empty())
-          gang.by_task.back().*kMeasures[at].target =
-              static_cast<float>(*value / kMeasures[at].unit);
-      }
+      const std::optional<double> value = use[at];
+      if (!value) continue;
+      gang.usage.resize(kMeasures.size());
+      gang.usage[at].sum += *value * task.count;
+      gang.usage[at].instances += task.count;
+      if (!gang.by_task.empty())
+        gang.by_task.back().*kMeasures[at].target = static_cast<float>(*value);
     }
   }
 
@@ -229,7 +368,8 @@ class PlainReader {
       return trace_.add_job(std::move(job), tasks, place);
     }
     const AtTraceEnd state = state_of(workload_.statuses[recorded.status]);
-    if (!job.duration && !table_.has(Field::start) && state != AtTraceEnd::pending &&
+    const bool has_starts = table_.has(Field::start) || table_.has(Field::wait);
+    if (!job.duration && !has_starts && state != AtTraceEnd::pending &&
         purpose_ == Purpose::replay) {
       trace_.leave_out(kNoDuration, place);
       return std::nullopt;
@@ -240,6 +380,7 @@ class PlainReader {
   }
 
   void add(Gang& gang) {
+    if (gang.tasks.size() == 1 && gang.tasks[0].count == 1) gang.job.one_per_node = false;
     const std::optional<JobId> id =
         add_by_lifetime(std::move(gang.job), {gang.tasks.data(), gang.tasks.size()}, gang.place);
     if (!id || gang.usage.empty()) return;
@@ -248,17 +389,20 @@ class PlainReader {
       usage.by_task = std::make_shared<const std::vector<Usage>>(std::move(gang.by_task));
   }
 
-  FieldTable table_;
+  JobTable table_;
+  bool joins_namesakes_;
   Purpose purpose_;
   TraceBuilder& trace_;
   Workload& workload_;
   std::vector<Gang> gangs_;
   HashIndex gang_at_;
+  std::unordered_map<std::string, std::int64_t> namesakes_;  // where they are separate jobs
+  bool gpus_are_nodes_ = true;
+  std::int64_t most_nodes_ = 0;
+  std::vector<Task> spread_;  // room for those of one row
 };
 
-bool recognises(const Member& member) {
-  return Bindings(find_header(member, layout_of(member, {})).names, {}).lacking().empty();
-}
+bool recognises(const Member& member) { return lacking_in(job_fields_of(member)).empty(); }
 
 }  // namespace
 }  // namespace berth::plain

@@ -28,6 +28,8 @@ void append_jobs(Workload& whole, const Workload& part, const std::string& name,
   const std::vector<NameId> groups = copy_names(part.groups, whole.groups, prefix);
   const std::vector<NameId> teams = copy_names(part.teams, whole.teams, prefix);
   const std::vector<NameId> roles = copy_names(part.roles, whole.roles, "");
+  const std::vector<NameId> partitions = copy_names(part.partitions, whole.partitions, "");
+  const std::vector<NameId> qos_levels = copy_names(part.qos_levels, whole.qos_levels, "");
   const std::vector<NameId> statuses = copy_names(part.statuses, whole.statuses, "");
   const std::vector<NameId> selectors = copy_names(part.selectors, whole.selectors, "");
   const auto role_for = [&](NameId role) {
@@ -50,6 +52,8 @@ void append_jobs(Workload& whole, const Workload& part, const std::string& name,
     job.user = users[job.user];
     job.group = groups[job.group];
     job.team = teams[job.team];
+    job.partition = partitions[job.partition];
+    job.qos = qos_levels[job.qos];
     job.role = role_for(job.role);
     job.recorded.status = statuses[job.recorded.status];
     job.recorded.gpu_model = selectors[job.recorded.gpu_model];
@@ -87,6 +91,7 @@ void append_part(Trace& whole, const Trace& part, const std::string& name,
                  std::optional<std::int32_t> priority) {
   const auto first_job = static_cast<JobId>(whole.workload.jobs().size());
   append_jobs(whole.workload, part.workload, name, priority);
+  whole.unify_statuses();
   const auto end_job = static_cast<JobId>(whole.workload.jobs().size());
   whole.parts.push_back(
       {name, first_job, end_job, part.format, part.synthetic, part.audit, part.merging});

@@ -14,8 +14,9 @@ namespace berth {
 inline constexpr char kPartSeparator = '/';
 
 // Adds the jobs of `part` after those of `whole`, with their times as they are. `name`, which must
-// be new and hold no separator, goes before the names of jobs, apps, users, groups and teams. Roles
-// are shared, and a job without one gets `name`. A `priority` replaces the jobs' own.
+// be new and hold no separator, goes before the names of jobs, apps, users, groups and teams.
+// Roles, partitions and QoS levels are shared, and a job without a role gets `name`. A `priority`
+// replaces the jobs' own.
 void append_part(Trace& whole, const Trace& part, const std::string& name,
                  std::optional<std::int32_t> priority);
 

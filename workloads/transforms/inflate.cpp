@@ -165,8 +165,12 @@ Trace inflate(const Trace& trace, const Fleet& fleet, double percent, Draws& dra
             .user = original.user,
             .group = original.group,
             .team = original.team,
+            .partition = original.partition,
+            .qos = original.qos,
             .priority = original.priority,
-            .totals_only = original.totals_only};
+            .totals_only = original.totals_only,
+            .one_per_node = original.one_per_node,
+            .exclusive = original.exclusive};
     if (offer >= offers.originals) job.name += suffix + std::to_string(offer - offers.originals);
     workload.add_job(std::move(job), source.tasks(original));
     inflated.copy_measurements(trace, offers.jobs[offer]);

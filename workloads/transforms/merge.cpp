@@ -23,7 +23,8 @@ struct App {
 // When the services that are never deleted are taken to end. A trace of one instant gets a length.
 Time horizon_of(const Workload& workload) {
   Time last = 1;
-  for (const Job& job : workload.jobs()) last = std::max(last, job.deletion.value_or(job.submit));
+  for (const Job& job : workload.jobs())
+    last = std::max(last, job.deletion.value_or(job.eligible()));
   return last;
 }
 
@@ -58,7 +59,7 @@ PerResource<MergeAudit::Demand> compare_demand(const Workload& before, const Wor
   for (const bool is_after : {false, true}) {
     for (const Job& job : (is_after ? after : before).jobs()) {
       if (job.duration) continue;
-      changes.push_back({job.submit, 1, is_after, &job});
+      changes.push_back({job.eligible(), 1, is_after, &job});
       if (job.deletion) changes.push_back({*job.deletion, -1, is_after, &job});
     }
   }
@@ -194,7 +195,7 @@ class Merger {
   Resources request(JobId job) const { return source_.total_request(source_.jobs()[job]); }
   double lifetime(JobId id) const {
     const Job& job = source_.jobs()[id];
-    return static_cast<double>(job.deletion.value_or(horizon_) - job.submit);
+    return static_cast<double>(job.deletion.value_or(horizon_) - job.eligible());
   }
 
   const Trace& trace_;

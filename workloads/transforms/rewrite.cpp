@@ -6,7 +6,7 @@ namespace berth {
 
 std::optional<Time> recorded_end(const Job& job) {
   if (job.recorded.end || job.recorded.end_is_lost) return job.recorded.end;
-  if (job.duration) return job.recorded.start.value_or(job.submit) + *job.duration;
+  if (job.duration) return job.recorded.start.value_or(job.eligible()) + *job.duration;
   return job.deletion;
 }
 

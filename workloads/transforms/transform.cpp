@@ -26,16 +26,20 @@ struct NameFilter {
   std::vector<std::string> JobFilter::* wanted;
   NameTable Workload::* table;
   NameId (*of)(const Job&);
+  bool ignores_case = false;
 };
 
-constexpr std::array<NameFilter, 6> kNameFilters{{
+constexpr std::array<NameFilter, 8> kNameFilters{{
     {"apps", &JobFilter::apps, &Workload::apps, [](const Job& job) { return job.app; }},
     {"roles", &JobFilter::roles, &Workload::roles, [](const Job& job) { return job.role; }},
     {"users", &JobFilter::users, &Workload::users, [](const Job& job) { return job.user; }},
     {"groups", &JobFilter::groups, &Workload::groups, [](const Job& job) { return job.group; }},
     {"teams", &JobFilter::teams, &Workload::teams, [](const Job& job) { return job.team; }},
+    {"partitions", &JobFilter::partitions, &Workload::partitions,
+     [](const Job& job) { return job.partition; }},
+    {"qos", &JobFilter::qos, &Workload::qos_levels, [](const Job& job) { return job.qos; }},
     {"statuses", &JobFilter::statuses, &Workload::statuses,
-     [](const Job& job) { return job.recorded.status; }},
+     [](const Job& job) { return job.recorded.status; }, true},
 }};
 
 void check(const Transforms& transforms) {
@@ -53,8 +57,8 @@ void check(const Transforms& transforms) {
   expect(copies >= 1 && std::isfinite(copies), "copies", copies, "a factor of 1 or more");
 }
 
-// Where the trace has no start, the job is taken to have started when it was submitted.
-Time start_of(const Job& job) { return job.recorded.start.value_or(job.submit); }
+// Where the trace has no start, the job is taken to have started when it became eligible.
+Time start_of(const Job& job) { return job.recorded.start.value_or(job.eligible()); }
 
 bool outlives(const Job& job, Time time) {
   if (job.duration) return start_of(job) + *job.duration > time;
@@ -63,15 +67,24 @@ bool outlives(const Job& job, Time time) {
 }
 
 void move_by(Job& job, Time shift) {
+  const Time eligible = std::max<Time>(job.eligible() + shift, 0);
   job.submit = std::max<Time>(job.submit + shift, 0);
+  job.held = eligible - job.submit;
   for (std::optional<Time>* time : {&job.deletion, &job.recorded.start, &job.recorded.end}) {
     if (*time) *time = std::max<Time>(**time + shift, 0);
   }
 }
 
+// What the job does from then on keeps its distance from `eligible`.
+void reschedule(Job& job, Time submit, Time eligible) {
+  move_by(job, eligible - job.eligible());
+  job.submit = submit;
+  job.held = eligible - submit;
+}
+
 void fit_to_window(Job& job, Time from, std::optional<Time> to) {
   if (to && job.deletion && *job.deletion >= *to) job.deletion = job.recorded.end = std::nullopt;
-  if (job.submit < from) {
+  if (job.eligible() < from) {
     job.preexisting = true;
     const Time done = std::max<Time>(from - start_of(job), 0);
     for (std::optional<Time>* span : {&job.duration, &job.time_limit, &job.estimate}) {
@@ -81,13 +94,20 @@ void fit_to_window(Job& job, Time from, std::optional<Time> to) {
   move_by(job, -from);
 }
 
+std::optional<NameId> find_name(const NameTable& table, std::string_view name, bool ignores_case) {
+  for (NameId id = 0; ignores_case && id < table.size(); ++id) {
+    if (equal_ignoring_case(table[id], name)) return id;
+  }
+  return table.find(name);
+}
+
 // By name id.
 std::vector<bool> allowed_names(const NameFilter& part, const JobFilter& filter,
                                 const Workload& workload) {
   const NameTable& table = workload.*part.table;
   std::vector<bool> allowed(table.size(), (filter.*part.wanted).empty());
   for (const std::string& name : filter.*part.wanted) {
-    if (const auto id = table.find(name)) {
+    if (const auto id = find_name(table, name, part.ignores_case)) {
       allowed[*id] = true;
       continue;
     }
@@ -107,7 +127,7 @@ bool within(const Bounds& bounds, std::int64_t amount, std::int64_t unit) {
 
 bool has_allowed_size(const Job& job, const JobFilter& filter, const Workload& workload) {
   const Resources total = workload.total_request(job);
-  const Time life = job.duration.value_or(job.deletion ? *job.deletion - job.submit
+  const Time life = job.duration.value_or(job.deletion ? *job.deletion - job.eligible()
                                                        : std::numeric_limits<Time>::max());
   return within(filter.gpus, total.gpu, kWholeGpu) && within(filter.cpu, total.cpu, kCore) &&
          within(filter.instances, workload.instance_count(job), 1) &&
@@ -141,7 +161,8 @@ class Transformer {
 
   void window(Time from, std::optional<Time> to) {
     keep("outside_window", [&](const Kept& kept) {
-      return kept.job.submit < from ? outlives(kept.job, from) : !to || kept.job.submit < *to;
+      const Time arrival = kept.job.eligible();
+      return arrival < from ? outlives(kept.job, from) : !to || arrival < *to;
     });
     // Jobs arrive at time 0 in their order here, and those that were queued must not get in ahead.
     if (from > 0)
@@ -172,7 +193,9 @@ class Transformer {
 
   void limit(std::int64_t count) {
     if (std::cmp_greater_equal(count, kept_.size())) return;
-    const auto turn_of = [](const Kept& kept) { return std::pair(kept.job.submit, kept.source); };
+    const auto turn_of = [](const Kept& kept) {
+      return std::pair(kept.job.eligible(), kept.source);
+    };
     std::vector<std::pair<Time, JobId>> turns(kept_.size());
     std::ranges::transform(kept_, turns.begin(), turn_of);
     std::ranges::nth_element(turns, turns.begin() + count);
@@ -187,12 +210,13 @@ class Transformer {
     if (speed != 1) origin_.reset();  // no calendar keeps that pace
     for (Kept& kept : kept_) {
       const double submit = static_cast<double>(kept.job.submit) / speed;
-      if (submit > static_cast<double>(kMaxInputTime)) {
+      const double eligible = static_cast<double>(kept.job.eligible()) / speed;
+      if (eligible > static_cast<double>(kMaxInputTime)) {
         throw InputError(
             fmt::format("speed: found {}, expected one that keeps job {} within the limit of {} s",
                         speed, in_quotes(kept.job.name), kMaxInputTime / kSecond));
       }
-      move_by(kept.job, std::llround(submit) - kept.job.submit);
+      reschedule(kept.job, std::llround(submit), std::llround(eligible));
     }
   }
 
@@ -202,9 +226,11 @@ class Transformer {
     for (Kept& kept : kept_) {
       if (!kept.job.preexisting) arriving.push_back(&kept.job);
     }
-    std::ranges::stable_sort(arriving, {}, &Job::submit);
-    for (std::int64_t turn = 0; Job * job : arriving)
-      move_by(*job, turn++ / jobs_per_minute * kMinute - job->submit);
+    std::ranges::stable_sort(arriving, {}, &Job::eligible);
+    for (std::int64_t turn = 0; Job * job : arriving) {
+      const Time minute = turn++ / jobs_per_minute * kMinute;
+      reschedule(*job, minute, minute);
+    }
   }
 
   // Each copy follows its original.
@@ -275,9 +301,9 @@ class Transformer {
     if (removed > 0) audit_.left_out[cause] += static_cast<std::int64_t>(removed);
     if (!kept_.empty()) return;
     Time last = 0;
-    for (const Job& job : source_.jobs()) last = std::max(last, job.submit);
+    for (const Job& job : source_.jobs()) last = std::max(last, job.eligible());
     throw InputError(fmt::format(
-        "the transforms leave no job, expected at least one: the trace has {}, submitted up to {} "
+        "the transforms leave no job, expected at least one: the trace has {}, arriving up to {} "
         "s, and the last {} went as {}",
         source_.jobs().size(), to_seconds(last), removed, cause));
   }
