@@ -90,7 +90,7 @@ class Limits(Scratch):
         self.refuses(limit, "run", "s.yaml", "--set", "workload={trace: far.csv, load: 0.000001}")
 
     def test_times_that_overflow_only_in_a_queue(self):
-        self.write("jobs.csv", HEADER + "".join(f"j{job},0,9000000000,1\n" for job in range(5000)))
+        self.write("jobs.csv", HEADER + "".join(f"j{job},0,9000000000s,1\n" for job in range(5000)))
         self.refuses("limit of 36 million years", "run", "s.yaml", "--set", "workload.load.copies=30")
 
     def test_archive_entries_never_reach_the_file_system(self):

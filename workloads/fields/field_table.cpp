@@ -83,14 +83,13 @@ bool FieldTable::given_flag(FieldId field) const {
   cell.fail("1, 0, true, false, yes or no");
 }
 
-void FieldTable::tally(FieldId field, bool is_absurd) {
+void FieldTable::doubt(FieldId field) {
   const std::string_view text = (*this)[field].as_written();
-  if (text.empty() || !is_digit(text.back())) return;  // it has a unit of its own
-  Doubt& doubt = doubts_[field.at];
-  ++doubt.amounts;
-  if (!is_absurd || text.find(':') != std::string_view::npos || doubt.absurd++ > 0) return;
-  doubt.first = text;
-  doubt.place = place();
+  const bool is_bare = is_digit(text.back()) && text.find(':') == std::string_view::npos;
+  auto& [amounts, absurd, first, at] = doubts_[field.at];
+  if (!is_bare || bindings_[field].states_unit || absurd++ > 0) return;
+  first = text;
+  at = place();
 }
 
 void FieldTable::check_unit(FieldId field, std::int64_t least_rows) const {

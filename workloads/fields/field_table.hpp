@@ -60,7 +60,9 @@ class FieldTable : public Table {
 
   // Notes whether the row's `value` is at most what is believable, if its unit was only assumed.
   void weigh(FieldId field, std::int64_t value, double most) {
-    if (value > 0 && !bindings_[field].states_unit) tally(field, static_cast<double>(value) > most);
+    if (value == 0) return;
+    ++doubts_[field.at].amounts;
+    if (static_cast<double>(value) > most) doubt(field);
   }
   // Asks for the unit if more than a tenth of the field's amounts, and at least `least_rows`, were
   // beyond belief. A few such rows are outliers, and say nothing of the column.
@@ -88,7 +90,7 @@ class FieldTable : public Table {
   Amount given_amount(FieldId field) const;
   double given_measure(FieldId field) const;
   bool given_flag(FieldId field) const;
-  void tally(FieldId field, bool is_absurd);
+  void doubt(FieldId field);
   // Throws the error that is being handled again. If a number is too large, it asks for the unit.
   [[noreturn]] void fail_again(FieldId field) const;
   std::string_view likely_unit(FieldId field) const;

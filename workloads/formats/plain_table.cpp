@@ -68,7 +68,7 @@ bool is_day_number(Time time, Time unit) {
 
 // Well formed or not: 2024-13-45 should be refused as a date, and not as a span.
 bool looks_like_date(std::string_view text) {
-  if (parse_number(text, {Mark::decimal, Mark::decimal})) return false;
+  if (plain_whole_number(text) || parse_number(text, {Mark::decimal, Mark::decimal})) return false;
   if (std::ranges::count(text, '-') > 1 || std::ranges::count(text, '/') > 0) return true;
   const auto parsed = parse_date(text);
   const DateFault* fault = std::get_if<DateFault>(&parsed);
@@ -119,7 +119,8 @@ std::vector<std::string_view> JobTable::unused_columns() const {
 std::optional<Time> JobTable::given_instant(Field field) {
   const Cell cell = (*this)[field];
   // Slurm's word for a time that has not come.
-  if (equal_ignoring_case(cell.as_written(), "Unknown")) return std::nullopt;
+  if (field != Field::submit && equal_ignoring_case(cell.as_written(), "Unknown"))
+    return std::nullopt;
   const FieldBinding& binding = bindings()[field];
   const bool is_date = looks_like_date(cell.as_written());
   Time time = is_date ? cell.date() : given_span(field);
