@@ -17,7 +17,7 @@ void spread_over(std::int64_t nodes, const Shape& total, Workload& workload,
 
 // The use of each instance, from that of the whole job. Unlike instances share it as they share the
 // request.
-Usage usage_by_instance(const Usage& total, const Workload& workload, JobId job);
+Usage usage_by_instance(const Usage& total, const Workload& workload, JobId id);
 
 // Slurm does not record --exclusive, but gives such a job all cores and GPUs of its nodes.
 class WholeNodes {
