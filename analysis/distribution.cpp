@@ -40,8 +40,13 @@ StepCurve count_over_time(std::vector<Time> begins, std::vector<Time> ends) {
   return curve;
 }
 
-std::int64_t peak_of(const StepCurve& curve) {
-  return curve.empty() ? 0 : std::ranges::max(curve, {}, &Step::value).value;
+std::int64_t peak_of(const StepCurve& curve, const Period& period) {
+  std::int64_t peak = 0;
+  for (const auto& [time, value] : curve) {
+    if (time >= period.to) break;
+    peak = time <= period.from ? value : std::max(peak, value);
+  }
+  return peak;
 }
 
 double mean_gap(const StepCurve& a, const StepCurve& b) {
@@ -54,22 +59,25 @@ double mean_gap(const StepCurve& a, const StepCurve& b) {
   return gap.time > 0 ? area / static_cast<double>(gap.time) : static_cast<double>(gap.value);
 }
 
-TimeStats stats_of(std::vector<Time> sample) {
-  if (sample.empty()) return {};
-  const std::int64_t count = std::ssize(sample);
+double mean_seconds(std::span<const Time> sample) {
   // Exact, so that the mean does not depend on the order of the sample.
   __extension__ __int128 sum = 0;
   for (const Time time : sample) sum += time;
+  return static_cast<double>(sum) / static_cast<double>(std::ssize(sample) * kSecond);
+}
 
+TimeStats stats_of(std::vector<Time> sample) {
+  if (sample.empty()) return {};
+  const std::int64_t count = std::ssize(sample);
   // Each percentile lies at or after the one before, so only that part is searched again.
   auto from = sample.begin();
   const auto percentile = [&](std::int64_t percent) {
-    const auto element = sample.begin() + (percent * count + 99) / 100 - 1;
+    const auto element = sample.begin() + nearest_rank(percent, count) - 1;
     std::nth_element(std::exchange(from, element), element, sample.end());
     return to_seconds(*element);
   };
   return {.count = count,
-          .mean = static_cast<double>(sum) / static_cast<double>(count * kSecond),
+          .mean = mean_seconds(sample),
           .p50 = percentile(50),
           .p90 = percentile(90),
           .p99 = percentile(99),
@@ -109,7 +117,8 @@ Estimate estimate_mean(std::span<const double> values) {
   double offsets = 0;
   for (const double trial : trials) offsets += trial - trials.front();
   const double mean = trials.front() + offsets / count;
-  if (trials.size() == 1) return {1, mean};
+  if (std::ranges::count(trials, trials.front()) == std::ssize(trials))
+    return {std::ssize(trials), mean};
 
   double squares = 0;
   for (const double trial : trials) squares += (trial - mean) * (trial - mean);

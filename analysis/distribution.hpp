@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/units.hpp"
+#include "sim/model/period.hpp"
 
 namespace berth {
 
@@ -29,7 +30,7 @@ using StepCurve = std::vector<Step>;
 // How many have begun and not ended, after all that happens at each instant.
 StepCurve count_over_time(std::vector<Time> begins, std::vector<Time> ends);
 
-std::int64_t peak_of(const StepCurve& curve);
+std::int64_t peak_of(const StepCurve& curve, const Period& period = {});
 
 // The mean of |a - b| over time, from 0 to the last step of either.
 double mean_gap(const StepCurve& a, const StepCurve& b);
@@ -47,6 +48,14 @@ struct TimeStats {
 
 TimeStats stats_of(std::vector<Time> sample);
 
+// The sample must not be empty.
+double mean_seconds(std::span<const Time> sample);
+
+// The place of a percentile among `count` sorted values, from 1.
+constexpr std::int64_t nearest_rank(std::int64_t percent, std::int64_t count) {
+  return (percent * count + 99) / 100;
+}
+
 // At each distinct time in the sample, how many are at most that.
 StepCurve cumulative_counts(std::vector<Time> sample);
 
@@ -58,10 +67,11 @@ std::optional<double> ks_distance(const StepCurve& a, const StepCurve& b);
 struct Estimate {
   std::int64_t trials = 0;
   std::optional<double> mean{};    // if there is a trial
-  std::optional<double> margin{};  // half of the 95% confidence interval; if there are two
+  std::optional<double> margin{};  // half of the 95% confidence interval; if two trials differ
 };
 
-// By Student's t. Values that are NaN are no trials.
+// By Student's t. Values that are NaN are no trials. Trials that are all equal say nothing of how
+// sure their mean is.
 Estimate estimate_mean(std::span<const double> values);
 
 }  // namespace berth

@@ -10,7 +10,7 @@ Lifecycle recorded_lifecycle(const Job& job) {
   Lifecycle life{.start = job.recorded.start,
                  .submit_is_lost = job.recorded.submit_is_lost,
                  .finish_is_lost = job.recorded.end_is_lost};
-  if (!job.preexisting) life.submit = job.submit;
+  if (!job.preexisting) life.eligible = job.eligible();
   if (job.preexisting && !life.start) life.start = 0;
   if (life.start) life.finish = job.recorded.end;
   // A job that started and has no end was cut off, and so is its duration.
@@ -22,14 +22,14 @@ Lifecycle Lifecycles::operator[](JobId job) const {
   const Job& details = workload_.jobs()[job];
   if (result_ == nullptr) return recorded_lifecycle(details);
   const JobRecord& record = result_->jobs[job];
-  Lifecycle life{.submit = details.preexisting ? std::nullopt : std::optional(details.submit),
+  Lifecycle life{.eligible = details.preexisting ? std::nullopt : std::optional(details.eligible()),
                  .start = record.start,
                  .finish = record.state == JobState::finished ? record.end : std::nullopt,
                  .latency = latency_.empty() ? 0 : latency_[job]};
   // Most jobs ran once, and their attempt need not be fetched.
   if (record.attempt_count == 1 && life.finish) return life;
   for (const Attempt& attempt : result_->attempts_of(job))
-    life.suspended += attempt.cause == EndCause::suspension ? result_->wait_after(attempt) : 0;
+    life.requeued += attempt.was_stopped() ? result_->wait_after(attempt) : 0;
   return life;
 }
 
@@ -59,6 +59,13 @@ StepCurve Lifecycles::concurrency(std::span<const JobId> jobs) const {
              [](const Lifecycle& job) { return job.finish_is_lost ? std::nullopt : job.start; }),
       sample(jobs,
              [](const Lifecycle& job) { return job.finish_is_lost ? std::nullopt : job.finish; }));
+}
+
+std::vector<JobId> arriving_in(const Period& period, const Workload& workload,
+                               std::vector<JobId> jobs) {
+  if (period != Period())
+    std::erase_if(jobs, [&](JobId job) { return !arrives_in(period, workload.jobs()[job]); });
+  return jobs;
 }
 
 std::vector<JobGroup> group_by_role(const Workload& workload) {

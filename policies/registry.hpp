@@ -91,7 +91,7 @@ struct SchedulerSpec {
   std::string kind{kQueueKind};
   ParameterValues kind_parameters{};
   std::string queue = "fifo";
-  std::string estimator = "oracle";
+  std::string estimator = "requested";
   std::string placement{};
   ParameterValues placement_parameters{};
   SchedulerSettings rules{};

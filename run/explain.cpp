@@ -37,6 +37,12 @@ JobId find_job(const Trace& trace, const std::string& typed) {
 
 // Only another version of berth, or an edited scenario, can give other figures.
 void check_replay(const Run& run, const fs::path& folder, const Warn& warn) {
+  if (const std::int64_t format = stored_format(folder); format < kResultFormat) {
+    warn(fmt::format(
+        "the folder is of format {}, whose waits leave out the time after evictions and count from "
+        "submission; this explains the job by the present definitions",
+        format));
+  }
   if (!contradicts_stored(summarize(run), folder)) return;
   const std::string& stored_version = run.scenario.provenance.version;
   const std::string versions =

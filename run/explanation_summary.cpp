@@ -68,11 +68,13 @@ Summary explanation_summary(const ExplainedJob& explained) {
   summary["job"].set(explained.job().name);
   summary["state"].set(name_of(record.state));
   set_seconds(summary["submit"], explained.job().submit);
+  set_seconds(summary["eligible"], explained.job().eligible());
   set_seconds(summary["start"], record.start);
   set_seconds(summary["end"], record.end);
   set_seconds(summary["waited"], explanation.total_wait);
   summary["blocked_by"].set(record.blocked_by ? std::optional(name_of(*record.blocked_by))
                                               : std::nullopt);
+  summary["foreknowledge"].set(explained.run.foreknowledge());
   const RunResult& result = explained.run.result;
   summary["evictions"].set(Summary::List{});
   summary["suspensions"].set(Summary::List{});

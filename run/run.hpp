@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/run/figures.hpp"
@@ -26,8 +27,11 @@ struct Run {
   std::shared_ptr<const Workload> placed{};  // the jobs, cut to the nodes if need be
   std::vector<NodeChange> node_changes{};    // in order of time
   std::vector<Time> latency{};               // by job; empty if it is off
+  Coverage coverage{};
+  std::int64_t foreknown_jobs = 0;  // whose real durations the scheduler is told
 
   // The results.
+  std::vector<Time> estimates{};  // by job; kForever for one that got none
   RunResult result{};
   RunFigures figures{};
   std::optional<InflationCurve> inflation{};
@@ -37,6 +41,13 @@ struct Run {
   // The jobs as the trace has them; and as they were placed, under the same ids.
   const Workload& workload() const { return trace->workload; }
   const Workload& placed_workload() const { return *placed; }
+
+  RunRecords records() const {
+    return {workload(), fleet, result, latency, scenario.scheduler.recorded_latency};
+  }
+
+  // What its scheduler knew that no real one can, if anything.
+  std::optional<std::string_view> foreknowledge() const;
 
   Provenance provenance() const;
 

@@ -11,6 +11,8 @@
 #include "cuda/backend.hpp"
 #include "io/files/sha256.hpp"
 #include "policies/assemble.hpp"
+#include "run/coverage.hpp"
+#include "run/estimates.hpp"
 #include "run/inflation.hpp"
 #include "run/inputs.hpp"
 #include "run/resolve.hpp"
@@ -81,6 +83,10 @@ Simulator::Simulator(Scenario scenario, std::shared_ptr<const Trace> trace,
   run.node_changes = node_changes_of(run);
   run.placed = placed_workload(spec, run.workload(), run.fleet);
   run.latency = start_latency(spec, run.workload());
+  run.foreknown_jobs = count_foreknown(spec, run.workload());
+  std::vector<std::string> period_warnings;
+  run.coverage = coverage_of(run.scenario.period, *run.trace, period_warnings);
+  add_warnings(period_warnings);
   if (options_.finds_warnings) add_warnings(warnings_before(run));
 }
 
@@ -100,6 +106,7 @@ void Simulator::use_scheduler(SchedulerFactory scheduler) {
                           .make = [scheduler = std::move(scheduler), earlier = spec.policies](
                                       const SchedulerSpec& /*spec*/) { return scheduler; }});
   spec.policies = policies;
+  run_->foreknown_jobs = count_foreknown(spec, run_->workload());
 }
 
 void Simulator::begin_from(InitialState initial) {
@@ -126,8 +133,7 @@ Run Simulator::finish() && {
     run.inflation =
         inflation_curve(run.placed_workload(), run.fleet, run.result, typical, inflate->load);
   }
-  run.figures =
-      figures_of({run.workload(), run.fleet, run.result, run.latency, spec.recorded_latency});
+  run.figures = figures_of(run.records());
   run.topics = measure_topics(run);
   if (run.trace->rewrite_log && options_.measures_rewrites)
     run.topics.rewrites = measure_rewrites(run_without_rewrites(), run);
@@ -145,12 +151,15 @@ void Simulator::add_warnings(const std::vector<std::string>& lines) {
 
 Engine& Simulator::engine() {
   if (engine_) return *engine_;
-  const Run& run = *run_;
+  Run& run = *run_;
   const Workload* source = run.source ? &run.source->workload : nullptr;
   Simulation simulation = assemble(
       run.scenario.scheduler,
       {run.placed_workload(), run.fleet, source, run.latency, run.node_changes, run.shuffled_nodes},
       options_.backend);
+  run.estimates.assign(run.workload().jobs().size(), kForever);
+  simulation.estimator = with_record(std::move(simulation.estimator), run.estimates);
+  simulation.coverage = run.coverage;
   simulation.initial = initial_;
   simulation.observer = observer_;
   // Its warnings are not kept with the run, whose files are the same on every back end.
@@ -165,6 +174,7 @@ Run Simulator::run_without_rewrites() const {
       {.backend = options_.backend, .finds_warnings = false, .measures_rewrites = false});
   original.replace_node_changes(run_->node_changes);
   original.begin_from(initial_);
+  original.run_->coverage = run_->coverage;
   return std::move(original).finish();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -46,19 +47,31 @@ void check_run_folder(const fs::path& folder) {
     throw InputError(fmt::format("{}: found {}, expected the folder that `berth run` wrote",
                                  printable(folder.string()), found));
   }
-  // Nothing else is read from it, so one that is gone or damaged stops nothing.
-  auto stored = read_summary(folder);
-  if (!stored.contains("format") || !stored["format"].is_number_integer()) return;
-  const std::int64_t format = stored["format"];
+  const std::int64_t format = stored_format(folder);
   if (format <= kResultFormat) return;
   throw InputError(
       fmt::format("{}: format: found {}, expected at most {}; a newer berth wrote this folder",
                   printable((folder / "summary.json").string()), format, kResultFormat));
 }
 
+std::int64_t stored_format(const fs::path& folder) {
+  auto stored = read_summary(folder);
+  return stored.contains("format") && stored["format"].is_number_integer()
+             ? stored["format"].get<std::int64_t>()
+             : kResultFormat;
+}
+
 bool contradicts_stored(const Summary& summary, const fs::path& folder) {
-  return fs::exists(folder / "summary.json") &&
-         !includes_json(nlohmann::json::parse(summary.to_json()), read_summary(folder));
+  if (!fs::exists(folder / "summary.json")) return false;
+  nlohmann::json stored = read_summary(folder);
+  if (stored_format(folder) == 1) {
+    nlohmann::json comparable = nlohmann::json::object();
+    for (const char* key : {"seed", "cluster", "makespan", "jobs", "jct", "concurrency", "queue"}) {
+      if (stored.contains(key)) comparable[key] = stored[key];
+    }
+    stored = std::move(comparable);
+  }
+  return !includes_json(nlohmann::json::parse(summary.to_json()), stored);
 }
 
 }  // namespace berth

@@ -10,12 +10,10 @@
 #include <vector>
 
 #include "analysis/distribution.hpp"
+#include "scenario/document.hpp"
 #include "workloads/trace.hpp"
 
 namespace berth {
-
-// The version of the files in a result folder.
-inline constexpr std::int64_t kResultFormat = 1;
 
 class Summary {
  public:

@@ -10,6 +10,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "policies/placement/reserve_and_pack.hpp"
+#include "run/estimates.hpp"
 
 namespace berth {
 namespace {
@@ -116,6 +117,7 @@ void check_preemption(const Run& run, Lines& lines) {
 }
 
 void check_estimates(const Run& run, Lines& lines) {
+  if (!goes_by_estimates(run.scenario.scheduler)) return;
   const auto report = [&](auto field, std::string_view lack, std::string_view outcome) {
     const auto count =
         std::ranges::count_if(run.workload().jobs(), [&](const Job& job) { return !(job.*field); });
@@ -124,7 +126,9 @@ void check_estimates(const Run& run, Lines& lines) {
                                   counted(count, "job"), outcome));
   };
   const std::string& estimator = run.scenario.scheduler.estimator;
-  if (estimator == "requested") report(&Job::time_limit, "time limit", "the real duration");
+  if (estimator == "requested")
+    report(&Job::time_limit, "time limit",
+           "their real durations, where `scheduler.estimator: history` would guess");
   if (estimator == "column") report(&Job::estimate, "estimate", "them as longer than any other");
 }
 

@@ -36,7 +36,7 @@ void append_identity(std::string& out, const Setting& setting, bool is_root) {
 std::vector<std::string> Provenance::changed_in(const Provenance& now) const {
   std::vector<std::string> changed;
   for (const auto& [name, help, field] : keys::kProvenanceKeys) {
-    if (field != &Provenance::version && !(this->*field).empty() && this->*field != now.*field)
+    if (name.ends_with("sha256") && !(this->*field).empty() && this->*field != now.*field)
       changed.emplace_back(name);
   }
   return changed;

@@ -1,6 +1,7 @@
 // A scenario, or a part of one, as it is written. Only scenario/ can look inside.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,12 +13,16 @@ namespace berth {
 struct Scenario;
 struct Setting;
 
+// The version of the files in a result folder.
+inline constexpr std::int64_t kResultFormat = 2;
+
 // What a stored scenario was run with. Each is empty if it is not known.
 struct Provenance {
   std::string version{};
   std::string trace_sha256{};
   std::string nodes_sha256{};
   std::string others_sha256{};
+  std::string format{};  // format 1 did not state it
 
   // The keys of those hashes that are known, and are no longer the same.
   std::vector<std::string> changed_in(const Provenance& now) const;

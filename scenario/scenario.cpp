@@ -75,6 +75,17 @@ std::shared_ptr<const Registry> policies_for(const Setting& root, const Key& sch
   return problems.size() == known_problems ? policies : nullptr;
 }
 
+// Format 1 had `oracle` for its default, and a sweep over kinds was stored without its defaults.
+void keep_stored_estimator(Setting& root, const Registry& policies, Problems& problems) {
+  const Setting& provenance = root[keys::kProvenance];
+  const Setting& scheduler = root["scheduler"];
+  if (!provenance["berth"] || provenance["format"] || scheduler["estimator"]) return;
+  const auto kind = std::ranges::find(policies.kinds, scheduler["kind"].text, &SchedulerInfo::name);
+  if (kind == policies.kinds.end() || !kind->uses_estimator) return;
+  set_value(root, "scheduler.estimator", {Setting::Kind::scalar, "", "oracle", {}, root.origin},
+            problems);
+}
+
 Scenario finish(Draft draft, std::span<const std::string> overrides, const Key& schema) {
   for (const std::string& assignment : overrides)
     apply_override(draft.root, assignment, draft.folder, draft.problems);
@@ -139,6 +150,7 @@ Scenario settle(Setting root, Problems& problems, const Key& schema) {
   root.erase("plan");
   const auto policies = policies_for(root, schema, problems);
   if (!policies) return {};
+  if (schema.find("scheduler") != nullptr) keep_stored_estimator(root, *policies, problems);
   Scenario scenario{.has_sweep = has_sweep, .scheduler = {.policies = policies}};
   scenario.document =
       Document(policies == built_in_policies() ? check(root, schema, problems)

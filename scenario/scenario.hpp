@@ -135,6 +135,17 @@ struct QuotaSpec {
   bool borrow = false;
 };
 
+// One end of `period`: a time since the trace's start, or a date in milliseconds from 1970.
+struct PeriodEnd {
+  Time value = 0;
+  bool is_date = false;
+  Written at{};
+};
+
+struct PeriodSpec {
+  std::optional<PeriodEnd> from{}, to{};
+};
+
 struct Scenario {
   std::string name{};      // for the folder of its results
   bool has_sweep = false;  // it was written with `sweep:`, which is no part of it
@@ -146,6 +157,7 @@ struct Scenario {
   std::vector<AntiAffinitySpec> anti_affinity{};
   std::optional<QuotaSpec> quotas{};
 
+  PeriodSpec period{};
   bool wants_stranded_cpu = false;
   Provenance provenance{};
 

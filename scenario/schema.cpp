@@ -11,6 +11,7 @@ void keys::declare_scenario(Keys& keys, Scenario& scenario) {
   keys.nest(scenario, declare_cluster, required(map("cluster", "the fleet")));
   fit_rewrites(keys, scenario.workload, scenario.cluster);
   keys.nest(scenario, declare_scheduler, map("scheduler", "the rules and policies", ""));
+  keys.nest(scenario, declare_period, map("period", "the part of the run that figures cover"));
 
   std::vector<std::string> measures;
   keys.add(measures, list("measure", "figures that take a further pass over the run",

@@ -7,6 +7,7 @@
 #include "analysis/lifecycle.hpp"
 #include "analysis/mining/transactions.hpp"
 #include "base/text.hpp"
+#include "workloads/transforms/combine.hpp"
 #include "workloads/transforms/rewrite.hpp"
 
 namespace berth::mining {
@@ -152,7 +153,12 @@ class Facts {
     all.push_back({"Group", Activity{&Job::group, &workload().groups}});
     all.push_back(named("User Name", &Job::user, workload().users, false));
     all.push_back(named("Group Name", &Job::group, workload().groups, false));
-    all.push_back(named(is({kRunFormat}) ? "Workload" : "Team", &Job::team, workload().teams));
+    all.push_back(named("Team", &Job::team, workload().teams));
+    if (!is({kRunFormat})) return;
+    all.push_back({"Workload", [*this](JobId id) {
+                     const TracePart* part = part_of(*trace_, id);
+                     return item_of("Workload", part != nullptr ? part->name : "");
+                   }});
   }
 
   Text framework(JobId id) const {

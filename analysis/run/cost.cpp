@@ -11,19 +11,20 @@ namespace {
 
 constexpr double kWattsPerKw = 1000;
 
-double in_hours(double milliseconds) { return milliseconds / kHour; }
+double in_hours(Time span) { return static_cast<double>(span) / kHour; }
 
 // By node type.
-std::vector<double> hours_in_fleet(const FinishedRun& run, std::span<const std::int64_t> counts) {
+std::vector<double> hours_in_fleet(const FinishedRun& run, std::span<const std::int64_t> counts,
+                                   const Period& period) {
   std::vector<double> hours(counts.size());
   for (std::size_t type = 0; type < counts.size(); ++type)
-    hours[type] = static_cast<double>(counts[type]) * in_hours(static_cast<double>(run.result.end));
+    hours[type] = static_cast<double>(counts[type]) * in_hours(period.length());
   for (const NodeChange& change : run.node_changes) {
     if (change.time > run.result.end) break;
     NodeCondition step;
     step.apply(change);
     hours[run.fleet.nodes[change.node].type] -=
-        step.absent * in_hours(static_cast<double>(run.result.end - change.time));
+        step.absent * in_hours(period.overlap(change.time, kForever));
   }
   return hours;
 }
@@ -55,8 +56,8 @@ class PowerMeter {
     powered += condition.is_powered() ? 1 : 0;
   }
 
-  void on_instant(Time now, Time span) {
-    const double hours = run_.result.end > 0 ? in_hours(static_cast<double>(span)) : 0;
+  void on_instant(Time now, Time next) {
+    const double hours = in_hours(run_.result.totalled().overlap(now, next));
     double total = 0;
     for (std::size_t type = 0; type < types_.size(); ++type) {
       const Power power = run_.fleet.types[type].power.value_or(Power{});
@@ -66,7 +67,11 @@ class PowerMeter {
       energy_.idle_kwh += idle / kWattsPerKw * hours;
       total += watts;
     }
-    energy_.peak_kw = std::max(energy_.peak_kw, total / kWattsPerKw);
+    const double kw = total / kWattsPerKw;
+    const Period averaged = run_.result.averaged();
+    energy_.mean_kw += kw * ratio_of(averaged.overlap(now, next), averaged.length()).value_or(0);
+    if (run_.result.coverage.totals.overlap(now, next) > 0)
+      energy_.peak_kw = std::max(energy_.peak_kw, kw);
     energy_.watts.push_back({now, std::llround(std::min(total, 0x1p62))});
   }
 
@@ -74,8 +79,6 @@ class PowerMeter {
 
   Energy finish() {
     for (const Sums& type : types_) energy_.kwh += type.kwh;
-    const double hours = in_hours(static_cast<double>(run_.result.end));
-    energy_.mean_kw = hours > 0 ? energy_.kwh / hours : energy_.peak_kw;
     return std::move(energy_);
   }
 
@@ -128,7 +131,9 @@ Bill bill_of(const FinishedRun& run) {
     replay(run, meter.emplace(run, counts));
     bill.energy = meter->finish();
   }
-  const std::vector<double> hours = hours_in_fleet(run, counts);
+  const std::vector<double> hours = hours_in_fleet(run, counts, run.result.totalled());
+  const Period averaged = run.result.averaged();
+  const std::vector<double> averaged_hours = hours_in_fleet(run, counts, averaged);
   std::map<std::string_view, std::size_t> rows;
   double total = 0;
   for (std::size_t type = 0; type < types.size(); ++type) {
@@ -140,6 +145,8 @@ Bill bill_of(const FinishedRun& run) {
     pool.cost += cost;
     pool.kwh += meter ? meter->kwh_of(type) : 0;
     total += cost;
+    bill.mean_cost_per_hour +=
+        averaged_hours[type] / in_hours(averaged.length()) * types[type].price.value_or(0);
   }
   if (has_price) bill.cost = total;
   return bill;

@@ -1,4 +1,4 @@
-// What a run costs, in money and in energy, from time 0 to its last event.
+// What a run costs, in money and in energy.
 #pragma once
 
 #include <optional>
@@ -26,7 +26,8 @@ struct Energy {
 };
 
 struct Bill {
-  std::optional<double> cost{};    // if every node has a price
+  std::optional<double> cost{};  // if every node has a price
+  double mean_cost_per_hour = 0;
   std::optional<Energy> energy{};  // if every node has a power
   std::vector<PoolBill> pools{};   // empty if there is neither
 };

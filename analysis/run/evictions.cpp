@@ -11,6 +11,7 @@ StopFigures stop_figures(const Workload& workload, const RunResult& result, Stop
   std::vector<Time> waits;
   for (JobId last = kNoJob; const Attempt& attempt : result.attempts) {
     if (!attempt.was_stopped() || attempt.was_evicted() != (stops == Stops::evictions)) continue;
+    if (!result.coverage.totals.contains(attempt.end.value_or(0))) continue;
     ++figures.total;
     figures.by_failure += attempt.cause == EndCause::failure ? 1 : 0;
     figures.jobs += std::exchange(last, attempt.job) != attempt.job ? 1 : 0;
@@ -32,15 +33,19 @@ StopFigures stop_figures(const Workload& workload, const RunResult& result, Stop
   return figures;
 }
 
-ClosedNodes closed_nodes(std::span<const NodeChange> changes, std::size_t nodes, Time end) {
+ClosedNodes closed_nodes(std::span<const NodeChange> changes, std::size_t nodes,
+                         const RunResult& result) {
+  const Period& counted = result.coverage.totals;
   ClosedNodes closed;
   std::vector<std::int32_t> closures(nodes);
   std::vector<Time> closings;
   std::vector<Time> openings;
   for (const NodeChange& change : changes) {
-    if (change.time > end) break;
-    const double hours_left = static_cast<double>(end - change.time) / kHour;
-    closed.outages += change.kind == NodeChange::Kind::fail ? 1 : 0;
+    if (change.time > result.end) break;
+    const double hours_left =
+        static_cast<double>(result.totalled().overlap(change.time, kForever)) / kHour;
+    closed.outages +=
+        change.kind == NodeChange::Kind::fail && counted.contains(change.time) ? 1 : 0;
     if (change.kind != NodeChange::Kind::open && closures[change.node]++ == 0) {
       closings.push_back(change.time);
       closed.node_hours += hours_left;
@@ -50,6 +55,7 @@ ClosedNodes closed_nodes(std::span<const NodeChange> changes, std::size_t nodes,
     }
   }
   closed.count = count_over_time(std::move(closings), std::move(openings));
+  closed.peak = peak_of(closed.count, counted);
   return closed;
 }
 

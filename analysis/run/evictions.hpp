@@ -10,7 +10,7 @@
 
 namespace berth {
 
-// Of the attempts that were evicted, or of those that were suspended.
+// Of the attempts that were evicted, or of those that were suspended, in the period of the totals.
 struct StopFigures {
   std::int64_t total = 0;
   std::int64_t by_failure = 0;
@@ -28,10 +28,12 @@ StopFigures stop_figures(const Workload& workload, const RunResult& result, Stop
 
 struct ClosedNodes {
   std::int64_t outages = 0;  // one for each node of each
+  std::int64_t peak = 0;
   double node_hours = 0;
   StepCurve count{};
 };
 
-ClosedNodes closed_nodes(std::span<const NodeChange> changes, std::size_t nodes, Time end);
+ClosedNodes closed_nodes(std::span<const NodeChange> changes, std::size_t nodes,
+                         const RunResult& result);
 
 }  // namespace berth

@@ -17,34 +17,58 @@ Resources modelled_capacity(const Fleet& fleet) {
   return total;
 }
 
+// Adds GPU thousandths x milliseconds. An attempt's work is spread evenly over its time, less the
+// part at its end that was lost.
+void add_gpu_time(const RunRecords& run, JobId job, const Period& period, GpuHours& sums) {
+  const Job& details = run.workload.jobs()[job];
+  const auto gpu = static_cast<double>(run.workload.total_request(details).gpu);
+  const Time latency = run.latency.empty() ? 0 : run.latency[job];
+  for (const Attempt& attempt : run.result.attempts_of(job)) {
+    const Time end = attempt.end.value_or(period.to);
+    sums.held += gpu * static_cast<double>(period.overlap(attempt.start, end));
+    if (!details.duration) {
+      sums.served += gpu * static_cast<double>(period.overlap(attempt.start + latency, end));
+      continue;
+    }
+    const Time useful = end - attempt.lost - attempt.start;
+    sums.served +=
+        gpu * static_cast<double>(attempt.work) *
+        ratio_of(period.overlap(attempt.start, attempt.start + useful), useful).value_or(0);
+  }
+}
+
 }  // namespace
 
 JobFigures figures_of(const RunRecords& run, const JobGroup& group) {
-  const Lifecycles simulated(run.workload, run.result, run.latency);
-  JobFigures figures{.role = run.workload.roles[group.role.value_or(kNoName)],
-                     .total = std::ssize(group.jobs),
-                     .peak_running = group.role ? run.result.peaks.running_by_role[*group.role]
-                                                : run.result.peaks.running,
-                     .wait = stats_of(simulated.sample(group.jobs, wait_of)),
-                     .jct = stats_of(simulated.sample(group.jobs, completion_time_of))};
-  figures.delay =
-      run.latency.empty() ? figures.wait : stats_of(simulated.sample(group.jobs, delay_of));
-  if (run.is_calibrated)
-    figures.calibration = calibration_error(run.workload, simulated, group.jobs);
-
-  double served = 0;
-  for (const JobId job : group.jobs) {
-    const JobRecord& record = run.result.jobs[job];
-    ++figures.in_state[record.state];
-    figures.never_started += record.start ? 0 : 1;
-    const Amount gpu = run.workload.total_request(run.workload.jobs()[job]).gpu;
-    for (const Attempt& attempt : run.result.attempts_of(job)) {
-      served += static_cast<double>(gpu) *
-                static_cast<double>(attempt.end.value_or(run.result.end) - attempt.start);
-    }
+  const RunResult& result = run.result;
+  const Lifecycles simulated(run.workload, result, run.latency);
+  const std::vector<JobId> jobs = arriving_in(result.coverage.totals, run.workload, group.jobs);
+  JobFigures figures{
+      .role = run.workload.roles[group.role.value_or(kNoName)],
+      .total = std::ssize(jobs),
+      .peak_running = group.role ? result.peaks.running_by_role[*group.role] : result.peaks.running,
+      .wait = stats_of(simulated.sample(jobs, wait_of)),
+      .jct = stats_of(simulated.sample(jobs, completion_time_of))};
+  figures.delay = run.latency.empty() ? figures.wait : stats_of(simulated.sample(jobs, delay_of));
+  if (run.is_calibrated) figures.calibration = calibration_error(run.workload, simulated, jobs);
+  for (const JobId job : jobs) {
+    ++figures.in_state[result.jobs[job].state];
+    figures.never_started += result.jobs[job].start ? 0 : 1;
+    figures.unserved += result.was_served(job) ? 0 : 1;
   }
-  figures.gpu_hours = served / (kWholeGpu * kHour);
+
+  GpuHours sums;
+  const Period period = result.totalled();
+  for (const JobId job : group.jobs) add_gpu_time(run, job, period, sums);
+  figures.gpu_hours = {sums.served / (kWholeGpu * kHour), sums.held / (kWholeGpu * kHour)};
   return figures;
+}
+
+double mean_gpus_served(const RunRecords& run) {
+  GpuHours sums;
+  const Period period = run.result.averaged();
+  for (JobId job = 0; job < run.result.jobs.size(); ++job) add_gpu_time(run, job, period, sums);
+  return sums.served / kWholeGpu / static_cast<double>(period.length());
 }
 
 RunFigures figures_of(const RunRecords& run) {
@@ -54,10 +78,11 @@ RunFigures figures_of(const RunRecords& run) {
   }
 
   const RunResult& result = run.result;
-  // A run of one instant has no length to average over, so that instant stands for it.
+  const Period period = result.averaged();
+  const auto after_end = static_cast<double>(period.overlap(result.end, kForever));
   const auto mean = [&](double integral, Amount at_end) {
-    return result.end > 0 ? integral / static_cast<double>(result.end)
-                          : static_cast<double>(at_end);
+    return (integral + static_cast<double>(at_end) * after_end) /
+           static_cast<double>(period.length());
   };
   const Sample& last = result.timeline.back();
 

@@ -11,13 +11,21 @@
 
 namespace berth {
 
+// Of the GPUs that the jobs asked for.
+struct GpuHours {
+  double served = 0;  // without lost work, start latency and the cost of restarts
+  double held = 0;
+};
+
+// The counts and times are of the jobs that arrive in the period of the run's totals.
 struct JobFigures {
   std::string role{};  // empty for all jobs together
   std::int64_t total = 0;
   EnumArray<JobState, std::int64_t, kJobStates.size()> in_state{};
   std::int64_t never_started = 0;
+  std::int64_t unserved = 0;  // those, and the jobs that were stopped and never started again
   std::int64_t peak_running = 0;
-  double gpu_hours = 0;  // requested by the jobs while they ran
+  GpuHours gpu_hours{};
   TimeStats wait{};
   TimeStats delay{};
   TimeStats jct{};
@@ -57,6 +65,9 @@ struct RunRecords {
 };
 
 RunFigures figures_of(const RunRecords& run);
+
+// What all jobs were served, on average over the period of the run's means.
+double mean_gpus_served(const RunRecords& run);
 
 // Of any jobs. Unless they have a role, the peak is that of all jobs.
 JobFigures figures_of(const RunRecords& run, const JobGroup& group);

@@ -39,7 +39,8 @@ Graph wire(const Fleet& fleet, Vertex core) {
 // The pairs of instances of different kinds, in all and under the same vertex of each level.
 class PairCounter {
  public:
-  explicit PairCounter(const Network& network) : network_(network), under_(network.size()) {}
+  PairCounter(const Network& network, const Period& period)
+      : network_(network), period_(period), under_(network.size()) {}
 
   // With no `kind`, every instance is a kind of its own.
   void add(NodeId node, std::optional<NameId> kind, std::int64_t instances) {
@@ -48,15 +49,16 @@ class PairCounter {
     for (const Level level : kLevels) together_[level] += under_[path[level]].add(kind, instances);
   }
 
-  void hold_for(Time span) {
+  void hold(Time from, Time until) {
+    const Time span = period_.overlap(from, until);
     pair_time_ += static_cast<double>(pairs_) * static_cast<double>(span);
     for (const Level level : kLevels)
       apart_time_[level] +=
           static_cast<double>(pairs_ - together_[level]) * static_cast<double>(span);
   }
 
-  Crossings over(Time horizon) const {
-    Crossings crossings{.mean_pairs = pair_time_ / static_cast<double>(horizon)};
+  Crossings crossings() const {
+    Crossings crossings{.mean_pairs = pair_time_ / static_cast<double>(period_.length())};
     for (const Level level : kLevels)
       crossings.share[level] = pair_time_ > 0 ? apart_time_[level] / pair_time_ : 0;
     return crossings;
@@ -84,6 +86,7 @@ class PairCounter {
   };
 
   const Network& network_;
+  Period period_;
   Census everywhere_;
   std::vector<Census> under_;  // by vertex
   std::int64_t pairs_ = 0;
@@ -125,13 +128,14 @@ class Fullest {
 };
 
 // Leaves `fullest` empty, as it finds it.
-Loss loss_of(std::span<const Holding> holdings, Time horizon, Fullest& fullest,
+Loss loss_of(std::span<const Holding> holdings, const RunResult& result, Fullest& fullest,
              std::int64_t& peak_instances) {
   Loss loss;
   std::int64_t running = 0;
   Time time_running = 0;
   for (std::span<const Holding> rest = holdings; !rest.empty();) {
-    const Time now = rest.front().time;
+    // All that comes before the period is one instant at its start.
+    const Time now = std::max(rest.front().time, result.coverage.totals.from);
     const std::span<const Holding> instant(
         rest.begin(), std::ranges::find_if(rest, [&](const Holding& it) { return it.time > now; }));
     rest = rest.subspan(instant.size());
@@ -140,7 +144,7 @@ Loss loss_of(std::span<const Holding> holdings, Time horizon, Fullest& fullest,
       running += holding.instances;
     }
     fullest.settle();
-    if (running == 0) continue;
+    if (running == 0 || now >= result.coverage.totals.to) continue;
 
     for (const Holding& holding : instant) {
       const NodeId node = holding.placement->node;
@@ -148,7 +152,7 @@ Loss loss_of(std::span<const Holding> holdings, Time horizon, Fullest& fullest,
       loss = {fullest.count_at(node), node, now, loss.share, loss.mean_share};
     }
     const double share = static_cast<double>(fullest.most()) / static_cast<double>(running);
-    const Time span = (rest.empty() ? horizon : rest.front().time) - now;
+    const Time span = result.averaged().overlap(now, rest.empty() ? kForever : rest.front().time);
     loss.share = std::max(loss.share, share);
     loss.mean_share += share * static_cast<double>(span);
     time_running += span;
@@ -182,8 +186,7 @@ Network::Network(const Fleet& fleet) {
 }
 
 Crossings crossings_between_roles(const FinishedRun& run, const Network& network) {
-  const Time horizon = horizon_of(run.result);
-  PairCounter counter(network);
+  PairCounter counter(network, run.result.averaged());
   const auto add = [&](const Holding& holding, std::int64_t sign) {
     counter.add(holding.placement->node, run.workload.shapes()[holding.shape].role,
                 sign * holding.instances);
@@ -192,29 +195,26 @@ Crossings crossings_between_roles(const FinishedRun& run, const Network& network
     const std::vector<Holding> holdings = holdings_of(run.workload, run.result, jobs);
     for (std::size_t at = 0; at < holdings.size(); ++at) {
       add(holdings[at], 1);
-      counter.hold_for((at + 1 < holdings.size() ? holdings[at + 1].time : horizon) -
-                       holdings[at].time);
+      counter.hold(holdings[at].time, at + 1 < holdings.size() ? holdings[at + 1].time : kForever);
     }
     for (const Holding& holding : holdings) add(holding, -1);
   }
-  return counter.over(horizon);
+  return counter.crossings();
 }
 
 Crossings crossings_within_gangs(const FinishedRun& run, const Network& network) {
-  const Time horizon = horizon_of(run.result);
-  PairCounter counter(network);
+  PairCounter counter(network, run.result.averaged());
   for (const Attempt& attempt : run.result.attempts) {
     if (run.workload.instance_count(run.workload.jobs()[attempt.job]) == 1) continue;
     const std::span<const Placement> placements = run.result.placements_of(attempt);
     for (const Placement& some : placements) counter.add(some.node, {}, some.count);
-    counter.hold_for(attempt.end.value_or(horizon) - attempt.start);
+    counter.hold(attempt.start, attempt.end.value_or(kForever));
     for (const Placement& some : placements) counter.add(some.node, {}, -some.count);
   }
-  return counter.over(horizon);
+  return counter.crossings();
 }
 
 std::vector<Exposure> exposures_of(const FinishedRun& run, const Network& network) {
-  const Time horizon = horizon_of(run.result);
   Fullest node(network, Level::node);
   Fullest rack(network, Level::rack);
   std::vector<Exposure> all;
@@ -222,8 +222,9 @@ std::vector<Exposure> exposures_of(const FinishedRun& run, const Network& networ
     const std::vector<Holding> holdings = holdings_of(run.workload, run.result, jobs);
     if (holdings.empty()) continue;
     Exposure& app = all.emplace_back(Exposure{run.workload.jobs()[jobs.front()].app});
-    app.node = loss_of(holdings, horizon, node, app.peak_instances);
-    app.rack = loss_of(holdings, horizon, rack, app.peak_instances);
+    app.node = loss_of(holdings, run.result, node, app.peak_instances);
+    app.rack = loss_of(holdings, run.result, rack, app.peak_instances);
+    if (app.peak_instances == 0) all.pop_back();
   }
   return all;
 }

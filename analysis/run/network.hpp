@@ -77,7 +77,8 @@ struct Exposure {
   Loss rack{};
 };
 
-// For each app that ever ran, in the order of the trace. The fleet must not be pooled.
+// For each app that ran in the period of the totals, in the order of the trace. The fleet must not
+// be pooled.
 std::vector<Exposure> exposures_of(const FinishedRun& run, const Network& network);
 
 }  // namespace berth

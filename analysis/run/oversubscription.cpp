@@ -5,8 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "analysis/run/replay.hpp"
-
 namespace berth {
 namespace {
 
@@ -143,11 +141,13 @@ class ExcessMeter {
 Oversubscription oversubscription_of(const Trace& trace, const Workload& placed, const Fleet& fleet,
                                      const RunResult& result, std::optional<Amount> gpu_memory) {
   Tenancies tenancies(trace, placed, fleet, gpu_memory);
+  const Period period = result.totalled().with_length();
   for (const Attempt& attempt : result.attempts) {
-    const Time end = attempt.end.value_or(horizon_of(result));
-    if (end <= attempt.start) continue;
+    const Time start = std::max(attempt.start, period.from);
+    const Time end = std::min(attempt.end.value_or(kForever), period.to);
+    if (end <= start) continue;
     for (const Placement& placement : result.placements_of(attempt))
-      tenancies.add(attempt.job, placement, attempt.start, end);
+      tenancies.add(attempt.job, placement, start, end);
   }
   std::ranges::sort(tenancies.all, {}, &Tenancy::device);
 

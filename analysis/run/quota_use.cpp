@@ -23,10 +23,13 @@ std::vector<QuotaUse> quota_uses(const Workload& workload, const Fleet& fleet,
     const Amount quota = rules.gpus[holder];
     if (quota == kUnlimited || jobs_of[holder].empty()) continue;
     QuotaUse& use = uses.emplace_back(QuotaUse{names[holder], gpus(quota)});
-    use.wait = stats_of(Lifecycles(workload, result, {}).sample(jobs_of[holder], wait_of));
-    std::map<Time, Amount> changes{{result.end, 0}};
+    const std::vector<JobId> counted =
+        arriving_in(result.coverage.totals, workload, jobs_of[holder]);
+    use.wait = stats_of(Lifecycles(workload, result, {}).sample(counted, wait_of));
+    use.never_started =
+        std::ranges::count_if(counted, [&](JobId job) { return !result.jobs[job].start; });
+    std::map<Time, Amount> changes{{kForever, 0}};
     for (const JobId job : jobs_of[holder]) {
-      use.never_started += result.jobs[job].start ? 0 : 1;
       const Amount held = gpus_held(workload, workload.jobs()[job], fleet.pooled);
       for (const Attempt& attempt : result.attempts_of(job)) {
         changes[attempt.start] += held;
@@ -35,10 +38,12 @@ std::vector<QuotaUse> quota_uses(const Workload& workload, const Fleet& fleet,
     }
     Amount held = 0;
     for (Time since = 0; const auto& [time, change] : changes) {
-      const double hours = static_cast<double>(time - std::exchange(since, time)) / kHour;
+      const double hours = static_cast<double>(result.totalled().overlap(since, time)) / kHour;
       use.gpu_hours += gpus(held) * hours;
       use.borrowed_gpu_hours += gpus(std::max<Amount>(held - quota, 0)) * hours;
-      use.peak_gpus = std::max(use.peak_gpus, gpus(held += change));
+      if (result.coverage.totals.overlap(std::exchange(since, time), time) > 0)
+        use.peak_gpus = std::max(use.peak_gpus, gpus(held));
+      held += change;
     }
   }
   std::ranges::sort(uses, {}, &QuotaUse::holder);

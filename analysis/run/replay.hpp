@@ -18,10 +18,6 @@ struct Holding {
   std::int32_t instances = 0;  // negative when they leave
 };
 
-// The time up to which means are taken. A run of one instant gets a length, so that this instant
-// stands for it.
-inline Time horizon_of(const RunResult& result) { return std::max<Time>(result.end, 1); }
-
 // Of every attempt, in order of time; within an instant, in no particular order. An attempt that
 // is still running at the end never leaves. `workload` has the jobs as they were placed.
 std::vector<Holding> holdings_of(const Workload& workload, const RunResult& result,
@@ -50,7 +46,7 @@ struct NodeCondition {
 };
 
 // Tells `listener` of each node change and holding. After all those of an instant, from time 0 on,
-// it calls on_instant(now, span): nothing changes for `span`, which is 0 at the end of the run.
+// it calls on_instant(now, next): nothing changes until `next`, which is kForever at the run's end.
 void replay(const FinishedRun& run, auto& listener) {
   const std::vector<Holding> holdings = holdings_of(run.workload, run.result);
   auto holding = holdings.begin();
@@ -61,11 +57,11 @@ void replay(const FinishedRun& run, auto& listener) {
     for (; holding != holdings.end() && holding->time == now; ++holding)
       listener.on_holding(*holding);
 
-    Time next = horizon_of(run.result);
+    if (now == run.result.end) return listener.on_instant(now, kForever);
+    Time next = run.result.end;
     if (change != run.node_changes.end()) next = std::min(next, change->time);
     if (holding != holdings.end()) next = std::min(next, holding->time);
-    listener.on_instant(now, next - now);
-    if (now == run.result.end) return;
+    listener.on_instant(now, next);
     now = next;
   }
 }

@@ -96,23 +96,26 @@ class Meter {
     changed_.push_back(change.node);
   }
 
-  void on_instant(Time now, Time span) {
+  void on_instant(Time now, Time next) {
     for (const NodeId node : changed_) measure(node);
     changed_.clear();
+    const Time span = run_.result.averaged().overlap(now, next);
     Amount total = 0;
     for (const Reason cause : kReasons) {
       total += by_cause_[cause];
       integrals_[cause] += static_cast<double>(by_cause_[cause]) * static_cast<double>(span);
     }
-    if (curve_.empty() || curve_.back().value != total || span == 0) curve_.push_back({now, total});
+    if (curve_.empty() || curve_.back().value != total || next == kForever)
+      curve_.push_back({now, total});
   }
 
   StrandedCpu finish() && {
-    StrandedCpu cpu{.peak = static_cast<double>(peak_of(curve_)) / kCore,
-                    .curve = std::move(curve_)};
+    StrandedCpu cpu{
+        .peak = static_cast<double>(peak_of(curve_, run_.result.coverage.totals)) / kCore,
+        .curve = std::move(curve_)};
     for (const Reason cause : kReasons) {
       cpu.mean_by_cause[cause] =
-          integrals_[cause] / static_cast<double>(horizon_of(run_.result)) / kCore;
+          integrals_[cause] / static_cast<double>(run_.result.averaged().length()) / kCore;
       cpu.mean += cpu.mean_by_cause[cause];
     }
     return cpu;

@@ -116,11 +116,11 @@ TraceProfile profile_of(const Trace& trace) {
   constexpr Time kWeek = 7 * kDay;
   const Time into_week = trace.origin ? (*trace.origin + 3 * kDay) % kWeek + kWeek : 0;
   for (const Job& job : trace.workload.jobs()) {
-    profile.length = std::max(
-        {profile.length, job.submit, job.recorded.start.value_or(0), job.recorded.end.value_or(0)});
+    profile.length = std::max({profile.length, job.eligible(), job.recorded.start.value_or(0),
+                               job.recorded.end.value_or(0)});
     if (job.preexisting) continue;
-    ++profile.arrivals_by_hour[(into_week + job.submit) % kDay / kHour];
-    ++profile.arrivals_by_weekday[(into_week + job.submit) % kWeek / kDay];
+    ++profile.arrivals_by_hour[(into_week + job.eligible()) % kDay / kHour];
+    ++profile.arrivals_by_weekday[(into_week + job.eligible()) % kWeek / kDay];
   }
   return profile;
 }

@@ -58,11 +58,11 @@ void confirm(Plan& plan, const Problem& problem, FleetEvaluator& evaluator, int 
 
 std::vector<std::string> warnings_of(const Plan& plan) {
   std::vector<std::string> warnings = plan.replay.warnings;
-  if (const std::int64_t jobs = plan.replay.figures.all.never_started; jobs > 0) {
-    warnings.push_back(
-        fmt::format("this fleet leaves {} never started, which the targets allow; add "
-                    "`jobs.never_started: 0` to rule that out",
-                    counted(jobs, "job")));
+  if (const std::int64_t jobs = plan.replay.figures.all.unserved; jobs > 0) {
+    warnings.push_back(fmt::format(
+        "this fleet leaves {} never started, or stopped for good, which the targets allow; add "
+        "`jobs.never_started: 0` to rule that out",
+        counted(jobs, "job")));
   }
   const auto has_price = [](const Pool& pool) { return pool.type.price.has_value(); };
   if (std::ranges::any_of(plan.spec.pools, has_price) &&

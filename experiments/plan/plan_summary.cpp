@@ -60,6 +60,8 @@ Summary summarize(const Plan& plan) {
   summary["bound"]["method"].set(name_of(plan.bound.method));
   for (std::size_t pool = 0; pool < plan.counts.size(); ++pool)
     summary["bound"]["pools"][plan.spec.pools[pool].type.pool].set(plan.bound.counts[pool]);
+  add_period(plan.replay, summary);
+  summary["foreknowledge"].set(plan.replay.foreknowledge());
   summary["exhaustive"].set(plan.is_exhaustive);
   summary["fleets_tried"].set(static_cast<std::int64_t>(plan.fleets_tried));
   summary["rack_losses_survived"].set(std::ssize(plan.losses));

@@ -13,6 +13,14 @@ struct Meter {
   PerResource<double> peak{};
   PerResource<Time> peaked{};
 
+  void note_peaks(Time time) {
+    for (const Resource resource : kResources) {
+      if (now[resource] <= peak[resource]) continue;
+      peak[resource] = now[resource];
+      peaked[resource] = time;
+    }
+  }
+
   PoolUse use_of(const Resources& capacity) const {
     PoolUse use;
     for (const Resource resource : kResources) {
@@ -37,17 +45,19 @@ std::vector<PoolUse> use_by_pool(const Run& run) {
   // Ends come first at each instant.
   std::ranges::sort(holdings, {},
                     [](const Holding& one) { return std::pair(one.time, one.instances > 0); });
-  for (const Holding& holding : holdings) {
+  const auto apply = [&](const Holding& holding) -> Meter& {
     Resources amount = workload.shapes()[holding.shape].request;
     if (!fleet.pooled) amount.gpu = gpu_held_for(amount.gpu);
     Meter& meter = meters[fleet.pooled ? 0 : fleet.nodes[holding.placement->node].type];
     meter.now += (amount * holding.instances).as<double>();
-    for (const Resource resource : kResources) {
-      if (meter.now[resource] <= meter.peak[resource]) continue;
-      meter.peak[resource] = meter.now[resource];
-      meter.peaked[resource] = holding.time;
-    }
-  }
+    return meter;
+  };
+  const Period& period = run.coverage.totals;
+  auto next = holdings.begin();
+  for (; next != holdings.end() && next->time <= period.from; ++next) apply(*next);
+  for (Meter& meter : meters) meter.note_peaks(period.from);
+  for (; next != holdings.end() && next->time < period.to; ++next)
+    apply(*next).note_peaks(next->time);
   const std::vector<std::int64_t> counts = fleet.count_by_type();
   std::vector<PoolUse> uses;
   uses.reserve(meters.size());

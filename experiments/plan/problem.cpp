@@ -30,22 +30,6 @@ std::shared_ptr<const Trace> trace_for(const Problem& problem, std::size_t seed)
   return changed ? std::make_shared<const Trace>(std::move(*changed)) : problem.sources[seed];
 }
 
-std::vector<bool> evictable_jobs(const Run& run) {
-  const std::span<const Job> jobs = run.workload().jobs();
-  const SchedulerSettings& rules = run.scenario.scheduler.rules;
-  // Which nodes fail depends on the fleet, so this goes by the scenario.
-  const ClusterSpec& cluster = run.scenario.cluster;
-  const bool can_lose_any =
-      run.scenario.scheduler.kind != kQueueKind || !cluster.failures.empty() ||
-      (rules.quotas && rules.quotas->borrow) ||
-      std::ranges::count(cluster.changes, ChangeSpec::Kind::outage, &ChangeSpec::kind) > 0;
-  std::vector<bool> evictable(jobs.size(), can_lose_any);
-  if (can_lose_any || !rules.preemption || jobs.empty()) return evictable;
-  const std::int32_t highest = std::ranges::max_element(jobs, {}, &Job::priority)->priority;
-  for (JobId job = 0; job < jobs.size(); ++job) evictable[job] = jobs[job].priority < highest;
-  return evictable;
-}
-
 Subject subject_of(const Run& run, const Problem& problem) {
   const Workload& workload = run.workload();
   std::vector<Pool> pools = problem.spec->pools;
@@ -53,9 +37,11 @@ Subject subject_of(const Run& run, const Problem& problem) {
   for (std::size_t pool = 0; pool < pools.size(); ++pool) pools[pool].type = run.fleet.types[pool];
   std::vector<JobId> arrivals(workload.jobs().size());
   std::iota(arrivals.begin(), arrivals.end(), JobId{0});
-  std::ranges::stable_sort(arrivals, {}, [&](JobId job) { return workload.jobs()[job].submit; });
+  std::ranges::stable_sort(arrivals, {},
+                           [&](JobId job) { return workload.jobs()[job].eligible(); });
+  Upsets upsets = upsets_of(run);
   return {run.trace, Items(workload, pools, run.fleet.pooled),
-          allowances_of(problem.targets, *run.trace), std::move(arrivals), evictable_jobs(run)};
+          allowances_of(problem.targets, run, upsets), std::move(arrivals), std::move(upsets)};
 }
 
 // Twice a node for each instance that is ever there at once, and racks to spare.
@@ -71,7 +57,7 @@ Counts ceilings_for(const Problem& problem) {
     const Items& items = subject->items;
 
     const Presence unhindered(items, no_wait(items.workload()),
-                              std::vector<bool>(subject->arrivals.size()));
+                              {std::vector<bool>(subject->arrivals.size())});
     for (std::size_t pool = 0; pool < ceilings.size(); ++pool) {
       const std::vector<double> nodes = items.job_values(items.most_nodes(pool));
       // The largest job is added for those of no length, which are never there.
@@ -93,16 +79,16 @@ void survey(Problem& problem) {
   for (const auto& subject : problem.subjects) {
     // A later seed has its own subject, or else shares the first's.
     if (obligations.empty() || subject != problem.subjects.front())
-      obligations.push_back({subject->items, subject->allowances, subject->evictable});
+      obligations.push_back({subject->items, subject->allowances, subject->upsets});
   }
   problem.bound = bound_for(problem.spec->pools, obligations);
   problem.ceilings = ceilings_for(problem);
 
   const Subject& first = *problem.subjects.front();
   const std::vector at_once{no_wait(first.trace->workload)};
-  const std::vector<bool> none(first.arrivals.size());
+  const Upsets none{std::vector<bool>(first.arrivals.size())};
   problem.start = problem.bound.counts;
-  if (first.allowances != at_once || first.evictable != none) {
+  if (first.allowances != at_once || first.upsets != none) {
     const Obligation obligation{first.items, at_once, none};
     problem.start = bound_for(problem.spec->pools, {&obligation, 1}).counts;
   }

@@ -17,8 +17,8 @@ struct Subject {
   std::shared_ptr<const Trace> trace;
   Items items;
   std::vector<Allowance> allowances;
-  std::vector<JobId> arrivals;  // every job, in order of submission
-  std::vector<bool> evictable;  // by job
+  std::vector<JobId> arrivals;  // every job, in order of eligibility
+  Upsets upsets;
 };
 
 struct Problem {

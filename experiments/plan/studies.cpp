@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/run/censored.hpp"
 #include "base/error.hpp"
 #include "base/threads.hpp"
 #include "experiments/plan/fleet_evaluator.hpp"
@@ -38,12 +39,22 @@ std::vector<CurvePoint> curve_fleets(const Space& space, const Counts& answer) {
   return points;
 }
 
-// Leaves it without counts if it cannot be run.
-void measure(const Problem& problem, CurvePoint& point) {
+struct PointWaits {
+  CensoredTimes waits{};
+  Time end = 0;
+};
+
+// Leaves it without counts if it cannot be run. Its waits depend on the other points' runs.
+PointWaits measure(const Problem& problem, CurvePoint& point) {
   const Trial trial = run_trial(problem, point.counts, {}, Depth::whole);
-  const JobFigures& jobs = trial.run.figures.all;
-  point = {trial.outcome.can_run ? point.counts : Counts(), jobs.wait, jobs.never_started,
-           trial.outcome.meets};
+  if (!trial.outcome.can_run) {
+    point.counts.clear();
+    return {};
+  }
+  const Run& run = trial.run;
+  point.never_started = run.figures.all.never_started;
+  point.meets = trial.outcome.meets;
+  return {censored_waits(run.workload(), run.result), run.result.end};
 }
 
 void find_fleet(const Problem& base, Alternative& alternative, int threads) try {
@@ -98,12 +109,17 @@ Studies study(const Problem& problem, const Counts& answer, int threads,
   if (in_turn) {
     for (const auto& task : std::exchange(tasks, {})) task();
   }
-  for (CurvePoint& point : studies.curve) tasks.emplace_back([&] { measure(problem, point); });
+  std::vector<PointWaits> waits(studies.curve.size());
+  for (std::size_t at = 0; at < waits.size(); ++at)
+    tasks.emplace_back([&, at] { waits[at] = measure(problem, studies.curve[at]); });
   // The tasks are taken in order, so that the long ones come first.
   std::atomic<std::size_t> next = 0;
   sweep::on_threads(std::min(threads, static_cast<int>(tasks.size())), [&] {
     for (std::size_t task = next++; task < tasks.size(); task = next++) tasks[task]();
   });
+  const Time horizon = std::ranges::max_element(waits, {}, &PointWaits::end)->end;
+  for (std::size_t at = 0; at < waits.size(); ++at)
+    studies.curve[at].wait = waits[at].waits.until(horizon);
   std::erase_if(studies.curve, [](const CurvePoint& point) { return point.counts.empty(); });
   return studies;
 }

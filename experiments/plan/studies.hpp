@@ -22,7 +22,7 @@ struct Alternative {
 // The answer's mix of pools at another size, on the first seed.
 struct CurvePoint {
   Counts counts{};
-  TimeStats wait{};
+  TimeStats wait{};  // with the jobs that were not served, as for any comparison
   std::int64_t never_started = 0;
   bool meets = false;
 };

@@ -15,17 +15,12 @@ namespace {
 constexpr double kInfinite = std::numeric_limits<double>::infinity();
 constexpr Time kNever = std::numeric_limits<Time>::max();
 
-// Whether it never started, or was evicted and not placed again.
-bool is_miss(const RunResult& result, JobId job) {
-  return !result.jobs[job].start || result.attempts_of(job).back().was_stopped();
-}
-
 // The job's time in the target's figure, if it has one there.
 std::optional<Time> time_of(const Run& run, const Target& target, JobId job) {
-  if (is_miss(run.result, job)) return kNever;
+  if (!run.result.was_served(job)) return kNever;
   const Lifecycle life = Lifecycles(run.workload(), run.result, run.latency)[job];
   if (target.figure == "jct") return completion_time_of(life);
-  if (run.workload().jobs()[job].preexisting) return life.start > 0 ? life.start : std::nullopt;
+  if (!life.eligible && life.requeued == 0) return life.start > 0 ? life.start : std::nullopt;
   return target.figure == "delay" ? delay_of(life) : wait_of(life);
 }
 
@@ -33,7 +28,7 @@ std::optional<double> with_misses(const Run& run, const Target& target) {
   const std::span<const Job> jobs = run.workload().jobs();
   std::vector<Time> sample;
   for (JobId job = 0; job < jobs.size(); ++job) {
-    if (!target.covers(*run.trace, job)) continue;
+    if (!counts_for(target, run, job)) continue;
     if (const auto time = time_of(run, target, job)) sample.push_back(*time);
   }
   const TimeStats stats = stats_of(std::move(sample));
@@ -47,7 +42,7 @@ std::optional<double> with_misses(const Run& run, const Target& target) {
 double count_misses(const Run& run, const Target& target) {
   double count = 0;
   for (JobId job = 0; job < run.result.jobs.size(); ++job)
-    count += is_miss(run.result, job) && target.covers(*run.trace, job) ? 1 : 0;
+    count += !run.result.was_served(job) && counts_for(target, run, job) ? 1 : 0;
   return count;
 }
 
@@ -65,7 +60,7 @@ std::int64_t uncounted_misses(const Run& run, const Target& target,
   const std::span<const Job> jobs = run.workload().jobs();
   std::int64_t count = 0;
   for (JobId job = 0; job < jobs.size(); ++job) {
-    if (!is_miss(run.result, job) || !target.covers(*run.trace, job)) continue;
+    if (run.result.was_served(job) || !counts_for(target, run, job)) continue;
     count += std::ranges::none_of(targets, [&](const Target& other) {
       return other.covers(*run.trace, job) && other.counts_misses(run.result.jobs[job].state);
     });
@@ -103,11 +98,13 @@ std::vector<JobId> jobs_against(const Run& run, const Target& target) {
   const bool limits_each_job = target.is_job_time() && target.is_time && target.statistic != "mean";
   std::vector<JobId> found;
   for (JobId job = 0; job < jobs.size(); ++job) {
-    if (!target.covers(*run.trace, job)) continue;
-    const bool counts =
-        limits_each_job ? to_seconds(time_of(run, target, job).value_or(0)) > target.max
-                        : !target.limits_misses() && run.result.jobs[job].start > jobs[job].submit;
-    if (counts || is_miss(run.result, job)) found.push_back(job);
+    if (!counts_for(target, run, job)) continue;
+    const bool has_waited =
+        run.result.jobs[job].start > jobs[job].eligible() || run.result.jobs[job].attempt_count > 1;
+    const bool counts = limits_each_job
+                            ? to_seconds(time_of(run, target, job).value_or(0)) > target.max
+                            : !target.limits_misses() && has_waited;
+    if (counts || !run.result.was_served(job)) found.push_back(job);
   }
   return found;
 }
@@ -158,7 +155,7 @@ void read_run(Trial& trial, const Problem& problem, const Case& circumstances) {
   const Target& target = problem.targets[*trial.missed];
   trial.violating_jobs = jobs_against(run, target);
   trial.outcome.is_futile = target.is_job_time() && run.result.peaks.waiting == 0 &&
-                            run.figures.all.never_started == 0 &&
+                            run.figures.all.unserved == 0 &&
                             std::ranges::none_of(run.result.attempts, &Attempt::was_stopped);
 }
 
@@ -167,7 +164,7 @@ void read_run(Trial& trial, const Problem& problem, const Case& circumstances) {
 Trial run_trial(const Problem& problem, const Counts& counts, const Case& circumstances,
                 Depth depth) {
   const Subject& subject = *problem.subjects[circumstances.seed];
-  Watch watch(subject.trace->workload, subject.arrivals, subject.allowances);
+  Watch watch(subject.trace->workload, subject.arrivals, subject.allowances, subject.upsets);
   const bool is_thorough = depth == Depth::with_warnings;
   Trial trial;
   bool is_abandoned = false;
@@ -182,7 +179,7 @@ Trial run_trial(const Problem& problem, const Counts& counts, const Case& circum
       simulator.replace_node_changes(changes_with(simulator.inputs(), *circumstances.loss));
     const State& state = simulator.state();
     while (depth == Depth::until_failure && !is_abandoned && simulator.step())
-      is_abandoned = watch.must_fail(state.now(), state.records());
+      is_abandoned = watch.must_fail(state);
     if (!is_abandoned) trial.run = std::move(simulator).finish();
   } catch (const InputError& error) {
     return {{.can_run = false, .short_of = PoolSet(counts.size())}, error.what()};

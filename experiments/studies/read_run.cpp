@@ -13,8 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A job that was still waiting when it was cancelled, or when the run ended, waited that long.
-void read_jobs(Table& table, TraceBuilder& trace) {
+// A job's start is put after all of its waiting. One that never started waited until it was
+// cancelled, or else until the run ended.
+std::vector<TracePart> read_jobs(Table& table, TraceBuilder& trace) {
   constexpr std::int64_t kMaxPriority = std::numeric_limits<std::int32_t>::max();
   const auto [name, app, role, user, state, preexisting, submit, start, end, blocked_by, attempts] =
       std::apply([&](auto... names) { return std::array{table.column(names)...}; },
@@ -25,7 +26,13 @@ void read_jobs(Table& table, TraceBuilder& trace) {
                                     table.column("rdma_percent")};
   const Column part = table.optional_column("workload");
   const Column priority = table.optional_column("priority");
+  // Format 1 has none of these.
+  const auto [eligible, team, group, partition, qos] =
+      std::apply([&](auto... names) { return std::array{table.optional_column(names)...}; },
+                 std::tuple("eligible", "team", "group", "partition", "qos"));
+  const Column wait = table.column("wait");
   Workload& workload = trace.workload();
+  std::vector<TracePart> parts;
   std::vector<JobId> waiting;
   Time last = 0;
   while (table.next()) {
@@ -36,16 +43,22 @@ void read_jobs(Table& table, TraceBuilder& trace) {
             .app = workload.apps.intern(table[app].as_written()),
             .role = workload.roles.intern(table[role].as_written()),
             .user = workload.users.intern(table[user].as_written()),
-            .team = workload.teams.intern(table[part].as_written()),
+            .group = workload.groups.intern(table[group].as_written()),
+            .team = workload.teams.intern(table[team].as_written()),
+            .partition = workload.partitions.intern(table[partition].as_written()),
+            .qos = workload.qos_levels.intern(table[qos].as_written()),
             .priority = static_cast<std::int32_t>(
                 table[priority].optional_integer(-kMaxPriority - 1, kMaxPriority).value_or(0)),
             .preexisting = table[preexisting].integer(0, 1) == 1};
+    job.held = std::max<Time>(table[eligible].optional_time().value_or(0) - job.submit, 0);
+    if (const std::optional<Time> waited = table[wait].optional_time())
+      job.recorded.start = job.eligible() + *waited;
     const std::optional<Time> ended = table[end].optional_time();
-    last = std::max({last, job.submit, job.recorded.start.value_or(0), ended.value_or(0)});
+    last = std::max({last, job.eligible(), job.recorded.start.value_or(0), ended.value_or(0)});
     const std::string_view outcome = table[state].name();
     if (outcome == "finished") job.recorded.end = ended;
     if (outcome == "cancelled" && !job.recorded.start) job.recorded.start = ended;
-    const bool is_waiting = outcome == "waiting" && !job.recorded.start;
+    const bool is_waiting = !job.recorded.start;
     Shape shape;
     for (const Resource resource : kResources)
       shape.request[resource] = std::min(table[amounts[resource]].integer(), kMaxInputAmount);
@@ -53,8 +66,13 @@ void read_jobs(Table& table, TraceBuilder& trace) {
     const JobId id = trace.add_job_renaming(std::move(job), {&task, 1}, table.place());
     trace.detail(id).attempts = static_cast<std::int32_t>(table[attempts].integer(0, kMaxPriority));
     if (is_waiting) waiting.push_back(id);
+    if (const std::string_view own = table[part].as_written(); !own.empty()) {
+      if (parts.empty() || parts.back().name != own) parts.push_back({std::string(own), id});
+      parts.back().end_job = id + 1;
+    }
   }
   for (const JobId id : waiting) workload.edit_job(id).recorded.start = last;
+  return parts;
 }
 
 }  // namespace
@@ -64,9 +82,15 @@ Trace read_run(const fs::path& folder) {
   const Input input(folder / "jobs.csv", Hashing::off);
   Table table(input.members().front(), {.columns = {"job", "state"}});
   TraceBuilder builder(Purpose::analysis);
-  read_jobs(table, builder);
+  std::vector<TracePart> parts = read_jobs(table, builder);
   Trace trace = std::move(builder).finish(input.name());
   trace.format = kRunFormat;
+  trace.parts = std::move(parts);
+  if (stored_format(folder) == 1) {
+    trace.warnings.emplace_back(
+        "the folder is of format 1, whose waits leave out the time after evictions and count from "
+        "submission; `berth run` on its scenario.yaml gives the present ones");
+  }
   // In a list of workloads, the prefix of a synthetic job follows its workload's name.
   trace.synthetic |= std::ranges::any_of(trace.workload.jobs(), [](const Job& job) {
     return job.name.find("/synthetic_") != std::string::npos;

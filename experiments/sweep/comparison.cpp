@@ -6,10 +6,16 @@
 
 #include <fmt/core.h>
 
+#include "run/estimates.hpp"
+
 namespace berth::sweep {
 namespace {
 
 constexpr const char* kCostPerHour = "cluster.cost_per_hour";
+constexpr const char* kUnserved = "jobs.unserved";
+constexpr const char* kForeknown = "scheduler.foreknown_jobs";
+constexpr const char* kPeriodFrom = "period.from";
+constexpr const char* kPeriodTo = "period.to";
 
 std::vector<Metric> replay_metrics() {
   return {
@@ -33,6 +39,14 @@ Metric gpu_hours() { return {"gpu_hours_served", "GPU-hours served", "", true}; 
 bool is_number(double value) { return !std::isnan(value); }
 std::optional<double> if_number(double value) {
   return is_number(value) ? std::optional(value) : std::nullopt;
+}
+
+// The one value that all the numbers have, if there is one.
+std::optional<double> common_value(std::span<const double> values) {
+  const auto first = std::ranges::find_if(values, is_number);
+  const auto differs = [&](double value) { return is_number(value) && value != *first; };
+  if (first == values.end() || std::ranges::any_of(values, differs)) return std::nullopt;
+  return *first;
 }
 
 bool is_seed(const Axis& axis) { return axis.keys == std::vector<std::string>{"seed"}; }
@@ -63,6 +77,7 @@ void add_ranking(const Summary::Key& root, const Ranking& ranking, const Groupin
   root["metric"].set(ranking.metric.key);
   root["better"].set(std::string_view(ranking.metric.higher_is_better ? "higher" : "lower"));
   root["unpaired_runs"].set(ranking.unpaired_runs);
+  root["unserved_first"].set(ranking.puts_service_first);
   for (std::size_t place = 0; place < ranking.standings.size(); ++place) {
     const Standing& standing = ranking.standings[place];
     const Summary::Key row = root["rows"][place];
@@ -74,8 +89,27 @@ void add_ranking(const Summary::Key& root, const Ranking& ranking, const Groupin
     add_estimate(row, standing.value);
     add_estimate(row["from_best"], standing.from_best);
     row["never_started"].set(standing.never_started);
+    row["unserved"].set(standing.unserved);
     row["gpu_hours_served"].set(standing.gpu_hours);
     row["cost_per_hour"].set(standing.cost_per_hour);
+    row["foreknowledge"].set(standing.knew_durations ? std::optional(kRealDurations)
+                                                     : std::nullopt);
+  }
+}
+
+// Sorts the standings and gives them their ranks. Those without a value come last, with none.
+void put_in_order(Ranking& ranking) {
+  const auto merit = [&](const Standing& one) {
+    if (!one.value.mean) return std::pair(HUGE_VAL, HUGE_VAL);
+    return std::pair(ranking.puts_service_first ? one.unserved.value_or(0) : 0,
+                     *one.value.mean * (ranking.metric.higher_is_better ? -1 : 1));
+  };
+  std::vector<Standing>& standings = ranking.standings;
+  std::ranges::stable_sort(standings, {}, merit);
+  for (std::size_t place = 0; place < standings.size() && standings[place].value.mean; ++place) {
+    const bool is_tied = place > 0 && merit(standings[place]) == merit(standings[place - 1]);
+    standings[place].rank =
+        is_tied ? standings[place - 1].rank : static_cast<std::int64_t>(place) + 1;
   }
 }
 
@@ -102,12 +136,14 @@ Comparison::Comparison(const Grid& swept, const Records& results)
       contenders(group_by(grid, [&](const Axis& axis) { return is_contended(grid, axis); })),
       settings(group_by(
           grid, [&](const Axis& axis) { return !is_seed(axis) && !is_contended(grid, axis); })) {
-  std::vector<std::string> keys{never_started().key, gpu_hours().key, kCostPerHour};
+  std::vector<std::string> keys{never_started().key, gpu_hours().key, kCostPerHour, kUnserved,
+                                kForeknown,          kPeriodFrom,     kPeriodTo};
   for (const Metric& metric : replay_metrics()) keys.push_back(metric.key);
   for (const int load : kLoads)
     keys.insert(keys.end(), {allocation_at(load).key, fragmentation_at(load).key});
   std::vector<std::vector<double>> numbers = numbers_under(keys, records);
   for (std::size_t key = 0; key < keys.size(); ++key) numbers_[keys[key]] = std::move(numbers[key]);
+  count_unserved_jobs();
 
   std::vector<Metric> ranked = replay_metrics();
   if (const auto top = top_load()) {
@@ -121,6 +157,37 @@ Comparison::Comparison(const Grid& swept, const Records& results)
   if (const auto first = std::ranges::find_if(rankings_, &Ranking::tells_apart);
       first != rankings_.end())
     std::rotate(rankings_.begin(), first, first + 1);
+}
+
+void Comparison::count_unserved_jobs() {
+  for (const std::optional<Record>& record : records) {
+    if (record && record->times)
+      horizon_ = std::max(horizon_.value_or(0), record->times->mean_wait.end);
+  }
+  for (std::size_t run = 0; run < records.size(); ++run) {
+    const std::optional<Record>& record = records[run];
+    if (!record || !record->times) continue;
+    const auto take = [&](const char* key, const auto& statistic) {
+      numbers_[key][run] = statistic.until(horizon_.value_or(0)).value_or(std::nan(""));
+    };
+    take("wait.mean", record->times->mean_wait);
+    take("wait.p99", record->times->p99_wait);
+    take("jct.mean", record->times->mean_jct);
+  }
+}
+
+bool Comparison::has_intervals() const {
+  return std::ranges::any_of(rankings_, [](const Ranking& ranking) {
+    return std::ranges::any_of(ranking.standings,
+                               [](const Standing& one) { return one.value.margin.has_value(); });
+  });
+}
+
+std::optional<Period> Comparison::period() const {
+  const std::optional<double> from = common_value(numbers_.at(kPeriodFrom));
+  const std::optional<double> to = common_value(numbers_.at(kPeriodTo));
+  if (!from || !to) return std::nullopt;
+  return Period{std::llround(*from * kSecond), std::llround(*to * kSecond)};
 }
 
 bool Comparison::ranks_policies() const { return group_by(grid, is_policy).size() > 1; }
@@ -177,6 +244,14 @@ std::vector<Estimate> Comparison::estimates(const Metric& metric, const Grouping
   return all;
 }
 
+std::vector<bool> Comparison::knew_durations(const Grouping& groups) const {
+  std::vector<double> told = numbers_.at(kForeknown);
+  for (double& jobs : told) jobs = jobs > 0 ? 1 : jobs;
+  std::vector<bool> knew;
+  for (const double share : groups.means(told)) knew.push_back(share == 1);
+  return knew;
+}
+
 Ranking Comparison::rank(const Metric& metric) const {
   const std::vector<double> values = paired(metric);
   const auto beside = [&](const Metric& other) {
@@ -189,7 +264,9 @@ Ranking Comparison::rank(const Metric& metric) const {
     }
     return contenders.means(same_runs);
   };
-  const std::vector<double> unserved = beside(never_started());
+  const std::vector<double> unstarted = beside(never_started());
+  const std::vector<double> unserved = beside({kUnserved});
+  const std::vector<double> foreknown = contenders.means(numbers_.at(kForeknown));
   const std::vector<double> served = beside(gpu_hours());
   const std::vector<double> costs = beside({kCostPerHour});
   const std::vector<double> trials = contenders.and_then(seeds).means(values);
@@ -208,17 +285,20 @@ Ranking Comparison::rank(const Metric& metric) const {
                          {},
                          estimate_mean(trials_of(one)),
                          {},
+                         if_number(unstarted[one]),
                          if_number(unserved[one]),
                          if_number(served[one]),
-                         if_number(costs[one])});
+                         if_number(costs[one]),
+                         foreknown[one] > 0});
   }
-  std::ranges::stable_sort(standings, {}, [&](const Standing& one) {
-    return one.value.mean ? *one.value.mean * (metric.higher_is_better ? -1 : 1) : HUGE_VAL;
-  });
-  for (std::size_t place = 0; place < standings.size() && standings[place].value.mean; ++place) {
-    Standing& one = standings[place];
-    const bool is_tied = place > 0 && one.value.mean == standings[place - 1].value.mean;
-    one.rank = is_tied ? standings[place - 1].rank : static_cast<std::int64_t>(place) + 1;
+  // The mean wait charges for every job that is not served. Any other figure can gain from such
+  // jobs: a percentile passes over them, and a fleet that runs nothing strands nothing. An inflated
+  // run is meant to leave jobs out, and its allocation shows how much.
+  ranking.puts_service_first = metric.key != "wait.mean" && !top_load() &&
+                               std::ranges::any_of(unserved, is_number) && !common_value(unserved);
+  put_in_order(ranking);
+  for (Standing& one : standings) {
+    if (!one.rank) break;
     std::vector<double> differences(seeds.size());
     std::ranges::transform(trials_of(one.contender), trials_of(standings[0].contender),
                            differences.begin(), std::minus());
@@ -236,6 +316,14 @@ Summary summarize(const Comparison& comparison) {
   summary["runs"]["failed"].set(failed_runs(records));
   for (const Axis& axis : comparison.grid.axes)
     summary["axes"][axis.name].set(std::ssize(axis.steps));
+  const std::optional<Period> period = comparison.period();
+  const auto seconds = [](bool is_known, Time time) {
+    return is_known ? std::optional(to_seconds(time)) : std::nullopt;
+  };
+  summary["period"]["from"].set(seconds(period.has_value(), period.value_or(Period()).from));
+  summary["period"]["to"].set(seconds(period.has_value(), period.value_or(Period()).to));
+  const std::optional<Time> horizon = comparison.horizon();
+  summary["longest_run"].set(seconds(horizon.has_value(), horizon.value_or(0)));
   summary["caveats"].set(Summary::List{});
   summary["rankings"].set(Summary::List{});
   const std::vector<std::string> caveats = caveats_of(records);

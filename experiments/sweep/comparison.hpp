@@ -34,14 +34,17 @@ struct Standing {
   Estimate from_best{};  // paired by seed
   // Means over the same runs, since a policy can look good by serving less.
   std::optional<double> never_started{};
+  std::optional<double> unserved{};
   std::optional<double> gpu_hours{};
   std::optional<double> cost_per_hour{};
+  bool knew_durations = false;  // in any of its runs
 };
 
 struct Ranking {
   Metric metric{};
   std::vector<Standing> standings{};  // the best first
   std::int64_t unpaired_runs = 0;     // left out because another contender lacks their like
+  bool puts_service_first = false;    // rows differ in their unserved jobs, and go by those first
 
   bool tells_apart() const;
 };
@@ -59,6 +62,12 @@ class Comparison {
   const Grouping settings;  // the rest
 
   bool ranks_policies() const;
+  // Whether the seeds change any ranked figure.
+  bool has_intervals() const;
+  // Of the runs' means over time, if all have the same.
+  std::optional<Period> period() const;
+  // The end of the longest run, until which jobs that were not served count as waiting.
+  std::optional<Time> horizon() const { return horizon_; }
   // The highest at which the runs report, if they are inflated.
   std::optional<int> top_load() const;
 
@@ -67,15 +76,20 @@ class Comparison {
   // Those ranked, and the two that stand beside each ranking.
   std::vector<Metric> metrics() const;
 
+  // For each group: whether all its runs were told real durations.
+  std::vector<bool> knew_durations(const Grouping& groups) const;
+
   // For each group, over the seeds. Only paired runs count.
   std::vector<Estimate> estimates(const Metric& metric, const Grouping& groups) const;
 
  private:
+  void count_unserved_jobs();
   bool has(const Metric& metric) const;
   std::vector<double> paired(const Metric& metric) const;
   Ranking rank(const Metric& metric) const;
 
   std::map<std::string, std::vector<double>> numbers_;  // by key, and then by run
+  std::optional<Time> horizon_;
   std::vector<Ranking> rankings_;
 };
 

@@ -39,7 +39,38 @@ Summary::Value decoded(const Json& value) {
   return {};
 }
 
+Json json_of(const CensoredMean& mean) {
+  return {mean.end, mean.at_end ? Json(*mean.at_end) : Json(), mean.open_share};
+}
+
+CensoredMean censored_mean_in(const Json& list) {
+  const Json& mean = list.at(1);
+  return {list.at(0).get<Time>(), mean.is_null() ? std::nullopt : std::optional(mean.get<double>()),
+          list.at(2).get<double>()};
+}
+
+Json json_of(const std::optional<RankedTimes>& times) {
+  if (!times) return nullptr;
+  const auto& [candidates, above] = times->p99_wait;
+  return Json::array({json_of(times->mean_wait), candidates.ended, candidates.open, above,
+                      json_of(times->mean_jct)});
+}
+
+std::optional<RankedTimes> ranked_times_in(const Json& list) {
+  if (list.is_null()) return std::nullopt;
+  return RankedTimes{censored_mean_in(list.at(0)),
+                     {{list.at(1).get<std::vector<Time>>(), list.at(2).get<std::vector<Time>>()},
+                      list.at(3).get<std::int64_t>()},
+                     censored_mean_in(list.at(4))};
+}
+
 }  // namespace
+
+RankedTimes RankedTimes::of(const Workload& workload, const RunResult& result) {
+  CensoredTimes waits = censored_waits(workload, result);
+  return {CensoredMean::of(waits, result.end), CensoredPercentile::of(std::move(waits), 99),
+          CensoredMean::of(censored_completion_times(workload, result), result.end)};
+}
 
 std::string pack(std::span<const std::string> fields) {
   return dumped(Json::array_t(fields.begin(), fields.end()));
@@ -73,15 +104,18 @@ std::vector<Summary::Value> Record::summary_values() const {
 }
 
 std::string Record::to_json() const {
-  return fmt::format(R"({{"fingerprint":{},"error":{},"warnings":{},"caveats":{},"values":{}}})",
-                     dumped(fingerprint), dumped(error), warnings, caveats, values);
+  return fmt::format(
+      R"({{"fingerprint":{},"error":{},"warnings":{},"caveats":{},"times":{},"values":{}}})",
+      dumped(fingerprint), dumped(error), warnings, caveats, dumped(json_of(times)), values);
 }
 
 std::optional<Record> Record::from_json(std::string_view text,
                                         std::shared_ptr<const std::string> keys) try {
   const Json run = Json::parse(text);
-  return Record{run.at("fingerprint"),     run.at("error"),          dumped(run.at("warnings")),
-                dumped(run.at("caveats")), dumped(run.at("values")), std::move(keys)};
+  return Record{run.at("fingerprint"),           run.at("error"),
+                dumped(run.at("warnings")),      dumped(run.at("caveats")),
+                dumped(run.at("values")),        std::move(keys),
+                ranked_times_in(run.at("times"))};
 } catch (const Json::exception&) {
   return std::nullopt;
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/run/censored.hpp"
 #include "run/summary.hpp"
 
 namespace berth::sweep {
@@ -15,6 +16,15 @@ namespace berth::sweep {
 // Texts as a JSON list on one line, and back.
 std::string pack(std::span<const std::string> fields);
 std::vector<std::string> unpack(std::string_view line);
+
+// What a run's waits and completion times are ranked by, once the longest run is known.
+struct RankedTimes {
+  CensoredMean mean_wait{};
+  CensoredPercentile p99_wait{};
+  CensoredMean mean_jct{};
+
+  static RankedTimes of(const Workload& workload, const RunResult& result);
+};
 
 // A sweep holds one for every run, so its lists stay JSON text.
 struct Record {
@@ -25,6 +35,7 @@ struct Record {
   std::string values = "[]";
   // The summary's keys, joined by dots; one for each value. Runs with the same keys share them.
   std::shared_ptr<const std::string> keys = shared_keys("[]");
+  std::optional<RankedTimes> times{};  // unless it failed, or had no clock
 
   bool failed() const { return !error.empty(); }
 

@@ -184,7 +184,7 @@ const Fingerprints::Content& Fingerprints::content_of(const fs::path& input) {
 
 std::string Fingerprints::of(const Scenario& scenario) {
   // Stored hashes can cause warnings, which are kept with a result. A stored version does nothing.
-  const auto& [stored_version, trace, nodes, others] = scenario.provenance;
+  const auto& [stored_version, trace, nodes, others, stored_format] = scenario.provenance;
   std::string text =
       fmt::format("{} {} {} {} {}", build_id(), trace, nodes, others, scenario.document.identity());
   for (const fs::path& input : scenario.inputs()) text += content_of(input).hash;

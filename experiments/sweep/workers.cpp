@@ -41,6 +41,7 @@ Record record_of(std::size_t number, const ScenarioOf& scenario_of, Fingerprints
     record.warnings = pack(run.warnings);
     record.caveats = pack(run.caveats());
     record.set_summary(summarize(run));
+    if (!run.inflation) record.times = RankedTimes::of(run.workload(), run.result);
   } catch (const std::bad_alloc&) {
     record.error = "out of memory; fewer --jobs need less";
   } catch (const std::exception& error) {

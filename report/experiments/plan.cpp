@@ -122,7 +122,8 @@ std::vector<std::string> held_up_cells(const std::optional<Shortfall>& shortfall
 
 report::Section answer_section(const Plan& plan) {
   report::Table targets = targets_table(plan);
-  targets.caption = "A job that is never served counts as waiting for ever.";
+  targets.caption = "A job that is never served counts as waiting for ever. The period is " +
+                    describe_period(plan.replay) + '.';
   return {"The fleet",
           fmt::format("No scheduler can meet the targets for less than {} per hour, by {}. {}.{}",
                       format_cost(plan.lower_bound()), describe_bound(plan), describe_search(plan),
@@ -186,10 +187,12 @@ report::Section curve_section(const Plan& plan, const std::vector<CurvePoint>& c
       "Cost against delay",
       "The plan's varied pools, scaled together from 80% to 110%, on the first seed and with no "
       "rack lost. Another mix may do better at the same cost.",
-      {report::Figure{"cost_against_wait", "Wait by cost", "Of the jobs that started.",
+      {report::Figure{"cost_against_wait", "Wait by cost",
+                      "A job that is not served waits until it is cancelled, or else until the "
+                      "longest of these runs ends.",
                       std::move(waits)},
-       report::Figure{"cost_against_misses", "Jobs that never start, by cost",
-                      "The waits leave these out.", std::move(misses)},
+       report::Figure{"cost_against_misses", "Jobs that never start, by cost", "",
+                      std::move(misses)},
        std::move(table)}};
 }
 
@@ -235,10 +238,12 @@ report::Section alternatives_section(const Plan& plan, const std::vector<Alterna
 
 std::string plan_text(const Plan& plan) {
   const Run& run = plan.replay;
-  std::string text = labelled_line("Workload", "{} of {}", counted(run.figures.all.total, "job"),
-                                   describe_source(run.scenario.workload, *run.trace));
+  std::string text =
+      labelled_line("Workload", "{} of {}", counted(std::ssize(run.workload().jobs()), "job"),
+                    describe_source(run.scenario.workload, *run.trace));
   if (const auto caveats = run.caveats(); !caveats.empty())
     text += labelled_line("Note", listed(caveats, ". "));
+  text += labelled_line("Period", describe_period(run));
   text += '\n' + to_text(fleet_table(plan)) + '\n' + to_text(targets_table(plan)) + '\n';
   text += labelled_line("Cost", "{} per hour, for {} under {}", format_cost(plan.cost()),
                         counted(nodes_in(plan.counts), "node"), run.scenario.scheduler.placement);
@@ -268,9 +273,9 @@ report::Page plan_report(const Plan& plan) {
   const Run& run = plan.replay;
   report::Page page{
       .title = "Capacity plan",
-      .subtitle = fmt::format("{} of {}, placed by {}", counted(run.figures.all.total, "job"),
-                              describe_source(run.scenario.workload, *run.trace),
-                              run.scenario.scheduler.placement),
+      .subtitle = fmt::format(
+          "{} of {}, placed by {}", counted(std::ssize(run.workload().jobs()), "job"),
+          describe_source(run.scenario.workload, *run.trace), run.scenario.scheduler.placement),
       .caveats = run.caveats(),
       .headlines = {{"Nodes", format_count(nodes_in(plan.counts)),
                      describe_fleet(plan.spec.pools, plan.counts)},

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "report/wording.hpp"
+#include "run/estimates.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -43,6 +44,23 @@ std::string difference(const Standing& standing, const Metric& metric) {
                      std::abs(*gap.mean) > *gap.margin ? "" : kUnclear);
 }
 
+std::string marked_name(const Grouping& contenders, const Standing& standing) {
+  const std::string name = contenders.size() > 1 ? contenders.name(standing.contender) : "all";
+  return standing.knew_durations ? fmt::format("{} ({})", name, kRealDurations) : name;
+}
+
+std::string describe_seeds(const Comparison& comparison) {
+  if (comparison.seeds.size() == 1) return "too few for confidence intervals";
+  return comparison.has_intervals() ? "each is one trial" : "they change nothing";
+}
+
+std::string describe_sweep_period(const Comparison& comparison) {
+  const std::optional<Period> period = comparison.period();
+  if (!period) return "each workload's own, which runs.csv gives";
+  return fmt::format("{} to {}", format_span(to_seconds(period->from)),
+                     format_span(to_seconds(period->to)));
+}
+
 constexpr std::size_t kMaxRows = 100;
 
 std::vector<report::Headline> headlines(const Comparison& comparison) {
@@ -51,15 +69,16 @@ std::vector<report::Headline> headlines(const Comparison& comparison) {
       {"Runs", format_count(std::ssize(comparison.records)),
        failed > 0 ? format_count(failed) + " failed" : "none failed"},
       {"Seeds", format_count(static_cast<std::int64_t>(comparison.seeds.size())),
-       comparison.seeds.size() > 1 ? "each is one trial" : "too few for confidence intervals"}};
+       describe_seeds(comparison)}};
   if (comparison.rankings().empty() || comparison.contenders.size() == 1) return all;
-  const auto& [metric, standings, unpaired] = comparison.rankings().front();
+  const Metric& metric = comparison.rankings().front().metric;
+  const std::vector<Standing>& standings = comparison.rankings().front().standings;
   const Standing& best = standings.front();
   if (!best.rank) return all;
   const auto tied = std::ranges::count(standings, best.rank, &Standing::rank);
   all.push_back(
       {"Ranked first",
-       tied > 1 ? fmt::format("{} are level", tied) : comparison.contenders.name(best.contender),
+       tied > 1 ? fmt::format("{} are level", tied) : marked_name(comparison.contenders, best),
        "by " + metric.key});
   all.push_back({metric.title,
                  format_estimate({1, best.value.mean}, metric) + (metric.unit == "%" ? "%" : ""),
@@ -73,8 +92,10 @@ report::Section rankings(const Comparison& comparison) {
                           describe_method(comparison) +
                               " A difference from the best is taken within each seed, which "
                               "cancels what the seed does to "
-                              "both. Never started and GPU-hours are means for one run: a row can "
-                              "wait less by serving less."};
+                              "both. Never started and GPU-hours are means for one run."};
+  if (!comparison.top_load())
+    section.introduction +=
+        " The period of means over time is " + describe_sweep_period(comparison) + '.';
   std::vector<std::string> level;
   for (const Ranking& ranking : comparison.rankings()) {
     if (section.items.empty() || ranking.tells_apart() || comparison.contenders.size() == 1) {
@@ -116,6 +137,8 @@ std::string describe_method(const Comparison& comparison) {
                                : "";
   if (comparison.seeds.size() == 1)
     return over + "There is one seed, so there are no confidence intervals; sweep `seed` for them.";
+  if (!comparison.has_intervals())
+    return over + "The seeds change nothing, so there are no confidence intervals.";
   return fmt::format("{}± is a 95% confidence interval over {}.", over,
                      counted(static_cast<std::int64_t>(comparison.seeds.size()), "seed"));
 }
@@ -137,14 +160,24 @@ report::Table ranking_table(const Comparison& comparison, const Ranking& ranking
   for (const Standing& standing : at_most(max_rows, ranking.standings)) {
     const std::string gap = difference(standing, metric);
     is_unclear |= gap.ends_with(kUnclear);
-    table.rows.push_back({contenders.size() > 1 ? contenders.name(standing.contender) : "all",
-                          standing.rank ? format_count(*standing.rank) : "n/a",
-                          format_estimate(standing.value, metric), gap,
-                          number_text(standing.never_started),
-                          comparison.top_load() ? "n/a" : number_text(standing.gpu_hours)});
+    table.rows.push_back(
+        {marked_name(contenders, standing), standing.rank ? format_count(*standing.rank) : "n/a",
+         format_estimate(standing.value, metric), gap, number_text(standing.never_started),
+         comparison.top_load() ? "n/a" : number_text(standing.gpu_hours)});
     if (costs_differ) table.rows.back().push_back(number_text(standing.cost_per_hour));
   }
   std::vector<std::string> notes;
+  if (ranking.puts_service_first)
+    notes.emplace_back("A row that leaves more jobs unserved ranks lower, whatever its figure.");
+  if (const auto horizon = comparison.horizon();
+      horizon && metric.unit == "s" &&
+      std::ranges::any_of(ranking.standings,
+                          [](const Standing& one) { return one.unserved > 0; })) {
+    notes.push_back(fmt::format(
+        "A job that is not served counts as waiting until it is cancelled, or else until the "
+        "longest run ends, at {}.",
+        format_span(to_seconds(*horizon))));
+  }
   if (is_unclear)
     notes.emplace_back("A difference is unclear if its interval, paired by seed, holds 0.");
   if (ranking.unpaired_runs > 0) {
@@ -182,6 +215,7 @@ std::string sweep_text(const Request& request, const Outcome& outcome) {
     text += labelled_line("Caveats", listed(caveats, "; "));
   text += runs_line(format_count(std::ssize(outcome.records)));
   if (comparison.rankings().empty()) return text;
+  if (!comparison.top_load()) text += labelled_line("Period", describe_sweep_period(comparison));
   return text + '\n' +
          to_text(ranking_table(comparison, comparison.rankings().front(), kMaxShown)) +
          printable(describe_method(comparison)) + "\n\n";

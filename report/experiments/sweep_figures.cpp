@@ -9,6 +9,7 @@
 #include "base/units.hpp"
 #include "io/values/number.hpp"
 #include "report/experiments/sweep.hpp"
+#include "run/estimates.hpp"
 #include "scenario/quantity.hpp"
 
 namespace berth::sweep {
@@ -57,6 +58,16 @@ std::optional<NumericAxis> as_numbers(const Axis& axis) {
   return numbers;
 }
 
+std::vector<std::string> marked_names(const Comparison& comparison, const Grouping& groups) {
+  std::vector<std::string> names(groups.size());
+  const std::vector<bool> knew = comparison.knew_durations(groups);
+  for (std::size_t group = 0; group < names.size(); ++group) {
+    names[group] = groups.name(group);
+    if (knew[group] && !names[group].empty()) names[group] += fmt::format(" ({})", kRealDurations);
+  }
+  return names;
+}
+
 report::Series line_through(std::string name, std::size_t colour, std::span<const double> places,
                             std::span<const Estimate> estimates, const Metric& metric) {
   std::vector<std::size_t> order(places.size());
@@ -77,7 +88,8 @@ std::string caption_of(const Comparison& comparison, const Grouping& shown) {
   };
   std::vector<std::size_t> rest = all.axes();
   std::erase_if(rest, is_shown);
-  const bool has_bars = !std::ranges::all_of(comparison.seeds.axes(), is_shown);
+  const bool has_bars =
+      comparison.has_intervals() && !std::ranges::all_of(comparison.seeds.axes(), is_shown);
   return (rest.empty() ? ""
                        : fmt::format("Means over {}. ", Grouping(comparison.grid, rest).title())) +
          (has_bars ? "Bars are 95% confidence intervals over the seeds." : "");
@@ -141,6 +153,7 @@ report::Figure metric_against_axis(const Comparison& comparison, Metric metric, 
     return std::span(all).subspan(one * steps.size(), steps.size());
   };
 
+  const std::vector<std::string> series_names = marked_names(comparison, series);
   const std::string& name = grid.axes[axis].name;
   const report::Axis values{.label = metric.title,
                             .unit = metric.unit,
@@ -151,16 +164,15 @@ report::Figure metric_against_axis(const Comparison& comparison, Metric metric, 
     report::LineChart chart{{name, numbers->unit}, values, report::Curve::lines};
     for (std::size_t one = 0; one < series.size(); ++one)
       chart.series.push_back(
-          line_through(series.name(one), one, numbers->places, estimates_of(one), metric));
+          line_through(series_names[one], one, numbers->places, estimates_of(one), metric));
     figure.chart = std::move(chart);
     return figure;
   }
   report::DotChart chart{values, name};
-  for (std::size_t step = 0; step < steps.size(); ++step)
-    chart.categories.push_back(steps.name(step));
+  chart.categories = marked_names(comparison, steps);
   for (std::size_t one = 0; one < series.size(); ++one) {
     report::DotSeries& dots =
-        chart.series.emplace_back(report::DotSeries{.name = series.name(one), .colour = one});
+        chart.series.emplace_back(report::DotSeries{.name = series_names[one], .colour = one});
     for (const Estimate& estimate : estimates_of(one)) {
       dots.values.push_back(scaled(estimate.mean, metric));
       dots.margins.push_back(scaled(estimate.margin, metric));

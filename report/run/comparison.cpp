@@ -23,8 +23,12 @@ class Comparison {
   explicit Comparison(const Run& run)
       : run_(run),
         groups_(roles_to_draw(run.workload(), kMaxRolesDrawn)),
+        covered_(groups_),
         recorded_(run.workload()),
-        simulated_(run.workload(), run.result, run.latency) {}
+        simulated_(run.workload(), run.result, run.latency) {
+    for (NamedGroup& group : covered_)
+      group.jobs = arriving_in(run.coverage.totals, run.workload(), std::move(group.jobs));
+  }
 
   report::Figure delay() const {
     std::vector<Simulated> curves{
@@ -33,12 +37,13 @@ class Comparison {
       curves.push_back({run_.scenario.scheduler.recorded_latency ? "calibrated" : "with latency",
                         delay_of, Stroke::solid});
     const std::string caption = fmt::format(
-        "From submission to start, without preexisting jobs; {} never started. The simulated delay "
+        "All time in the queue, from when a job was eligible; {} never started. The simulated "
+        "delay "
         "is the wait for resources{}.",
         counted(run_.figures.all.never_started, "job"),
         run_.latency.empty() ? " alone; scheduler.start_latency adds control-plane time"
                              : ", and the solid curves add start latency");
-    return cdfs({"delay_cdf", "Scheduling delay", caption}, "Scheduling delay", groups_, delay_of,
+    return cdfs({"delay_cdf", "Scheduling delay", caption}, "Scheduling delay", covered_, delay_of,
                 curves);
   }
 
@@ -46,11 +51,11 @@ class Comparison {
     return cdfs({"runtime_cdf", "Runtime",
                  "From the end of the scheduling delay to the end of the job, where both lie "
                  "within the trace."},
-                "Runtime", groups_, runtime_of, {{"simulated", runtime_of, Stroke::solid}});
+                "Runtime", covered_, runtime_of, {{"simulated", runtime_of, Stroke::solid}});
   }
 
   report::Figure held_out_delay() const {
-    std::vector<NamedGroup> later = groups_;
+    std::vector<NamedGroup> later = covered_;
     for (NamedGroup& group : later) group.jobs = held_out_jobs(run_.workload(), group.jobs);
     const std::string caption = fmt::format(
         "Start latency is drawn, for each role, from the delays recorded up to {} into the trace. "
@@ -68,7 +73,7 @@ class Comparison {
             "Calibrated delay is the simulated wait plus fitted latency. It is a fit to this "
             "trace, not a reproduction of it.",
         .columns = joined({{"Delay", "jobs", "zero"}, stats_columns(), {"KS distance"}})};
-    for (const NamedGroup& group : groups_) {
+    for (const NamedGroup& group : covered_) {
       const CalibrationError error = calibration_error(run_.workload(), simulated_, group.jobs);
       const auto add_delay = [&](std::string_view kind, const TimeStats& stats,
                                  const std::string& distance) {
@@ -140,6 +145,7 @@ class Comparison {
 
   const Run& run_;
   std::vector<NamedGroup> groups_;
+  std::vector<NamedGroup> covered_;  // their jobs that arrive in the period
   Lifecycles recorded_;
   Lifecycles simulated_;
 };

@@ -9,10 +9,11 @@
 namespace berth {
 namespace {
 
-std::string describe_cost(const Run& run, double cost) {
-  const std::optional<double> each = per_gpu_hour(run, cost);
-  return format_number(cost) +
-         (each ? fmt::format(", or {} for each GPU-hour served", format_number(*each)) : "");
+std::string describe_cost(const Run& run, const Bill& bill) {
+  const std::optional<double> each = per_gpu_hour(run, bill.mean_cost_per_hour);
+  return number_text(bill.cost) +
+         (each ? fmt::format("; in the period, {} for each GPU-hour served", format_number(*each))
+               : "");
 }
 
 std::string describe(const Energy& energy) {
@@ -36,7 +37,7 @@ report::Table pool_table(const Run& run, const Bill& bill) {
     if (table.rows.size() < kMaxRows) add_pool(pool);
   }
   add_pool(all);
-  if (bill.cost) table.caption = fmt::format("The cost is {}.", describe_cost(run, *bill.cost));
+  if (bill.cost) table.caption = fmt::format("The cost is {}.", describe_cost(run, bill));
   if (bill.pools.size() > kMaxRows)
     table.caption += fmt::format(" summary.json has all {} pools.", bill.pools.size());
   return table;
@@ -45,7 +46,7 @@ report::Table pool_table(const Run& run, const Bill& bill) {
 }  // namespace
 
 std::string topic_lines(const Run& run, const Bill& bill) {
-  return (bill.cost ? labelled_line("Cost", describe_cost(run, *bill.cost)) : "") +
+  return (bill.cost ? labelled_line("Cost", describe_cost(run, bill)) : "") +
          (bill.energy ? labelled_line("Energy", describe(*bill.energy)) : "");
 }
 

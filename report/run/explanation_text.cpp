@@ -31,14 +31,15 @@ std::string describe_job(const Job& job, const Workload& workload) {
 
 std::string describe_submission(const ExplainedJob& explained) {
   if (explained.run.inflation) return "as offer " + format_count(explained.id + 1);
-  return explained.job().preexisting ? "before the trace began"
-                                     : "at " + instant_text(explained.job().submit);
+  const Job& job = explained.job();
+  return (job.preexisting ? "before the trace began" : "at " + instant_text(job.submit)) +
+         (job.held > 0 ? ", and eligible at " + instant_text(job.eligible()) : "");
 }
 
 std::string describe_outcome(const ExplainedJob& explained) {
   const JobRecord& record = explained.record();
   const Time waited =
-      record.start ? *record.start - explained.job().submit : explained.explanation.total_wait;
+      record.start ? *record.start - explained.job().eligible() : explained.explanation.total_wait;
   const std::string_view reason = name_of(record.blocked_by.value_or(Reason::role));
   if (const auto attempts = explained.run.result.attempts_of(explained.id);
       record.start && attempts.back().was_stopped())
@@ -160,9 +161,10 @@ std::string describe_request(const TaskExplanation& task, const Workload& worklo
 }
 
 report::Table census_table(const TaskExplanation& task, const ExplainedJob& explained) {
-  const char* first = explained.record().state == JobState::unschedulable         ? "when empty"
-                      : explained.explanation.first_wait > explained.job().submit ? "when evicted"
-                                                                                  : "at arrival";
+  const char* first = explained.record().state == JobState::unschedulable ? "when empty"
+                      : explained.explanation.first_wait > explained.job().eligible()
+                          ? "when evicted"
+                          : "at arrival";
   report::Table table{.columns = {"nodes"}};
   std::vector<Census> columns;
   for (const auto& [title, census] : {std::pair(first, task.at_arrival),
@@ -264,11 +266,13 @@ std::string task_text(const TaskExplanation& task, const ExplainedJob& explained
 std::string explanation_text(const ExplainedJob& explained) {
   const Run& run = explained.run;
   const Job& job = explained.job();
-  std::string text = labelled_line("Job", describe_job(job, run.workload())) +
-                     labelled_line("Scheduler", describe_scheduler(run)) +
-                     labelled_line("Submitted", describe_submission(explained)) +
-                     labelled_line("Outcome", describe_outcome(explained)) +
-                     eviction_lines(explained) + rule_lines(explained);
+  std::string text =
+      labelled_line("Job", describe_job(job, run.workload())) +
+      labelled_line("Scheduler", describe_scheduler(run) +
+                                     (run.foreknown_jobs > 0 ? "; told real durations" : "")) +
+      labelled_line("Submitted", describe_submission(explained)) +
+      labelled_line("Outcome", describe_outcome(explained)) + eviction_lines(explained) +
+      rule_lines(explained);
   if (run.fleet.pooled)
     return text + labelled_line("Asks for", format_amounts(run.workload().total_request(job))) +
            waiting_lines(explained);

@@ -37,7 +37,9 @@ report::Table comparison_table(const RewriteFigures& figures) {
       .title = "Without and with the cure",
       .caption =
           "A device is oversubscribed while the measured mean compute, or the peak memory, of the "
-          "jobs on it adds up to more than it has. Shares are of the time that devices are in use.",
+          "jobs on it adds up to more than it has. Shares are of the time that devices are in use. "
+          "A job that is not served waits until it is cancelled, or else until the longer run "
+          "ends.",
       .columns = {"", "Without", "With"}};
   const auto add = [&](const std::string& label, const auto& text_of) {
     table.rows.push_back({label, text_of(figures.before), text_of(figures.after)});

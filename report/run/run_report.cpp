@@ -18,12 +18,12 @@ std::vector<report::Headline> headlines(const Run& run) {
   const JobFigures& jobs = figures.all;
   std::vector<report::Headline> all{
       {"Jobs", format_count(jobs.total),
-       fmt::format("over {}", format_span(to_seconds(run.result.end)))},
+       fmt::format("over {}", format_span(to_seconds(run.result.totalled().length())))},
       {"Mean wait", stats_cell(jobs.wait, &TimeStats::mean),
        fmt::format("p99 {}, longest {}", stats_cell(jobs.wait, &TimeStats::p99),
                    stats_cell(jobs.wait, &TimeStats::max))},
       {"Never started", format_count(jobs.never_started),
-       fmt::format("{} GPU-hours served", format_number(jobs.gpu_hours))},
+       fmt::format("{} GPU-hours served", format_number(jobs.gpu_hours.served))},
       {"Peak concurrency", format_count(jobs.peak_running),
        fmt::format("up to {} waiting", format_count(run.result.peaks.waiting))}};
   const Resource main = figures.allocation.gpu ? Resource::gpu : Resource::cpu;
@@ -154,7 +154,7 @@ std::vector<report::Section> sections(const Run& run) {
     const TimeAxis time(run.result.end);
     all.push_back(comparison_section(run, time));
     all.push_back({"Resources and waiting",
-                   "",
+                   "The period is " + describe_period(run) + ". The curves show the whole run.",
                    {allocation_over_time(run, time), queue_length(run, time),
                     waiting_by_reason(run.figures), stranded_gpus(run, time)}});
   }

@@ -20,6 +20,9 @@ std::string describe_workload(const Run& run);
 std::string describe_fleet(const Run& run);
 std::string describe_scheduler(const Run& run);
 
+// "1 d to 5 d, for means over time"
+std::string describe_period(const Run& run);
+
 // What a table of waits shows of each group of jobs.
 std::vector<std::string> wait_columns();
 std::vector<std::string> wait_cells(const JobFigures& jobs);

@@ -4,6 +4,8 @@
 
 #include "report/run/run_report.hpp"
 #include "report/wording.hpp"
+#include "run/coverage.hpp"
+#include "run/estimates.hpp"
 #include "run/inputs.hpp"
 
 namespace berth {
@@ -15,7 +17,7 @@ std::string describe_states(const JobFigures& jobs) {
     if (jobs.in_state[state] > 0)
       parts.push_back(fmt::format("{} {}", format_count(jobs.in_state[state]), name_of(state)));
   }
-  return listed(parts);
+  return parts.empty() ? "none" : listed(parts);
 }
 
 std::string describe_allocation(const RunFigures& figures) {
@@ -83,7 +85,7 @@ std::string_view phrase_for(WaitKind kind, const Run& run) {
 }
 
 std::string describe_workload(const Run& run) {
-  return fmt::format("{} {} {}", counted(run.figures.all.total, "job"),
+  return fmt::format("{} {} {}", counted(std::ssize(run.workload().jobs()), "job"),
                      run.inflation ? "drawn from" : "of",
                      describe_source(run.scenario.workload, *run.trace));
 }
@@ -99,11 +101,19 @@ std::string describe_scheduler(const Run& run) {
   std::vector<std::string> parts{
       spec.queue + " queue", run.scenario.document.spelling("scheduler.blocking") + " blocking"};
   if (spec.kind != kQueueKind) parts = {spec.kind};
-  if (spec.kind == kQueueKind ? spec.queue == "sjf" || spec.rules.blocking == Blocking::easy
-                              : spec.policies->kind(spec.kind).uses_estimator)
-    parts.push_back(spec.estimator + " estimates");
+  if (goes_by_estimates(spec)) parts.push_back(spec.estimator + " estimates");
   if (!run.fleet.pooled) parts.push_back(spec.placement + " placement");
   return listed(parts);
+}
+
+std::string describe_period(const Run& run) {
+  const auto& [means, totals] = run.coverage;
+  const std::string span = fmt::format("{} to {}", describe_instant(means.from, *run.trace),
+                                       describe_instant(means.to, *run.trace));
+  if (totals == Period()) return span + ", for means over time";
+  if (totals == means) return span + ", for all figures";
+  return fmt::format("{}; totals and jobs also count {} it", span,
+                     totals.to == means.to ? "before" : "after");
 }
 
 std::vector<std::string> wait_columns() {
@@ -112,10 +122,10 @@ std::vector<std::string> wait_columns() {
 }
 
 std::vector<std::string> wait_cells(const JobFigures& jobs) {
-  return joined(
-      {{format_count(jobs.total), format_count(jobs.never_started), format_number(jobs.gpu_hours)},
-       stats_cells(jobs.wait),
-       {format_count(jobs.peak_running)}});
+  return joined({{format_count(jobs.total), format_count(jobs.never_started),
+                  format_number(jobs.gpu_hours.served)},
+                 stats_cells(jobs.wait),
+                 {format_count(jobs.peak_running)}});
 }
 
 report::Table wait_table(const Run& run, std::size_t max_roles) {
@@ -145,6 +155,7 @@ std::string terminal_summary(const Run& run) {
     return text + '\n' + to_text(inflation_table(*run.inflation)) + '\n' +
            labelled_line("Jobs", describe_states(figures.all)) + all_topic_lines(run);
   }
+  text += labelled_line("Period", describe_period(run));
   text += '\n' + to_text(wait_table(run, kMaxRoles)) + '\n';
   text += labelled_line("Jobs", "{} after {}", describe_states(figures.all),
                         format_span(to_seconds(run.result.end)));

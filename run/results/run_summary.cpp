@@ -16,11 +16,13 @@ void add_job_figures(auto&& root, const JobFigures& figures) {
   root["jobs"]["total"].set(figures.total);
   for (const JobState state : kJobStates) root["jobs"][name_of(state)].set(figures.in_state[state]);
   root["jobs"]["never_started"].set(figures.never_started);
+  root["jobs"]["unserved"].set(figures.unserved);
   root["wait"].set(figures.wait);
   root["delay"].set(figures.delay);
   root["jct"].set(figures.jct);
   root["concurrency"]["peak"].set(figures.peak_running);
-  root["gpu_hours_served"].set(figures.gpu_hours);
+  root["gpu_hours_served"].set(figures.gpu_hours.served);
+  root["gpu_hours_held"].set(figures.gpu_hours.held);
   if (const auto& error = figures.calibration) {
     root["calibration"]["ks_distance"].set(error->ks_distance);
     root["calibration"]["recorded"].set(error->recorded);
@@ -84,7 +86,7 @@ void add_topic(const Run& /*run*/, const Disruptions& disruptions, Summary& summ
   root["wait"].set(evicted.wait);
   const ClosedNodes& closed = disruptions.closed;
   summary["closed_nodes"]["outages"].set(closed.outages);
-  summary["closed_nodes"]["peak"].set(peak_of(closed.count));
+  summary["closed_nodes"]["peak"].set(closed.peak);
   summary["closed_nodes"]["node_hours"].set(closed.node_hours);
 }
 
@@ -219,14 +221,14 @@ void add_topic(const Run& run, const std::vector<Exposure>& apps, Summary& summa
 void add_topic(const Run& run, const Bill& bill, Summary& summary) {
   if (bill.cost) {
     summary["cost"]["total"].set(*bill.cost);
-    summary["cost"]["per_gpu_hour"].set(per_gpu_hour(run, *bill.cost));
+    summary["cost"]["per_gpu_hour"].set(per_gpu_hour(run, bill.mean_cost_per_hour));
     for (const PoolBill& pool : bill.pools) summary["cost"]["pools"][pool.pool].set(pool.cost);
   }
   if (const std::optional<Energy>& energy = bill.energy) {
     const Summary::Key root = summary["energy"];
     root["kwh"].set(energy->kwh);
     root["idle_kwh"].set(energy->idle_kwh);
-    root["kwh_per_gpu_hour"].set(per_gpu_hour(run, energy->kwh));
+    root["kwh_per_gpu_hour"].set(per_gpu_hour(run, energy->mean_kw));
     root["mean_kw"].set(energy->mean_kw);
     root["peak_kw"].set(energy->peak_kw);
     for (const PoolBill& pool : bill.pools) root["pools"][pool.pool].set(pool.kwh);
@@ -251,11 +253,16 @@ Summary summarize(const Run& run) {
 
   summary["scheduler"]["kind"].set(run.scenario.scheduler.kind);
   summary["scheduler"]["placement"].set(run.scenario.scheduler.placement);
-  summary["scheduler"]["estimator"].set(run.scenario.scheduler.estimator);
+  const SchedulerSpec& spec = run.scenario.scheduler;
+  summary["scheduler"]["estimator"].set(
+      spec.policies->kind(spec.kind).uses_estimator ? std::optional(spec.estimator) : std::nullopt);
   for (const char* key : {"queue", "blocking", "ties", "density_scope", "start_latency"})
     summary["scheduler"][key].set(run.scenario.document.spelling(join_keys("scheduler", key)));
+  summary["scheduler"]["foreknowledge"].set(run.foreknowledge());
+  summary["scheduler"]["foreknown_jobs"].set(run.foreknown_jobs);
 
   summary["makespan"].set(to_seconds(run.result.end));
+  add_period(run, summary);
   add_job_figures(summary, figures.all);
   summary["queue"]["peak"].set(run.result.peaks.waiting);
   for (const Resource resource : kResources) {
@@ -273,6 +280,11 @@ Summary summarize(const Run& run) {
   for (const JobFigures& role : figures.roles) add_job_figures(summary["roles"][role.role], role);
   run.topics.for_each([&](const auto& topic) { add_topic(run, topic, summary); });
   return summary;
+}
+
+void add_period(const Run& run, Summary& summary) {
+  summary["period"]["from"].set(to_seconds(run.coverage.means.from));
+  summary["period"]["to"].set(to_seconds(run.coverage.means.to));
 }
 
 void add_rewrites(const Run& run, Summary& summary) {

@@ -9,6 +9,9 @@ namespace berth {
 // are equal bytes.
 Summary summarize(const Run& run);
 
+// Its keys under `period`.
+void add_period(const Run& run, Summary& summary);
+
 // The keys of the run's request rewrites alone, if it has any.
 void add_rewrites(const Run& run, Summary& summary);
 

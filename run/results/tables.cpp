@@ -108,6 +108,16 @@ struct JobTable {
       return part != nullptr ? view(part->name) : "";
     });
     column("priority", [&](const Row& row) { return row.job.priority; });
+    column("eligible", [&](const Row& row) { return Thousandths{row.job.eligible()}; });
+    column("duration", [&](const Row& row) { return seconds(row.job.duration); });
+    column("estimate", [&](const Row& row) {
+      return only_if(run.estimates[row.id] != kForever, Thousandths{run.estimates[row.id]});
+    });
+    column("team", [&](const Row& row) { return view(workload.teams[row.job.team]); });
+    column("group", [&](const Row& row) { return view(workload.groups[row.job.group]); });
+    column("partition",
+           [&](const Row& row) { return view(workload.partitions[row.job.partition]); });
+    column("qos", [&](const Row& row) { return view(workload.qos_levels[row.job.qos]); });
   }
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/run/censored.hpp"
 #include "analysis/run/replay.hpp"
 #include "run/run.hpp"
 #include "workloads/transforms/combine.hpp"
@@ -13,12 +14,11 @@ namespace {
 
 JobFigures figures_of_part(const Run& run, const TracePart& part) {
   const JobGroup group{.jobs = jobs_of(part)};
-  JobFigures figures = figures_of(
-      {run.workload(), run.fleet, run.result, run.latency, run.scenario.scheduler.recorded_latency},
-      group);
+  JobFigures figures = figures_of(run.records(), group);
   figures.role = part.name;
   figures.peak_running =
-      peak_of(Lifecycles(run.workload(), run.result, run.latency).concurrency(group.jobs));
+      peak_of(Lifecycles(run.workload(), run.result, run.latency).concurrency(group.jobs),
+              run.coverage.totals);
   return figures;
 }
 
@@ -37,11 +37,11 @@ bool can_be_disrupted(const Run& run) {
          run.scenario.scheduler.rules.may_preempt();
 }
 
-RewriteFigures::Outcome outcome_of(const Run& run, const RewriteLog& rewrite_log) {
+RewriteFigures::Outcome outcome_of(const Run& run, const RewriteLog& rewrite_log, Time horizon) {
   RewriteFigures::Outcome outcome{
-      .gpu_hours = run.figures.all.gpu_hours,
+      .gpu_hours = run.figures.all.gpu_hours.held,
       .peak_gpus = static_cast<double>(run.result.peaks.allocated.gpu) / kWholeGpu,
-      .wait = run.figures.all.wait,
+      .wait = censored_waits(run.workload(), run.result).until(horizon),
       .never_started = run.figures.all.never_started,
       .timeline = run.result.timeline};
   if (!run.fleet.pooled) {
@@ -75,7 +75,7 @@ TopicFigures measure_topics(const Run& run) {
     figures.suspensions = {stop_figures(run.workload(), run.result, Stops::suspensions)};
   if (can_be_disrupted(run)) {
     figures.disruptions = {stop_figures(run.workload(), run.result, Stops::evictions),
-                           closed_nodes(run.node_changes, run.fleet.nodes.size(), run.result.end)};
+                           closed_nodes(run.node_changes, run.fleet.nodes.size(), run.result)};
   }
   if (const auto& quotas = run.scenario.scheduler.rules.quotas)
     figures.quotas = quota_uses(run.placed_workload(), run.fleet, run.result, *quotas);
@@ -109,9 +109,8 @@ std::optional<Excess> RewriteFigures::Outcome::excess(std::string_view kind) con
   return kind == "compute" ? oversubscription->compute : oversubscription->memory;
 }
 
-std::optional<double> per_gpu_hour(const Run& run, double total) {
-  const double served = run.figures.all.gpu_hours;
-  return served > 0 ? std::optional(total / served) : std::nullopt;
+std::optional<double> per_gpu_hour(const Run& run, double per_hour) {
+  return ratio_of(per_hour, mean_gpus_served(run.records()));
 }
 
 double total_borrowed(std::span<const QuotaUse> uses) {
@@ -122,21 +121,25 @@ double total_borrowed(std::span<const QuotaUse> uses) {
 
 RewriteFigures measure_rewrites(const Run& original, const Run& run) {
   const RewriteLog& rewrite_log = *run.trace->rewrite_log;
-  RewriteFigures figures{outcome_of(original, rewrite_log), outcome_of(run, rewrite_log)};
-  const Time horizon = horizon_of(run.result);
+  const Time horizon = std::max(original.result.end, run.result.end);
+  RewriteFigures figures{outcome_of(original, rewrite_log, horizon),
+                         outcome_of(run, rewrite_log, horizon)};
   const auto gpus_of = [](const Workload& workload, JobId job) {
     return static_cast<double>(workload.total_request(workload.jobs()[job]).gpu) / kWholeGpu;
   };
-  double saved = 0;  // GPU-milliseconds
+  const Period totalled = run.result.totalled();
+  const Period averaged = run.result.averaged();
   for (JobId job = 0; job < run.result.jobs.size(); ++job) {
     const double less = gpus_of(original.workload(), job) - gpus_of(run.workload(), job);
     if (less > 0 && uses_more_than_it_asks(*run.trace, job)) ++figures.undersized;
     for (const Attempt& attempt : run.result.attempts_of(job)) {
-      saved += less * static_cast<double>(attempt.end.value_or(horizon) - attempt.start);
+      const Time end = attempt.end.value_or(kForever);
+      figures.gpu_hours_saved += less * static_cast<double>(totalled.overlap(attempt.start, end));
+      figures.mean_gpus_saved += less * static_cast<double>(averaged.overlap(attempt.start, end));
     }
   }
-  figures.gpu_hours_saved = saved / kHour;
-  figures.mean_gpus_saved = saved / static_cast<double>(horizon);
+  figures.gpu_hours_saved /= kHour;
+  figures.mean_gpus_saved /= static_cast<double>(averaged.length());
   return figures;
 }
 

@@ -45,9 +45,9 @@ struct NetworkFigures {
 // A run with its requests as recorded, and as they were rewritten.
 struct RewriteFigures {
   struct Outcome {
-    double gpu_hours = 0;
+    double gpu_hours = 0;  // held
     double peak_gpus = 0;
-    TimeStats wait{};
+    TimeStats wait{};  // with the jobs that were not served, as for any comparison
     std::int64_t never_started = 0;
     std::vector<Sample> timeline{};
     std::optional<Oversubscription> oversubscription{};  // unless the fleet is pooled
@@ -114,8 +114,8 @@ TopicFigures measure_topics(const Run& run);
 // Both are finished, and `original` has the jobs of `run` as they were before its rewrites.
 RewriteFigures measure_rewrites(const Run& original, const Run& run);
 
-// Nothing if the run served no GPU-hours.
-std::optional<double> per_gpu_hour(const Run& run, double total);
+// From a mean amount for each hour. Nothing if no GPU was served in the period of the means.
+std::optional<double> per_gpu_hour(const Run& run, double per_hour);
 
 double total_borrowed(std::span<const QuotaUse> uses);
 

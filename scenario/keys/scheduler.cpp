@@ -159,8 +159,9 @@ void declare_kind(Keys& keys, const SchedulerInfo& kind, Scenario& scenario) {
   keys.choose(rules.density_scope, "density_scope", "which instances a density cap counts",
               {{"app", DensityScope::app}, {"app-role", DensityScope::app_role}}, "app");
   if (kind.uses_estimator) {
-    keys.nest(scenario, declare_estimator,
-              {"estimator", Key::Type::either, "the durations that sjf and easy go by", "oracle"});
+    keys.nest(
+        scenario, declare_estimator,
+        {"estimator", Key::Type::either, "the durations that sjf and easy go by", "requested"});
   }
   const Written latency =
       keys.add(spec.constant_latency,

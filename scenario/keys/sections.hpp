@@ -15,6 +15,7 @@ void declare_workloads(Keys& keys, Scenario& scenario);
 void declare_rewrites(Keys& keys, WorkloadSpec& workload);
 void declare_cluster(Keys& keys, Scenario& scenario);
 void declare_scheduler(Keys& keys, Scenario& scenario);
+void declare_period(Keys& keys, Scenario& scenario);
 void declare_plan(Keys& keys, plan::Spec& spec);
 
 // The key `columns`, which maps a plain table of jobs or of nodes.
@@ -41,6 +42,7 @@ struct ProvenanceKey {
 inline constexpr Name kProvenance = "provenance";
 inline constexpr auto kProvenanceKeys = std::to_array<ProvenanceKey>(
     {{"berth", "berth's version", &Provenance::version},
+     {"format", "the version of its result files", &Provenance::format},
      {"trace_sha256", "the trace's hash", &Provenance::trace_sha256},
      {"nodes_sha256", "the node list's hash", &Provenance::nodes_sha256},
      {"others_sha256", "the hashes of the stream and the plugins", &Provenance::others_sha256}});

@@ -35,7 +35,9 @@ struct Target {
   // A statistic of the jobs' waits, delays or completion times.
   bool is_job_time() const;
 
-  bool limits_misses() const { return figure == "jobs" && statistic == "never_started" && max; }
+  bool limits_misses() const {
+    return figure == "jobs" && (statistic == "never_started" || statistic == "unserved") && max;
+  }
 
   // Whether its own figure shows a job that was not served, and ended in `state`.
   bool counts_misses(JobState state) const;

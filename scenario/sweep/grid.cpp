@@ -153,7 +153,12 @@ std::string stored_scenario(const Grid& grid) {
   for (const Axis& axis : grid.axes) sweep.children.push_back(stored_axis(grid, axis));
   Setting root = stored_base(grid);
   root.children.push_back(std::move(sweep));
-  return Document(std::move(root)).stored({std::string(version())});
+  // Defaults that are left to the swept kinds stay those of the format that it was first stored in.
+  const Setting& earlier = grid.base.tree()["provenance"];
+  const bool keeps_format = sweeps_kind(grid) && earlier["berth"];
+  return Document(std::move(root))
+      .stored({.version = std::string(version()),
+               .format = keeps_format ? earlier["format"].text : std::to_string(kResultFormat)});
 }
 
 }  // namespace berth::sweep

@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "sim/model/fleet.hpp"
+#include "sim/model/period.hpp"
 #include "sim/model/settings.hpp"
 #include "sim/model/workload.hpp"
 #include "sim/scoring/policy.hpp"
@@ -66,6 +67,7 @@ struct Simulation {
   std::span<const Time> start_latency{};       // by job; empty for none
   std::span<const NodeChange> node_changes{};  // in order of time; a pooled fleet has none
   InitialState initial{};
+  Coverage coverage{};  // all of the run is simulated, whatever this says
   Observer* observer = nullptr;
 
   // This changes the speed of a run, never its result.

@@ -36,8 +36,9 @@ std::array<std::size_t, kCurves + 2> landmarks(std::span<const Sample> samples) 
 
 }  // namespace
 
-Timeline::Timeline(RunResult& result, std::size_t roles)
-    : result_(result), running_by_role_(roles) {
+Timeline::Timeline(RunResult& result, std::size_t roles, const Coverage& coverage)
+    : result_(result), running_by_role_(roles), averaged_(coverage.means.with_length()) {
+  result.coverage = coverage;
   result.peaks.running_by_role.resize(roles);
   result.timeline.reserve(std::min(kMaxSamples, 2 * result.jobs.size() + 1));
 }
@@ -50,13 +51,27 @@ void Timeline::count_running(NameId role, std::int64_t jobs) {
 void Timeline::record(const Sample& sample) {
   if (!result_.timeline.empty()) {
     const Sample& last = result_.timeline.back();
-    const auto span = static_cast<double>(sample.time - last.time);
+    const auto span = static_cast<double>(averaged_.overlap(last.time, sample.time));
     Integrals& sums = result_.integrals;
     sums.allocated += last.allocated.as<double>() * span;
     for (const Reason reason : kStrandingCauses)
       sums.stranded[reason] += span * static_cast<double>(last.stranded[reason]);
   }
 
+  const Period& counted = result_.coverage.totals;
+  if (sample.time <= counted.from) {
+    // Of all that comes before the period, only the state in which it begins counts.
+    result_.peaks = {.running_by_role = running_by_role_};
+  }
+  if (sample.time < counted.to) note_peaks(sample);
+  risen_roles_.clear();
+
+  if (result_.timeline.size() == kMaxSamples) thin();
+  result_.timeline.push_back(sample);
+  result_.end = sample.time;
+}
+
+void Timeline::note_peaks(const Sample& sample) {
   Peaks& peaks = result_.peaks;
   peaks.running = std::max(peaks.running, sample.running);
   peaks.waiting = std::max(peaks.waiting, sample.waiting);
@@ -65,11 +80,6 @@ void Timeline::record(const Sample& sample) {
   for (const NameId role : risen_roles_) {
     peaks.running_by_role[role] = std::max(peaks.running_by_role[role], running_by_role_[role]);
   }
-  risen_roles_.clear();
-
-  if (result_.timeline.size() == kMaxSamples) thin();
-  result_.timeline.push_back(sample);
-  result_.end = sample.time;
 }
 
 // Cuts time into buckets, few enough that their landmarks fill at most half the list.

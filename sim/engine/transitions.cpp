@@ -21,11 +21,11 @@ Transitions::Transitions(const Simulation& simulation)
     : simulation_(simulation),
       state_(simulation),
       scheduler_(simulation.scheduler.make(state_)),
-      timeline_(state_.result_, simulation.workload->roles.size()),
+      timeline_(state_.result_, simulation.workload->roles.size(), simulation.coverage),
       ends_(simulation.workload->jobs()),
       by_node_(simulation.node_changes.empty() ? 0 : simulation.fleet.nodes.size()),
       ledger_(state_.job_count(), state_.classes().size(),
-              scheduler_->blocking() == Blocking::strict) {}
+              scheduler_->blocking() == Blocking::strict, simulation.coverage.totals) {}
 
 // Each fetch needs what the one before it brought, so they are spread over several ends.
 void Transitions::pop_end() {

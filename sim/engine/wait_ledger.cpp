@@ -2,8 +2,8 @@
 
 namespace berth {
 
-WaitLedger::WaitLedger(std::size_t jobs, std::size_t accounts, bool single_file)
-    : single_file_(single_file), slot_of_(accounts), ticket_of_(jobs) {}
+WaitLedger::WaitLedger(std::size_t jobs, std::size_t accounts, bool single_file, Period counted)
+    : single_file_(single_file), counted_(counted), slot_of_(accounts), ticket_of_(jobs) {}
 
 void WaitLedger::join(JobId job, Account account, Time now, const Clocks& so_far) {
   std::optional<std::uint32_t>& slot = slot_of_[account];
@@ -57,9 +57,8 @@ std::optional<Reason> WaitLedger::leave(JobId job, Time now) {
 }
 
 void WaitLedger::settle(OpenAccount& open, Time now) {
-  const Time span = now - open.settled;
-  open.settled = now;
-  open.clocks[open.cause.reason] += span;
+  const Time span = counted_.overlap(open.settled, now);
+  open.clocks[open.cause.reason] += now - std::exchange(open.settled, now);
   const std::int64_t behind =
       single_file_ && open.jobs > 1 && open.cause.reason != Reason::quota ? open.jobs - 1 : 0;
   PerWaitKind<double>& totals = totals_[open.cause.reason];

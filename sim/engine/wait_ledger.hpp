@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/model/period.hpp"
 #include "sim/model/reason.hpp"
 #include "sim/model/workload.hpp"
 
@@ -23,8 +24,8 @@ class WaitLedger {
   static constexpr std::size_t kReviewsPerInstant = 32;
 
   // In a `single_file`, only one job of an account waits for its cause; the rest are behind it,
-  // unless that is a quota.
-  WaitLedger(std::size_t jobs, std::size_t accounts, bool single_file);
+  // unless that is a quota. The totals are those within `counted`.
+  WaitLedger(std::size_t jobs, std::size_t accounts, bool single_file, Period counted);
 
   // Time by reason.
   using Clocks = PerReason<Time>;
@@ -82,6 +83,7 @@ class WaitLedger {
   }
 
   bool single_file_;
+  Period counted_;
   std::vector<OpenAccount> open_;
   std::vector<std::optional<std::uint32_t>> slot_of_;  // by account: its position in open_
   std::size_t just_opened_ = 0;  // since the last review; they are last in open_

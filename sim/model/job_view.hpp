@@ -15,6 +15,7 @@ class JobView {
  public:
   JobView(const Workload& workload, JobId id) : workload_(&workload), job_(&workload.jobs()[id]) {}
 
+  JobId id() const { return static_cast<JobId>(job_ - workload_->jobs().data()); }
   std::string_view name() const { return job_->name; }
   Time submit() const { return job_->submit; }
   std::int32_t priority() const { return job_->priority; }

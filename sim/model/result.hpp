@@ -1,6 +1,7 @@
 // What a run leaves behind.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstdint>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "sim/model/fleet.hpp"
+#include "sim/model/period.hpp"
 #include "sim/model/reason.hpp"
 #include "sim/model/workload.hpp"
 
@@ -74,15 +76,16 @@ struct Sample {
   bool operator==(const Sample&) const = default;
 };
 
-// Sums over time, from 0 to the last event, of amount x milliseconds.
+// Sums of amount x milliseconds, as far as the last event.
 struct Integrals {
-  PerResource<double> allocated{};
+  PerResource<double> allocated{};  // these two are over Coverage::means
   PerReason<double> stranded{};
-  PerReason<PerWaitKind<double>> waiting{};  // of jobs
+  PerReason<PerWaitKind<double>> waiting{};  // of jobs, over Coverage::totals
 
   bool operator==(const Integrals&) const = default;
 };
 
+// Within Coverage::totals.
 struct Peaks {
   std::int64_t running = 0;
   std::int64_t waiting = 0;
@@ -119,6 +122,20 @@ struct RunResult {
   Integrals integrals{};
   Peaks peaks{};
   Time end = 0;  // of the last event
+  Coverage coverage{};
+
+  // The periods of `coverage`, which end with the run unless they have an end of their own.
+  Period closed(Period period) const {
+    return {period.from, period.to == kForever ? std::max(end, period.from) : period.to};
+  }
+  Period averaged() const { return closed(coverage.means).with_length(); }
+  Period totalled() const { return closed(coverage.totals); }
+
+  // Whether the job was placed, and placed again after every eviction or suspension.
+  bool was_served(JobId job) const {
+    const JobRecord& record = jobs[job];
+    return record.state == JobState::finished || record.state == JobState::running;
+  }
 
   std::span<const Attempt> attempts_of(JobId job) const {
     return std::span(attempts).subspan(jobs[job].first_attempt, jobs[job].attempt_count);

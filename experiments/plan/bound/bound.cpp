@@ -111,11 +111,10 @@ class Builder {
 
   void add_totals(const Obligation& obligation, const Allowance& allowance) {
     const Items& items = obligation.items;
-    Demand& demand =
-        demands_.emplace_back(Demand{Presence(items, allowance, obligation.evictable)});
+    Demand& demand = demands_.emplace_back(Demand{Presence(items, allowance, obligation.upsets)});
     std::optional<Presence> unhindered;
     if (demand.presence.slack() > 0)
-      unhindered.emplace(items, no_wait(items.workload()), obligation.evictable);
+      unhindered.emplace(items, no_wait(items.workload()), obligation.upsets);
     for (const PoolSet& set : pool_sets_of(items)) {
       for (std::size_t dimension = 0; dimension < kDimensions; ++dimension)
         add_total(demand, unhindered, set, dimension);

@@ -31,7 +31,7 @@ struct Bound {
 struct Obligation {
   const Items& items;
   std::span<const Allowance> allowances;
-  const std::vector<bool>& evictable;  // by job
+  const Upsets& upsets;
 };
 
 Bound bound_for(std::vector<Pool> pools, std::span<const Obligation> obligations);

@@ -6,27 +6,30 @@
 
 namespace berth::plan {
 
-Presence::Presence(const Items& items, const Allowance& allowance,
-                   const std::vector<bool>& evictable)
+Presence::Presence(const Items& items, const Allowance& allowance, const Upsets& upsets)
     : items_(items), misses_(allowance.misses) {
   constexpr Time kNoEnd = std::numeric_limits<Time>::max();
   const std::span<const Job> jobs = items.workload().jobs();
   for (JobId id = 0; id < jobs.size(); ++id) {
     const Job& job = jobs[id];
-    const Time patience = evictable[id] ? Allowance::kEndless : allowance.patience[id];
+    const bool never_ends = !job.duration && !job.deletion;
     // Of the jobs that may take any time, only a service without an end is sure to be there: at
     // last.
-    if (!allowance.covers(id) ||
-        (patience == Allowance::kEndless && (job.duration || job.deletion)))
+    const Time allowed = allowance.patience[id];
+    if (!allowance.covers(id) || (allowed == Allowance::kEndless && !never_ends) ||
+        (job.duration && upsets.can_speed_up))
       continue;
-    // Start latency only keeps a job on its nodes for longer.
+    // Start latency and lost work only keep a job on its nodes for longer.
     const auto end_from = [&](Time start) {
       return job.duration ? start + *job.duration : job.deletion.value_or(kNoEnd);
     };
+    const Time pause = upsets.can_stop[id] ? allowed : 0;
+    const Time early = job.eligible();
+    const Time late = early + (pause > 0 ? Allowance::kEndless : allowed);
     const RunWindows& windows =
-        windows_.emplace_back(RunWindows{id, job.submit, end_from(job.submit),
-                                         job.submit + patience, end_from(job.submit + patience)});
-    if (job.duration) slack_ = std::max(slack_, patience);
+        windows_.emplace_back(RunWindows{id, early, end_from(early), late, end_from(late), pause});
+    if (allowed != Allowance::kEndless && (job.duration || pause > 0))
+      slack_ = std::max(slack_, allowed);
     if (windows.late_start >= windows.early_end) continue;
     changes_.push_back({windows.late_start, 1, id});
     if (windows.early_end != kNoEnd) changes_.push_back({windows.early_end, -1, id});
@@ -55,8 +58,9 @@ double Presence::least_value(std::span<const double> values, Time from, Time to)
   for (const RunWindows& windows : windows_) {
     if (values[windows.job] == 0) continue;
     // As a start moves later, the part first grows and then shrinks: it is least at one end.
-    const Time part = std::min(part_within(windows.early_start, windows.early_end),
-                               part_within(windows.late_start, windows.late_end));
+    const Time at_once = part_within(windows.early_start, windows.early_end);
+    Time part = std::min(at_once, part_within(windows.late_start, windows.late_end));
+    if (windows.pause > 0) part = std::max(part, at_once - windows.pause);
     if (part > 0) parts.push_back(values[windows.job] * static_cast<double>(part));
   }
   if (misses_ >= std::ssize(parts)) return 0;

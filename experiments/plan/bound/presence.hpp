@@ -13,8 +13,7 @@ namespace berth::plan {
 // Values are by job. Keeps references to its arguments.
 class Presence {
  public:
-  // A job that can be evicted may take any time to be placed again.
-  Presence(const Items& items, const Allowance& allowance, const std::vector<bool>& evictable);
+  Presence(const Items& items, const Allowance& allowance, const Upsets& upsets);
 
   const Items& items() const { return items_; }
 
@@ -32,7 +31,7 @@ class Presence {
   std::vector<std::int64_t> instances_at(Time instant) const;
   std::vector<std::int64_t> most_instances() const;
 
-  // The longest patience of a batch job: how far work can be put off.
+  // The longest patience of a job that can put off its work: how far work can be put off.
   Time slack() const { return slack_; }
 
  private:
@@ -40,6 +39,9 @@ class Presence {
   struct RunWindows {
     JobId job;
     Time early_start, early_end, late_start, late_end;
+    // If it can be stopped: the patience that it may use up at any time. No instant of the run is
+    // then sure to see it, so its late start is after them all.
+    Time pause;
   };
   struct Change {
     Time time;
