@@ -80,12 +80,12 @@ TEST(RunFigures, LeavePreexistingAndUnstartedJobsOutOfWaits) {
   EXPECT_EQ(figures.all.wait.mean, 3600);
   EXPECT_EQ(figures.all.jct.mean, 4 * 3600);
   EXPECT_EQ(figures.all.never_started, 1);
-  EXPECT_EQ(figures.all.gpu_hours, 5);
+  EXPECT_EQ(figures.all.gpu_hours.served, 5);
   EXPECT_EQ(figures.waiting_total, 1.5 * 3600);
   EXPECT_EQ(figures.allocation.gpu.value_or(Allocation{}).mean, 5.0 / 8);
   EXPECT_FALSE(figures.allocation.cpu);
   ASSERT_EQ(figures.roles.size(), 1);
-  EXPECT_EQ(figures.roles[0].gpu_hours, 3);
+  EXPECT_EQ(figures.roles[0].gpu_hours.served, 3);
 }
 
 TEST(Overload, ServicesCountAtTheirPeakOnTheNodesOfTheirRole) {

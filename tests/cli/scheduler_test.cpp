@@ -28,7 +28,7 @@ TEST_F(Kinds, ASuspensionCountsAsWaitingAndIsExplained) {
   EXPECT_EQ(summary["suspensions"]["total"], 1);
   EXPECT_EQ(summary["waiting"]["by_reason"]["gpu"]["shortage"], 20);
   EXPECT_THAT(berth("explain r long").out,
-              AllOf(HasSubstr("srtf, oracle estimates"),
+              AllOf(HasSubstr("srtf, requested estimates"),
                     HasSubstr("Suspended  at 10 s by short; started again after 20 s")));
   expect_replay("long");
 }

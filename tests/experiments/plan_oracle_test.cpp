@@ -70,6 +70,7 @@ class RandomCase {
     text += "scheduler:\n  placement: " + one_of({"first-fit", "best-fit", "spread", "random"});
     text += "\n  blocking: " + one_of({"skip", "skip", "strict", "drop"});
     text += one_of({"", "", "\n  start_latency: 3s", "\n  preemption: true\n  queue: priority"});
+    text += one_of({"", "", "", "\nperiod: {from: 15s, to: 50s}"});
     text += "\nplan:\n  targets: " +
             one_of({"{wait.max: 0s}", "{wait.max: 0s}", "{wait.max: 15s}", "{wait.mean: 4s}",
                     "{wait.p90: 0s}", "{wait.p50: 5s}", "{jct.max: 90s}", "{jct.mean: 50s}",

@@ -190,7 +190,7 @@ TEST_F(Kinds, EachHasItsOwnKeysAndDefaults) {
   const Scenario tiered = read(smallest, {"scheduler.kind=tiered"});
   EXPECT_THAT(tiered.scheduler.kind_parameters.numbers, ElementsAre(kMinute, 0));
   EXPECT_THAT(tiered.scheduler.kind_parameters.times, ElementsAre(kHour, 2 * kHour));
-  EXPECT_EQ(tiered.scheduler.estimator, "oracle");
+  EXPECT_EQ(tiered.scheduler.estimator, "requested");
   EXPECT_EQ(tiered.document.spelling("scheduler.estimator"), "");
   EXPECT_THAT(
       read(smallest, {"scheduler={kind: tiered, levels: 5s}"}).scheduler.kind_parameters.times,

@@ -17,6 +17,16 @@ def holds(new, old):
     return new == old
 
 
+def in_format_2(old):
+    """Seeds that change nothing had an interval of 0."""
+    if isinstance(old, list):
+        return [in_format_2(item) for item in old]
+    if not isinstance(old, dict):
+        return old
+    changed = {("format", "1"): "2" if old.get("format") == "1" else 2, ("ci95", "0.0"): None}
+    return {key: changed.get((key, str(value)), in_format_2(value)) for key, value in old.items()}
+
+
 class Format1(Scratch):
     def setUp(self):
         super().setUp()
@@ -29,9 +39,12 @@ class Format1(Scratch):
             return json.load(file) if path.endswith(".json") else list(csv.DictReader(file))
 
     def gives_again(self, command, *files):
-        self.assertNotIn("changed", self.berth(command, f"{command}/scenario.yaml", "--out", "again").stderr)
+        """Format 1 took its means over the whole run, which a period now has to say."""
+        whole_run = f"period={{from: 0, to: {self.read('run/summary.json')['makespan']}s}}"
+        done = self.berth(command, f"{command}/scenario.yaml", "--set", whole_run, "--out", "again")
+        self.assertNotIn("changed", done.stderr)
         for name in files:
-            self.assertTrue(holds(self.read(f"again/{name}"), self.read(f"{command}/{name}")), name)
+            self.assertTrue(holds(self.read(f"again/{name}"), in_format_2(self.read(f"{command}/{name}"))), name)
         self.berth(command, "again/scenario.yaml", "--out", command)
 
     def test_a_run_gives_the_same_figures_and_can_be_replaced(self):
@@ -44,10 +57,18 @@ class Format1(Scratch):
         self.gives_again("plan", "summary.json")
 
     def test_a_run_is_explained_and_mined_and_its_nodes_are_read(self):
-        self.assertEqual(json.loads(self.berth("explain", "run", "late", "--json").stdout)["waited"], 90)
-        self.assertIn("8 jobs", self.berth("rules", "run").stdout)
+        explained = self.berth("explain", "run", "late", "--json")
+        self.assertEqual(json.loads(explained.stdout)["waited"], 90)
+        self.assertNotIn("not the stored one", explained.stderr)
+        mined = self.berth("rules", "run")
+        self.assertIn("8 jobs", mined.stdout)
+        for done in (explained, mined):
+            self.assertIn("the folder is of format 1", done.stderr)
         again = self.berth("run", "run/scenario.yaml", "--set", "cluster.nodes=run/nodes.csv", "--json")
         self.assertEqual(json.loads(again.stdout)["wait"], self.read("run/summary.json")["wait"])
+
+    def test_a_sweep_that_is_resumed_reuses_no_run(self):
+        self.assertIn("4 done now, 0 reused", self.berth("sweep", "sweep/scenario.yaml", "--out", "sweep").stdout)
 
     def test_a_later_format_is_refused(self):
         self.write("run/summary.json", '{"format": 99}')
