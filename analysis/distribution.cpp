@@ -59,16 +59,13 @@ double mean_gap(const StepCurve& a, const StepCurve& b) {
   return gap.time > 0 ? area / static_cast<double>(gap.time) : static_cast<double>(gap.value);
 }
 
-double mean_seconds(std::span<const Time> sample) {
-  // Exact, so that the mean does not depend on the order of the sample.
-  __extension__ __int128 sum = 0;
-  for (const Time time : sample) sum += time;
-  return static_cast<double>(sum) / static_cast<double>(std::ssize(sample) * kSecond);
-}
-
 TimeStats stats_of(std::vector<Time> sample) {
   if (sample.empty()) return {};
   const std::int64_t count = std::ssize(sample);
+  // Exact, so that the mean does not depend on the order of the sample.
+  __extension__ __int128 sum = 0;
+  for (const Time time : sample) sum += time;
+
   // Each percentile lies at or after the one before, so only that part is searched again.
   auto from = sample.begin();
   const auto percentile = [&](std::int64_t percent) {
@@ -77,7 +74,7 @@ TimeStats stats_of(std::vector<Time> sample) {
     return to_seconds(*element);
   };
   return {.count = count,
-          .mean = mean_seconds(sample),
+          .mean = static_cast<double>(sum) / static_cast<double>(count * kSecond),
           .p50 = percentile(50),
           .p90 = percentile(90),
           .p99 = percentile(99),

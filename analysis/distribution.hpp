@@ -48,9 +48,6 @@ struct TimeStats {
 
 TimeStats stats_of(std::vector<Time> sample);
 
-// The sample must not be empty.
-double mean_seconds(std::span<const Time> sample);
-
 // The place of a percentile among `count` sorted values, from 1.
 constexpr std::int64_t nearest_rank(std::int64_t percent, std::int64_t count) {
   return (percent * count + 99) / 100;

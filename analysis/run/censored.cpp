@@ -67,15 +67,16 @@ CensoredTimes censored_completion_times(const Workload& workload, const RunResul
   return times;
 }
 
-CensoredMean CensoredMean::of(const CensoredTimes& times, Time end) {
-  const std::int64_t count = std::ssize(times.ended) + std::ssize(times.open);
-  if (count == 0) return {end};
-  return {end, mean_seconds(times_until(times, end)),
-          ratio_of(times.open.size(), count).value_or(0)};
+CensoredMean CensoredMean::of(const CensoredTimes& times) {
+  __extension__ __int128 sum = 0;
+  for (const Time time : times.ended) sum += time;
+  for (const Time time : times.open) sum += time;
+  return {static_cast<double>(sum), std::ssize(times.ended) + std::ssize(times.open),
+          std::ssize(times.open)};
 }
 
 std::optional<double> CensoredMean::until(Time horizon) const {
-  return at_end ? std::optional(*at_end + open_share * to_seconds(horizon - end)) : std::nullopt;
+  return ratio_of(sum + static_cast<double>(open) * static_cast<double>(horizon), count * kSecond);
 }
 
 CensoredPercentile CensoredPercentile::of(CensoredTimes times, std::int64_t percent) {

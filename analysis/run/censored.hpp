@@ -25,15 +25,15 @@ struct CensoredTimes {
 CensoredTimes censored_waits(const Workload& workload, const RunResult& result);
 CensoredTimes censored_completion_times(const Workload& workload, const RunResult& result);
 
-// The following keep one statistic for any later horizon, without keeping every job's time. They
+// The following keep one statistic for any horizon, without keeping every job's time. They
 // give seconds, and nothing if there are no jobs.
 
 struct CensoredMean {
-  Time end = 0;
-  std::optional<double> at_end{};
-  double open_share = 0;
+  double sum = 0;  // of all the times, less the horizon for each open one
+  std::int64_t count = 0;
+  std::int64_t open = 0;
 
-  static CensoredMean of(const CensoredTimes& times, Time end);
+  static CensoredMean of(const CensoredTimes& times);
   std::optional<double> until(Time horizon) const;
 };
 

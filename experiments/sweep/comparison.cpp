@@ -161,8 +161,7 @@ Comparison::Comparison(const Grid& swept, const Records& results)
 
 void Comparison::count_unserved_jobs() {
   for (const std::optional<Record>& record : records) {
-    if (record && record->times)
-      horizon_ = std::max(horizon_.value_or(0), record->times->mean_wait.end);
+    if (record && record->times) horizon_ = std::max(horizon_.value_or(0), record->times->end);
   }
   for (std::size_t run = 0; run < records.size(); ++run) {
     const std::optional<Record>& record = records[run];

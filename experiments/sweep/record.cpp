@@ -39,21 +39,17 @@ Summary::Value decoded(const Json& value) {
   return {};
 }
 
-Json json_of(const CensoredMean& mean) {
-  return {mean.end, mean.at_end ? Json(*mean.at_end) : Json(), mean.open_share};
-}
+Json json_of(const CensoredMean& mean) { return {mean.sum, mean.count, mean.open}; }
 
 CensoredMean censored_mean_in(const Json& list) {
-  const Json& mean = list.at(1);
-  return {list.at(0).get<Time>(), mean.is_null() ? std::nullopt : std::optional(mean.get<double>()),
-          list.at(2).get<double>()};
+  return {list.at(0).get<double>(), list.at(1).get<std::int64_t>(), list.at(2).get<std::int64_t>()};
 }
 
 Json json_of(const std::optional<RankedTimes>& times) {
   if (!times) return nullptr;
   const auto& [candidates, above] = times->p99_wait;
   return Json::array({json_of(times->mean_wait), candidates.ended, candidates.open, above,
-                      json_of(times->mean_jct)});
+                      json_of(times->mean_jct), times->end});
 }
 
 std::optional<RankedTimes> ranked_times_in(const Json& list) {
@@ -61,15 +57,16 @@ std::optional<RankedTimes> ranked_times_in(const Json& list) {
   return RankedTimes{censored_mean_in(list.at(0)),
                      {{list.at(1).get<std::vector<Time>>(), list.at(2).get<std::vector<Time>>()},
                       list.at(3).get<std::int64_t>()},
-                     censored_mean_in(list.at(4))};
+                     censored_mean_in(list.at(4)),
+                     list.at(5).get<Time>()};
 }
 
 }  // namespace
 
 RankedTimes RankedTimes::of(const Workload& workload, const RunResult& result) {
   CensoredTimes waits = censored_waits(workload, result);
-  return {CensoredMean::of(waits, result.end), CensoredPercentile::of(std::move(waits), 99),
-          CensoredMean::of(censored_completion_times(workload, result), result.end)};
+  return {CensoredMean::of(waits), CensoredPercentile::of(std::move(waits), 99),
+          CensoredMean::of(censored_completion_times(workload, result)), result.end};
 }
 
 std::string pack(std::span<const std::string> fields) {

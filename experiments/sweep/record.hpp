@@ -22,6 +22,7 @@ struct RankedTimes {
   CensoredMean mean_wait{};
   CensoredPercentile p99_wait{};
   CensoredMean mean_jct{};
+  Time end = 0;  // of this run
 
   static RankedTimes of(const Workload& workload, const RunResult& result);
 };

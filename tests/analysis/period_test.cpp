@@ -102,11 +102,11 @@ TEST(Censored, WhatASweepKeepsGivesTheFiguresOfAllTimesAtAnyHorizon) {
     const Time horizon = 2000 + below(2000);
     const TimeStats all = times.until(horizon);
     EXPECT_EQ(CensoredPercentile::of(times, 99).until(horizon), all.p99);
-    EXPECT_NEAR(CensoredMean::of(times, 2000).until(horizon).value_or(0), all.mean, 1e-9);
+    EXPECT_EQ(CensoredMean::of(times).until(horizon), all.mean);
   }
   EXPECT_EQ(CensoredPercentile::of({.open = {-1000}}, 99).until(3000), 2);
   EXPECT_EQ(CensoredPercentile::of({}, 99).until(1), std::nullopt);
-  EXPECT_EQ(CensoredMean::of({}, 0).until(1), std::nullopt);
+  EXPECT_EQ(CensoredMean::of({}).until(1), std::nullopt);
 }
 
 }  // namespace

@@ -63,19 +63,20 @@ TEST_F(Disaggregation, WhatPassesTheLimitStaysApartOrGetsGpus) {
 
 TEST_F(Disaggregation, StrandedCoresAreThoseThatNoShapeFits) {
   // cn-0 has 5 cores left of use to none; hn-0 has 1, and so has hn-1 for half the time.
-  run("s.yaml");
+  const std::string whole_run = "s.yaml --set period.to=100s";
+  run(whole_run);
   EXPECT_DOUBLE_EQ(number("/stranded_cpu/by_cause/cpu"), 6.5);
   EXPECT_DOUBLE_EQ(number("/stranded_cpu/peak"), 7);
 
   // Apart, cn-0 has 3 left for half the time and cn-1 has 5; hn-0 has 5 once its GPUs are taken.
-  run("s.yaml --set workload.disaggregation=on");
+  run(whole_run + " --set workload.disaggregation=on");
   EXPECT_FALSE(has("merging"));
   EXPECT_DOUBLE_EQ(number("/stranded_cpu/by_cause/cpu"), 6.5);
   EXPECT_DOUBLE_EQ(number("/stranded_cpu/by_cause/gpu"), 2.5);
 
   run("s.yaml --set workload.disaggregation=null");
   EXPECT_FALSE(has("stranded_cpu"));
-  run("s.yaml --set workload.disaggregation=null --set measure=stranded_cpu");
+  run(whole_run + " --set workload.disaggregation=null --set measure=stranded_cpu");
   EXPECT_DOUBLE_EQ(number("/stranded_cpu/mean"), 9);
 }
 

@@ -63,7 +63,8 @@ TEST_F(FairFigures, AJobThatIsEvictedForAWeekHasWaitedAWeek) {
 }
 
 TEST_F(FairFigures, APreexistingJobThatIsEvictedWaitsToo) {
-  given("job,submit,duration,gpu,priority\nold,,,8,0\nnew,5,60,8,1\n", 1, kPreempts);
+  given("job,submit,duration,gpu,priority,preexisting\nold,,,8,0,1\nnew,5,60,8,1,0\n", 1,
+        kPreempts);
   ask("run s.yaml");
   EXPECT_EQ(number("/wait/max"), 60);
 }
@@ -71,7 +72,7 @@ TEST_F(FairFigures, APreexistingJobThatIsEvictedWaitsToo) {
 TEST_F(FairFigures, LostWorkAndRestartsAreHeldAndNotServed) {
   given("job,submit,duration,gpu\na,0,7200,8\n", 1,
         "  changes: [{kind: outage, at: 90min, for: 1h, pool: g}]\n"
-        "scheduler: {checkpoint: 1h, restart_cost: 15min}\n");
+        "scheduler: {kind: srtf, checkpoint: 1h, restart_cost: 15min}\n");
   ask("run s.yaml");
   EXPECT_EQ(number("/gpu_hours_served"), 16);
   EXPECT_EQ(number("/gpu_hours_held"), 16 + 4 + 2);

@@ -34,12 +34,12 @@ TEST_F(Command, RunWritesTheFolderWorkedOutByHand) {
   EXPECT_EQ(read("r/jobs.csv"),
             "job,app,role,user,state,preexisting,submit,start,end,wait,latency,recorded_wait,"
             "blocked_by,attempts,instances,cpu_milli,memory_mib,disk_mib,gpu_milli,rdma_percent,"
-            "workload,priority\n"
-            "old,a,CN,,finished,1,0,0,100,,,,,1,1,6000,8192,1024,0,51,,0\n"
-            "late,a,CN,,running,0,10,100,,90,,2,cpu,1,1,6000,8192,1024,0,51,,0\n"
-            "gpu,b,HN,,finished,0,20,20,80.5,0,,30,,1,1,2000,512,1024,1000,25,,0\n"
-            "gone,b,CN,,cancelled,0,30,,40,,,0,cpu,0,1,4000,8192,1024,0,1,,0\n"
-            "huge,c,CN,,unschedulable,0,60,,,,,0,cpu,0,1,9000,8192,1024,0,1,,0\n");
+            "workload,priority,eligible,duration,estimate,team,group,partition,qos\n"
+            "old,a,CN,,finished,1,0,0,100,,,,,1,1,6000,8192,1024,0,51,,0,0,,100,,,,\n"
+            "late,a,CN,,running,0,10,100,,90,,2,cpu,1,1,6000,8192,1024,0,51,,0,10,,,,,,\n"
+            "gpu,b,HN,,finished,0,20,20,80.5,0,,30,,1,1,2000,512,1024,1000,25,,0,20,,60.5,,,,\n"
+            "gone,b,CN,,cancelled,0,30,,40,,,0,cpu,0,1,4000,8192,1024,0,1,,0,30,,10,,,,\n"
+            "huge,c,CN,,unschedulable,0,60,,,,,0,cpu,0,1,9000,8192,1024,0,1,,0,60,,,,,,\n");
   EXPECT_THAT(read("r/placements.csv"),
               HasSubstr("\ngpu,1,b,HN,hn-0,20,80.5,1,2000,512,1024,1000,0,25,0,2,\n"));
   EXPECT_THAT(read("r/nodes.csv"), HasSubstr("\nhn-0,hn,8000,65536,,2,A100,1,HN,,,,,,,\n"));

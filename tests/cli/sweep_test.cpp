@@ -28,10 +28,12 @@ TEST_F(Sweep, WritesTheTableAndTheRankingWorkedOutByHand) {
   // wait.count, wait.mean, wait.p50 and wait.p90
   EXPECT_THAT(table, ContainsRegex(
                          "\na.csv,fifo,3,[^\n]*,2,50,0,100,[^\n]*\na.csv,sjf,1,[^\n]*,2,5,0,10,"));
-  EXPECT_THAT(outcome.out, ContainsRegex("sjf +1 +7.5 s ± 0 s +- +0.5 "));
-  EXPECT_THAT(outcome.out, ContainsRegex("fifo +2 +35 s ± 0 s +\\+27.5 s ± 0 s +0.5 "));
-  EXPECT_THAT(read("r/figures/wait-mean_by_workload-trace.csv"),
-              HasSubstr("a,fifo,50,0\na,sjf,5,0\nb,fifo,20,0\nb,sjf,10,0\n"));
+  // `huge` never starts, and waits until the longest run ends at 110 s.
+  EXPECT_THAT(outcome.out, ContainsRegex("sjf \\(real durations\\) +1 +24.2 s +- +0.5 "));
+  EXPECT_THAT(outcome.out, ContainsRegex("fifo +2 +50 s +\\+25.8 s +0.5 "));
+  EXPECT_THAT(
+      read("r/figures/wait-mean_by_workload-trace.csv"),
+      HasSubstr("a,fifo,50,\na,sjf (real durations),5,\nb,fifo,50,\nb,sjf (real durations),43.3"));
   EXPECT_THAT(outcome.err, HasSubstr("'huge' [in 6 of 12 runs]"));
   EXPECT_EQ(outcome.err.find("'huge'"), outcome.err.rfind("'huge'"));
   EXPECT_EQ(sweep("--out r --json"), read("r/summary.json"));

@@ -28,9 +28,10 @@ scheduler: {queue: priority}
 TEST_F(Workloads, ShareOneFleetAndKeepTheirNames) {
   run("s.yaml");
   const std::string jobs = read("r/jobs.csv");
-  EXPECT_THAT(jobs, HasSubstr(",workload,priority\nserving/x,serving/a,HN,,finished,0,10,20,100,"));
+  EXPECT_THAT(jobs, HasSubstr("\nserving/x,serving/a,HN,,finished,0,10,20,100,"));
   EXPECT_THAT(jobs, HasSubstr("\nbatch/x,batch/a,batch,batch/u,finished,0,5,100,130,"));
-  EXPECT_THAT(jobs, ::testing::EndsWith(",batch,1\n"));
+  EXPECT_EQ(column("r/jobs.csv", "workload").back(), "batch");
+  EXPECT_EQ(column("r/jobs.csv", "priority").back(), "1");
   EXPECT_EQ(number("/workloads/serving/wait/max"), 10);
   EXPECT_EQ(number("/workloads/serving/concurrency/peak"), 2);
   EXPECT_EQ(number("/workloads/batch/wait/max"), 95);
