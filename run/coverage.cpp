@@ -11,15 +11,21 @@
 namespace berth {
 namespace {
 
+// Without a zone, the trace's calendar is taken for UTC.
+Time to_utc(Time local, const Trace& trace) {
+  return trace.zone ? trace.zone->instants_of(local).front() : local;
+}
+
 Time time_in_trace(const PeriodEnd& end, const Trace& trace) {
-  if (!end.is_date) return end.value;
+  if (end.kind == PeriodEnd::Kind::time) return end.value;
   Problems problems;
   if (!trace.origin) {
     problems.add(end.at,
                  expected(end.at, "a time such as 10d, since this workload has no calendar"));
   }
   problems.throw_if_any();
-  return std::max<Time>(end.value - trace.origin.value_or(0), 0);
+  const Time utc = end.kind == PeriodEnd::Kind::utc_date ? end.value : to_utc(end.value, trace);
+  return std::max<Time>(utc - to_utc(trace.origin.value_or(0), trace), 0);
 }
 
 }  // namespace
@@ -51,7 +57,8 @@ Coverage coverage_of(const PeriodSpec& period, const Trace& trace,
 
 std::string describe_instant(Time time, const Trace& trace) {
   if (!trace.origin) return format_span(to_seconds(time));
-  const std::time_t seconds = (*trace.origin + time) / kSecond;
+  const Time utc = to_utc(*trace.origin, trace) + time;
+  const std::time_t seconds = (utc + (trace.zone ? trace.zone->offset_at(utc) : 0)) / kSecond;
   std::tm date{};
   gmtime_r(&seconds, &date);
   return fmt::format("{}-{:02}-{:02} {:02}:{:02}", date.tm_year + 1900, date.tm_mon + 1,

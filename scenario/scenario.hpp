@@ -137,8 +137,10 @@ struct QuotaSpec {
 
 // One end of `period`: a time since the trace's start, or a date in milliseconds from 1970.
 struct PeriodEnd {
+  enum class Kind : std::uint8_t { time, local_date, utc_date };
+
   Time value = 0;
-  bool is_date = false;
+  Kind kind = Kind::time;
   Written at{};
 };
 

@@ -176,6 +176,9 @@ class Facts {
                                                     : "Role";
       all.push_back(named(role, &Job::role, workload().roles));
     }
+    if (!is({"sacct"}))
+      all.push_back(named("Partition", &Job::partition, workload().partitions, false));
+    all.push_back(named("QOS", &Job::qos, workload().qos_levels, false));
     const std::string app = is({"pai"}) ? "Model" : "App";
     all.push_back({app, [*this, app](JobId id) {
                      const std::string& name = workload().apps[job(id).app];

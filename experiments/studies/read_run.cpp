@@ -30,7 +30,7 @@ std::vector<TracePart> read_jobs(Table& table, TraceBuilder& trace) {
   const auto [eligible, team, group, partition, qos] =
       std::apply([&](auto... names) { return std::array{table.optional_column(names)...}; },
                  std::tuple("eligible", "team", "group", "partition", "qos"));
-  const Column wait = table.column("wait");
+  const Column wait = table.optional_column("wait");
   Workload& workload = trace.workload();
   std::vector<TracePart> parts;
   std::vector<JobId> waiting;

@@ -200,6 +200,30 @@ TEST_F(FairFigures, APeriodMayBeGivenByDatesOrTimes) {
   EXPECT_THAT(warnings, ::testing::HasSubstr("complete from 2025-03-03 09:00"));
 }
 
+TEST_F(FairFigures, ThePeriodsDatesAreOnTheClocksOfTheTrace) {
+  // Berlin's clocks go forward on 30 March.
+  given("JobID|State|Submit|Start|End|AllocTRES\n" + exported("03-29T00", "03-29T01", 8) +
+            exported("04-02T00", "04-02T01", 8),
+        1, "period: {from: 2025-03-31, to: '2025-03-31T22:00:00Z'}\n");
+  summarize("run s.yaml --set workload.time_zone=Europe/Berlin");
+  EXPECT_EQ(number("/period/from"), 47 * 3600);
+  EXPECT_THAT(text, ::testing::HasSubstr("2025-03-31 00:00 to 2025-04-01 00:00"));
+}
+
+TEST_F(FairFigures, ARunIsMinedWithAllItsWaiting) {
+  std::string trace = "job,submit,duration,gpu,priority,team\n";
+  // Each job of one team is evicted after a second, by one of the other.
+  for (int pair = 0; pair < 20; ++pair) {
+    const std::string number = std::to_string(pair);
+    trace += 'l' + number + ',' + number + "000,10,8,0,low\n";
+    trace += 'h' + number + ',' + number + "001,500,8,1,high\n";
+  }
+  given(trace, 1, kPreempts);
+  summarize("run s.yaml");
+  const Outcome mined = berth("rules r --at-submission --without Priority --out mined");
+  EXPECT_THAT(mined.out, ::testing::HasSubstr("Team = low")) << mined.err;
+}
+
 TEST_F(FairFigures, WhatComesBeforeThePeriodIsAWarmUp) {
   given(std::string(kThreeInARow) + "d,250,100,8\ne,400,100,8\n", 1, "period: {from: 150s}\n");
   ask("run s.yaml");
