@@ -220,6 +220,7 @@ Findings find(const Options& options, mining::Query query, const std::string& na
     spare(operand / "jobs.csv");
     if (query.keyword.empty()) query.keyword = mining::kLongWaitKeyword;
     const Trace run = mining::read_run(operand);
+    for (const std::string& warning : run.warnings) print_warning(options, warning);
     return mine_trace(run, fmt::format("the run {}{}", name, run.synthetic ? " (synthetic)" : ""),
                       query);
   }

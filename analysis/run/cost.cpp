@@ -68,8 +68,7 @@ class PowerMeter {
       total += watts;
     }
     const double kw = total / kWattsPerKw;
-    const Period averaged = run_.result.averaged();
-    energy_.mean_kw += kw * ratio_of(averaged.overlap(now, next), averaged.length()).value_or(0);
+    energy_.kwh_in_period += kw * in_hours(run_.result.averaged().overlap(now, next));
     if (run_.result.coverage.totals.overlap(now, next) > 0)
       energy_.peak_kw = std::max(energy_.peak_kw, kw);
     energy_.watts.push_back({now, std::llround(std::min(total, 0x1p62))});
@@ -79,6 +78,7 @@ class PowerMeter {
 
   Energy finish() {
     for (const Sums& type : types_) energy_.kwh += type.kwh;
+    energy_.mean_kw = energy_.kwh_in_period / in_hours(run_.result.averaged().length());
     return std::move(energy_);
   }
 
@@ -132,8 +132,7 @@ Bill bill_of(const FinishedRun& run) {
     bill.energy = meter->finish();
   }
   const std::vector<double> hours = hours_in_fleet(run, counts, run.result.totalled());
-  const Period averaged = run.result.averaged();
-  const std::vector<double> averaged_hours = hours_in_fleet(run, counts, averaged);
+  const std::vector<double> averaged_hours = hours_in_fleet(run, counts, run.result.averaged());
   std::map<std::string_view, std::size_t> rows;
   double total = 0;
   for (std::size_t type = 0; type < types.size(); ++type) {
@@ -145,8 +144,7 @@ Bill bill_of(const FinishedRun& run) {
     pool.cost += cost;
     pool.kwh += meter ? meter->kwh_of(type) : 0;
     total += cost;
-    bill.mean_cost_per_hour +=
-        averaged_hours[type] / in_hours(averaged.length()) * types[type].price.value_or(0);
+    bill.cost_in_period += averaged_hours[type] * types[type].price.value_or(0);
   }
   if (has_price) bill.cost = total;
   return bill;

@@ -19,15 +19,16 @@ struct PoolBill {
 
 struct Energy {
   double kwh = 0;
-  double idle_kwh = 0;  // the part that the nodes would have drawn with nothing allocated
+  double idle_kwh = 0;       // the part that the nodes would have drawn with nothing allocated
+  double kwh_in_period = 0;  // that of the means
   double mean_kw = 0;
   double peak_kw = 0;
   StepCurve watts{};
 };
 
 struct Bill {
-  std::optional<double> cost{};  // if every node has a price
-  double mean_cost_per_hour = 0;
+  std::optional<double> cost{};    // if every node has a price
+  double cost_in_period = 0;       // that of the means
   std::optional<Energy> energy{};  // if every node has a power
   std::vector<PoolBill> pools{};   // empty if there is neither
 };

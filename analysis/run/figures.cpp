@@ -64,11 +64,10 @@ JobFigures figures_of(const RunRecords& run, const JobGroup& group) {
   return figures;
 }
 
-double mean_gpus_served(const RunRecords& run) {
+double gpu_hours_served_in(const Period& period, const RunRecords& run) {
   GpuHours sums;
-  const Period period = run.result.averaged();
   for (JobId job = 0; job < run.result.jobs.size(); ++job) add_gpu_time(run, job, period, sums);
-  return sums.served / kWholeGpu / static_cast<double>(period.length());
+  return sums.served / (kWholeGpu * kHour);
 }
 
 RunFigures figures_of(const RunRecords& run) {

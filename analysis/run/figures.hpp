@@ -66,8 +66,8 @@ struct RunRecords {
 
 RunFigures figures_of(const RunRecords& run);
 
-// What all jobs were served, on average over the period of the run's means.
-double mean_gpus_served(const RunRecords& run);
+// Of all jobs.
+double gpu_hours_served_in(const Period& period, const RunRecords& run);
 
 // Of any jobs. Unless they have a role, the peak is that of all jobs.
 JobFigures figures_of(const RunRecords& run, const JobGroup& group);

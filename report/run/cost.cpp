@@ -10,7 +10,7 @@ namespace berth {
 namespace {
 
 std::string describe_cost(const Run& run, const Bill& bill) {
-  const std::optional<double> each = per_gpu_hour(run, bill.mean_cost_per_hour);
+  const std::optional<double> each = per_gpu_hour(run, bill.cost_in_period);
   return number_text(bill.cost) +
          (each ? fmt::format("; in the period, {} for each GPU-hour served", format_number(*each))
                : "");

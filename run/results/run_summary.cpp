@@ -221,14 +221,14 @@ void add_topic(const Run& run, const std::vector<Exposure>& apps, Summary& summa
 void add_topic(const Run& run, const Bill& bill, Summary& summary) {
   if (bill.cost) {
     summary["cost"]["total"].set(*bill.cost);
-    summary["cost"]["per_gpu_hour"].set(per_gpu_hour(run, bill.mean_cost_per_hour));
+    summary["cost"]["per_gpu_hour"].set(per_gpu_hour(run, bill.cost_in_period));
     for (const PoolBill& pool : bill.pools) summary["cost"]["pools"][pool.pool].set(pool.cost);
   }
   if (const std::optional<Energy>& energy = bill.energy) {
     const Summary::Key root = summary["energy"];
     root["kwh"].set(energy->kwh);
     root["idle_kwh"].set(energy->idle_kwh);
-    root["kwh_per_gpu_hour"].set(per_gpu_hour(run, energy->mean_kw));
+    root["kwh_per_gpu_hour"].set(per_gpu_hour(run, energy->kwh_in_period));
     root["mean_kw"].set(energy->mean_kw);
     root["peak_kw"].set(energy->peak_kw);
     for (const PoolBill& pool : bill.pools) root["pools"][pool.pool].set(pool.kwh);

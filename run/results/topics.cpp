@@ -109,8 +109,8 @@ std::optional<Excess> RewriteFigures::Outcome::excess(std::string_view kind) con
   return kind == "compute" ? oversubscription->compute : oversubscription->memory;
 }
 
-std::optional<double> per_gpu_hour(const Run& run, double per_hour) {
-  return ratio_of(per_hour, mean_gpus_served(run.records()));
+std::optional<double> per_gpu_hour(const Run& run, double amount) {
+  return ratio_of(amount, gpu_hours_served_in(run.result.averaged(), run.records()));
 }
 
 double total_borrowed(std::span<const QuotaUse> uses) {

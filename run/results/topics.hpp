@@ -114,8 +114,8 @@ TopicFigures measure_topics(const Run& run);
 // Both are finished, and `original` has the jobs of `run` as they were before its rewrites.
 RewriteFigures measure_rewrites(const Run& original, const Run& run);
 
-// From a mean amount for each hour. Nothing if no GPU was served in the period of the means.
-std::optional<double> per_gpu_hour(const Run& run, double per_hour);
+// Of an amount that was spent in the period of the means. Nothing if no GPU was served in it.
+std::optional<double> per_gpu_hour(const Run& run, double amount);
 
 double total_borrowed(std::span<const QuotaUse> uses);
 

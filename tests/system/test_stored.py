@@ -17,14 +17,18 @@ def holds(new, old):
     return new == old
 
 
-def in_format_2(old):
-    """Seeds that change nothing had an interval of 0."""
-    if isinstance(old, list):
-        return [in_format_2(item) for item in old]
-    if not isinstance(old, dict):
-        return old
-    changed = {("format", "1"): "2" if old.get("format") == "1" else 2, ("ci95", "0.0"): None}
-    return {key: changed.get((key, str(value)), in_format_2(value)) for key, value in old.items()}
+# By key and stored value. Seeds that change nothing had an interval, and the stored sweep's oracle had no caveat.
+CHANGED_IN_FORMAT_2 = [("format", 1, 2), ("format", "1", "2"), ("ci95", 0, None),
+                       ("caveats", [], ["The scheduler was told real durations"])]
+
+
+def in_format_2(old, key=None):
+    for name, before, after in CHANGED_IN_FORMAT_2:
+        if (name, before) == (key, old):
+            return after
+    if isinstance(old, dict):
+        return {name: in_format_2(value, name) for name, value in old.items()}
+    return [in_format_2(item) for item in old] if isinstance(old, list) else old
 
 
 class Format1(Scratch):
