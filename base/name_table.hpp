@@ -35,7 +35,7 @@ class NameTable {
   std::size_t size() const { return names_.size(); }
 
  private:
-  NameId find_or_add(std::string_view name) {
+  [[gnu::noinline]] NameId find_or_add(std::string_view name) {
     const NameId id = ids_.find_or_add(QuickHash(name), static_cast<NameId>(names_.size()),
                                        [&](NameId known) { return names_[known] == name; });
     if (id == names_.size()) names_.emplace_back(name);

@@ -49,7 +49,8 @@ Simulation assemble(const SchedulerSpec& spec, const SimulationInputs& inputs, B
           .rules = spec.rules,
           .tie_order = tie_order(spec.rules, inputs, pick),
           .start_latency = inputs.start_latency,
-          .node_changes = inputs.node_changes};
+          .node_changes = inputs.node_changes,
+          .failures = inputs.failures};
 }
 
 }  // namespace berth

@@ -16,6 +16,7 @@ struct SimulationInputs {
   const Workload* source = nullptr;  // what the workload was drawn from, if it is inflated
   std::span<const Time> start_latency{};
   std::span<const NodeChange> node_changes{};
+  std::span<const FailingNode> failures{};
 
   // Every node, in the order that `ties: shuffled` is to have; empty to draw it from the seed.
   std::span<const NodeId> shuffled_nodes{};

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "sim/engine/node_changes.hpp"
 #include "workloads/transforms/combine.hpp"
 
 namespace berth {
@@ -100,21 +101,18 @@ class Resolver {
 
 using Kind = NodeChange::Kind;
 
-constexpr std::size_t kMaxChanges = 50'000'000;
-
 // When the last job would end if none waited.
 Time end_of(const Workload& workload) {
   Time end = 0;
   for (const Job& job : workload.jobs())
-    end = std::max(end,
-                   job.duration ? job.submit + *job.duration : job.deletion.value_or(job.submit));
+    end = std::max(
+        end, job.duration ? job.eligible() + *job.duration : job.deletion.value_or(job.eligible()));
   return end;
 }
 
 class Schedule {
  public:
-  Schedule(const Run& run, Problems& problems)
-      : run_(run), fleet_(run.fleet), problems_(problems) {}
+  Schedule(Run& run, Problems& problems) : run_(run), fleet_(run.fleet), problems_(problems) {}
 
   void add_planned(const ChangeSpec& change) {
     const auto& [kind, at, span, selection, written] = change;
@@ -135,17 +133,15 @@ class Schedule {
 
   // Each node or rack has its own draws, which the rest of the fleet does not change.
   void add_failures(const FailureSpec& failure, std::uint64_t cause) {
-    const auto mtbf = static_cast<double>(failure.mtbf.value);
-    const Time repair = failure.repair;
     const Time until = failure.until.value_or(end_of(run_.workload()));
     const std::vector<NodeId> nodes = chosen_by(failure.nodes);
-    const double likely = 2 * static_cast<double>(nodes.size()) * static_cast<double>(until) /
-                          (mtbf + static_cast<double>(repair));
-    if (likely + static_cast<double>(changes_.size()) > kMaxChanges) {
+    likely_changes_ += 2 * static_cast<double>(nodes.size()) * static_cast<double>(until) /
+                       static_cast<double>(failure.mtbf.value + failure.repair);
+    if (likely_changes_ > kMaxNodeChanges) {
       return problems_.add(
           failure.mtbf.at,
           fmt::format("found {}, which makes more than the limit of {} node changes",
-                      in_quotes(failure.mtbf.at.text), kMaxChanges));
+                      in_quotes(failure.mtbf.at.text), kMaxNodeChanges));
     }
     const bool by_rack = failure.of.value == Domain::rack;
     if (by_rack && !fleet_.has_racks()) return problems_.add(failure.of.at, kNeedsRacks);
@@ -156,22 +152,16 @@ class Schedule {
         for (const char byte : fleet_.nodes[node].name)
           unit = hash_combine(unit, static_cast<unsigned char>(byte));
       }
-      Random random(run_.scenario.scheduler.rules.seed, Stream::failures, unit);
-      const auto uptime = [&] { return 1 + static_cast<Time>(mtbf * random.exponential()); };
-      for (Time time = uptime(); time <= until; time += repair + uptime())
-        close(node, Kind::fail, time, repair);
+      run_.failures.push_back(
+          {node, Random(run_.scenario.scheduler.rules.seed, Stream::failures, unit),
+           failure.mtbf.value, failure.repair, failure.until.value_or(kForever)});
     }
-  }
-
-  std::vector<NodeChange> sorted() && {
-    std::ranges::stable_sort(changes_, {}, &NodeChange::time);
-    return std::move(changes_);
   }
 
  private:
   void close(NodeId node, Kind kind, Time at, std::optional<Time> span) {
-    changes_.push_back({at, node, kind});
-    if (span) changes_.push_back({at + *span, node, Kind::open, kind});
+    run_.node_changes.push_back({at, node, kind});
+    if (span) run_.node_changes.push_back({at + *span, node, Kind::open, kind});
   }
 
   std::vector<NodeId> nodes_where(const auto& is_chosen) const {
@@ -242,10 +232,10 @@ class Schedule {
     return nodes;
   }
 
-  const Run& run_;
+  Run& run_;
   const Fleet& fleet_;
   Problems& problems_;
-  std::vector<NodeChange> changes_;
+  double likely_changes_ = 0;
   std::set<NodeId> added_;
 };
 
@@ -262,7 +252,7 @@ void resolve_rules(Run& run) {
   problems.throw_if_any();
 }
 
-std::vector<NodeChange> node_changes_of(const Run& run) {
+void resolve_node_changes(Run& run) {
   const ClusterSpec& cluster = run.scenario.cluster;
   Problems problems;
   Schedule schedule(run, problems);
@@ -270,7 +260,7 @@ std::vector<NodeChange> node_changes_of(const Run& run) {
   for (std::size_t cause = 0; cause < cluster.failures.size(); ++cause)
     schedule.add_failures(cluster.failures[cause], cause);
   problems.throw_if_any();
-  return std::move(schedule).sorted();
+  std::ranges::stable_sort(run.node_changes, {}, &NodeChange::time);
 }
 
 }  // namespace berth

@@ -25,8 +25,9 @@ struct Run {
   std::string others_sha256{};               // of the scenario's other inputs, joined by bars
   std::string nodes_sha256{};                // empty unless the fleet is from a file
   std::shared_ptr<const Workload> placed{};  // the jobs, cut to the nodes if need be
-  std::vector<NodeChange> node_changes{};    // in order of time
-  std::vector<Time> latency{};               // by job; empty if it is off
+  std::vector<NodeChange> node_changes{};    // the planned ones, in order of time
+  std::vector<FailingNode> failures{};
+  std::vector<Time> latency{};  // by job; empty if it is off
   Coverage coverage{};
   std::int64_t foreknown_jobs = 0;  // whose real durations the scheduler is told
 

@@ -17,6 +17,7 @@
 #include "run/inputs.hpp"
 #include "run/resolve.hpp"
 #include "run/warnings.hpp"
+#include "sim/model/feasibility.hpp"
 #include "workloads/transforms/combine.hpp"
 
 namespace berth {
@@ -73,6 +74,7 @@ Simulator::Simulator(Scenario scenario, std::shared_ptr<const Trace> trace,
     accept_workloads(type, *run.trace);
     label_for_rewrites(type, run.scenario.workload);
   }
+  alias_models(run.fleet, run.workload());
   if (spec.rules.locality && !run.fleet.has_racks()) {
     throw InputError(
         "scheduler.locality: needs racks, and the node list has none; expected `cluster.topology`");
@@ -80,7 +82,7 @@ Simulator::Simulator(Scenario scenario, std::shared_ptr<const Trace> trace,
   if (const auto& inflate = run.scenario.workload.inflate) inflate_trace(run, *inflate);
   run.others_sha256 = hashes_of(run.scenario.other_inputs);
   resolve_rules(run);
-  run.node_changes = node_changes_of(run);
+  resolve_node_changes(run);
   run.placed = placed_workload(spec, run.workload(), run.fleet);
   run.latency = start_latency(spec, run.workload());
   run.foreknown_jobs = count_foreknown(spec, run.workload());
@@ -153,10 +155,10 @@ Engine& Simulator::engine() {
   if (engine_) return *engine_;
   Run& run = *run_;
   const Workload* source = run.source ? &run.source->workload : nullptr;
-  Simulation simulation = assemble(
-      run.scenario.scheduler,
-      {run.placed_workload(), run.fleet, source, run.latency, run.node_changes, run.shuffled_nodes},
-      options_.backend);
+  Simulation simulation = assemble(run.scenario.scheduler,
+                                   {run.placed_workload(), run.fleet, source, run.latency,
+                                    run.node_changes, run.failures, run.shuffled_nodes},
+                                   options_.backend);
   run.estimates.assign(run.workload().jobs().size(), kForever);
   simulation.estimator = with_record(std::move(simulation.estimator), run.estimates);
   simulation.coverage = run.coverage;

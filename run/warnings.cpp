@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "policies/placement/reserve_and_pack.hpp"
 #include "run/estimates.hpp"
+#include "sim/model/feasibility.hpp"
 
 namespace berth {
 namespace {
@@ -50,7 +51,8 @@ void check_models(const Run& run, Lines& lines) {
     asked.insert(run.workload().selectors[shape.gpu_models]);
   for (const std::string_view model : asked) {
     if (run.fleet.pooled || model.empty() || model.find('|') != std::string_view::npos ||
-        present.contains(model))
+        std::ranges::any_of(run.fleet.types,
+                            [&](const NodeType& type) { return has_model(type, model); }))
       continue;
     lines.push_back(fmt::format("jobs ask for the GPU model {}, which no node has{}",
                                 in_quotes(model), did_you_mean(model, models)));
@@ -112,7 +114,8 @@ void check_preemption(const Run& run, Lines& lines) {
   const SchedulerSpec& spec = run.scenario.scheduler;
   if (spec.rules.preemption && all_share(run, &Job::priority))
     lines.emplace_back("all jobs have the same priority, so none preempts another");
-  if (spec.rules.checkpoint && !spec.rules.may_preempt() && run.node_changes.empty())
+  if (spec.rules.checkpoint && !spec.rules.may_preempt() && run.node_changes.empty() &&
+      run.failures.empty())
     lines.emplace_back("nothing evicts a job, so scheduler.checkpoint has no effect");
 }
 
@@ -132,16 +135,27 @@ void check_estimates(const Run& run, Lines& lines) {
   if (estimator == "column") report(&Job::estimate, "estimate", "them as longer than any other");
 }
 
+// "'HN' jobs for the GPU model 'A10'"
+std::string describe_jobs(const Workload& workload, const Shape& shape) {
+  std::string text =
+      shape.role == kNoName ? "jobs" : in_quotes(workload.roles[shape.role]) + " jobs";
+  if (shape.gpu_models != kNoName)
+    text += " for the GPU model " + in_quotes(workload.selectors[shape.gpu_models]);
+  if (shape.labels != kNoName)
+    text += " for the labels " + in_quotes(workload.selectors[shape.labels]);
+  return text;
+}
+
 void check_demand(const Run& run, Lines& lines) {
   if (run.scenario.workload.inflate) return;
   for (const Overload& overload : find_overloads(run.workload(), run.fleet)) {
-    lines.push_back(fmt::format(
-        "demand exceeds the fleet: {} ask for {} {}, and {} {}",
-        overload.role ? in_quotes(run.workload().roles[*overload.role]) + " jobs" : "jobs",
-        format_amount(overload.resource, overload.demand),
-        overload.is_peak ? "at their peak" : "on average while they arrive",
-        overload.role ? "the nodes that accept them have" : "the fleet has",
-        format_amount(overload.resource, overload.capacity)));
+    lines.push_back(
+        fmt::format("demand exceeds the fleet: {} ask for {} {}, and {} {}",
+                    describe_jobs(run.workload(), overload.selectors.value_or(Shape{})),
+                    format_amount(overload.resource, overload.demand),
+                    overload.is_peak ? "at their peak" : "on average while they arrive",
+                    overload.selectors ? "the nodes that accept them have" : "the fleet has",
+                    format_amount(overload.resource, overload.capacity)));
   }
 }
 
@@ -214,12 +228,22 @@ Lines warnings_before(const Run& run) {
 Lines warnings_after(const Run& run) {
   constexpr std::size_t kMaxNamed = 5;
   std::map<Reason, std::vector<std::string_view>> unschedulable;
+  std::vector<std::string_view> given_up;
   for (JobId job = 0; job < run.result.jobs.size(); ++job) {
     const JobRecord& record = run.result.jobs[job];
     if (record.state == JobState::unschedulable && record.blocked_by)
       unschedulable[*record.blocked_by].emplace_back(run.workload().jobs()[job].name);
+    if (record.state == JobState::dropped && record.attempt_count >= kMaxFruitlessAttempts)
+      given_up.emplace_back(run.workload().jobs()[job].name);
   }
   Lines lines;
+  if (!given_up.empty()) {
+    lines.push_back(
+        fmt::format("{} lost all work to failures {} times in a row, and would not end without "
+                    "scheduler.checkpoint (dropped): {}",
+                    counted(std::ssize(given_up), "job"), format_count(kMaxFruitlessAttempts),
+                    list_of(given_up, kMaxNamed)));
+  }
   for (const auto& [reason, names] : unschedulable) {
     lines.push_back(fmt::format(
         "{} would not fit {} (unschedulable, reason {}): {}", counted(std::ssize(names), "job"),

@@ -19,7 +19,7 @@ std::vector<double> hours_in_fleet(const FinishedRun& run, std::span<const std::
   std::vector<double> hours(counts.size());
   for (std::size_t type = 0; type < counts.size(); ++type)
     hours[type] = static_cast<double>(counts[type]) * in_hours(period.length());
-  for (const NodeChange& change : run.node_changes) {
+  for (const NodeChange& change : run.result.node_changes) {
     if (change.time > run.result.end) break;
     NodeCondition step;
     step.apply(change);

@@ -227,6 +227,7 @@ void Explainer::on_start(const Moment& moment, std::span<const Placement> placem
   }
   // Each task's first instance saw the tasks before it, and none of those after.
   Cluster before = *moment.allocator.nodes();
+  for (const Placement& row : placements) before.hold(before.layout().slot_of(row.node), false);
   for (std::size_t index = moment.job.tasks.size(); index-- > 0;) {
     const TaskPlan& task = moment.job.tasks[index];
     for (const Placement& row : rows_of(task)) before.remove(task, row);

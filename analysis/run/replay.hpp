@@ -31,7 +31,6 @@ struct FinishedRun {
   const Workload& workload;  // as it was placed
   const Fleet& fleet;
   const RunResult& result;
-  std::span<const NodeChange> node_changes{};
 };
 
 // How many of each kind of change are in force on a node.
@@ -50,16 +49,16 @@ struct NodeCondition {
 void replay(const FinishedRun& run, auto& listener) {
   const std::vector<Holding> holdings = holdings_of(run.workload, run.result);
   auto holding = holdings.begin();
-  auto change = run.node_changes.begin();
+  auto change = run.result.node_changes.begin();
   for (Time now = 0;;) {
-    for (; change != run.node_changes.end() && change->time == now; ++change)
+    for (; change != run.result.node_changes.end() && change->time == now; ++change)
       listener.on_change(*change);
     for (; holding != holdings.end() && holding->time == now; ++holding)
       listener.on_holding(*holding);
 
     if (now == run.result.end) return listener.on_instant(now, kForever);
     Time next = run.result.end;
-    if (change != run.node_changes.end()) next = std::min(next, change->time);
+    if (change != run.result.node_changes.end()) next = std::min(next, change->time);
     if (holding != holdings.end()) next = std::min(next, holding->time);
     listener.on_instant(now, next);
     now = next;

@@ -1,4 +1,5 @@
-// Demand: what jobs ask for from submission to end, whether or not they have started.
+// Demand: what jobs ask for from when they are eligible to their end, whether or not they have
+// started.
 #pragma once
 
 #include <optional>
@@ -17,7 +18,8 @@ PerResource<double> peak_demand(const Workload& workload, std::span<const JobId>
 
 // More than the fleet has, as seen before anything is simulated.
 struct Overload {
-  std::optional<NameId> role;  // none for all jobs on all nodes
+  // The role, GPU models and labels, as far as the jobs share them; none for all jobs on all nodes.
+  std::optional<Shape> selectors;
   Resource resource;
   Amount demand;
   Amount capacity;
@@ -25,8 +27,9 @@ struct Overload {
 };
 
 // Services cannot be put off, so their peak counts. Batch jobs can, so only the mean demand from
-// the first submission to the last does: above the capacity, the queue grows while they arrive.
-// Gives the worst resource for all jobs together, and for each role that only some nodes accept.
+// the first arrival to the last does: above the capacity, the queue grows while they arrive.
+// Gives the worst resource for all jobs together, and for each set of nodes to which some are
+// bound.
 std::vector<Overload> find_overloads(const Workload& workload, const Fleet& fleet);
 
 }  // namespace berth

@@ -77,6 +77,11 @@ struct Job {
   std::int32_t priority;
   bool is_service = false;  // it lives until it is deleted, however long it has run
   std::int64_t time_limit = kForever;
+  std::int64_t eligible = 0;  // when it joined the queue, at or after its submission
+  std::string_view partition{};
+  std::string_view qos{};
+  bool one_per_node = false;  // no two of its instances may share a node
+  bool is_exclusive = false;  // no other job may share its nodes
 };
 
 // A number that scenarios can set and sweep, beside the policy's name.
@@ -93,7 +98,7 @@ using Values = std::span<const double>;
 // Asked only about nodes that have room for the instance.
 using ScoreFunction = Choice (*)(const Instance& instance, const Node& node, Values values);
 
-// Asked when the job joins the queue. The lowest goes first, and of equals the earliest submitted.
+// Asked when the job joins the queue. The lowest goes first, and of equals the first eligible.
 using RankFunction = double (*)(const Job& job);
 
 using JobId = std::uint32_t;   // position in the trace
@@ -102,7 +107,7 @@ using NodeId = std::uint32_t;  // position in the fleet; a pooled fleet is node 
 // What has happened since the last call. Jobs that have left can be asked about during this one.
 struct Changes {
   std::span<const JobId> arrived;
-  std::span<const JobId> finished;
+  std::span<const JobId> finished;   // or given up, after too many failures
   std::span<const JobId> cancelled;  // deleted while they waited
   std::span<const JobId> evicted;    // by the failure of a node; they wait again
 };

@@ -52,7 +52,7 @@ class PluginPlacement final : public PlacementPolicy {
   Choice choose(const Request& request, const NodeView& view) const override {
     const plugin::Instance instance{amounts_of(request.demand), request.gpu_memory,
                                     workload_.roles[workload_.shapes()[request.shape].role]};
-    const plugin::Node node = plugin_view(view, fleet_.types[view.type]);
+    const plugin::Node node = plugin_view(view, fleet_.types[view.type], /*is_closed=*/false);
     const plugin::Choice choice =
         call_plugin(title_, [&] { return function_(instance, node, values_); });
 
@@ -117,7 +117,7 @@ QueueOrder adapt_queue_order(const std::string& title, plugin::RankFunction func
       throw InputError(fmt::format("{} gave job {} an invalid rank: found NaN, expected a number",
                                    title, in_quotes(job.name())));
     }
-    return {in_order(std::bit_cast<std::int64_t>(rank + 0.0)), job.submit()};
+    return {in_order(std::bit_cast<std::int64_t>(rank + 0.0)), job.eligible()};
   }};
 }
 

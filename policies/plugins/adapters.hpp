@@ -42,7 +42,7 @@ plugin::Amounts amounts_of(const PerResource<Value>& amounts) {
 }
 
 inline plugin::Job plugin_view(const JobView& job, Time estimate) {
-  const auto [app, role, user, group, team] = job.names();
+  const auto [app, role, user, group, team, partition, qos] = job.names();
   return {job.name(),
           app,
           role,
@@ -55,11 +55,16 @@ inline plugin::Job plugin_view(const JobView& job, Time estimate) {
           estimate,
           job.priority(),
           job.is_service(),
-          job.time_limit().value_or(kForever)};
+          job.time_limit().value_or(kForever),
+          job.eligible(),
+          partition,
+          qos,
+          job.one_per_node(),
+          job.is_exclusive()};
 }
 
-inline plugin::Node plugin_view(const NodeView& node, const NodeType& type) {
-  // A closed node shows less than no CPU.
+inline plugin::Node plugin_view(const NodeView& node, const NodeType& type, bool is_closed) {
+  // A node that takes nothing shows less than no CPU.
   return {amounts_of(node.capacity),
           amounts_of(most_of(least_of(node.free, node.capacity), {})),
           node.gpus,
@@ -68,7 +73,7 @@ inline plugin::Node plugin_view(const NodeView& node, const NodeType& type) {
           type.pool,
           type.gpu_model,
           type.price.value_or(0),
-          node.free.cpu < 0};
+          is_closed};
 }
 
 }  // namespace berth

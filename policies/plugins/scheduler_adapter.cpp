@@ -58,8 +58,10 @@ class PluginCluster final : public plugin::Cluster {
     if (id >= node_count())
       actions_.refuse(
           fmt::format("asked for node number {}; expected 0 to {}", id, node_count() - 1));
-    if (const berth::Cluster* nodes = state_.capacity().nodes())
-      return plugin_view(nodes->view(nodes->layout().slot_of(id)), state_.fleet().type_of(id));
+    if (const berth::Cluster* nodes = state_.capacity().nodes()) {
+      const Slot slot = nodes->layout().slot_of(id);
+      return plugin_view(nodes->view(slot), state_.fleet().type_of(id), nodes->is_closed(slot));
+    }
     Resources free = state_.capacity().free();
     for (const Resource resource : kResources) free[resource] %= kUnlimited;
     return {.capacity = amounts_of(free + state_.capacity().allocated()),

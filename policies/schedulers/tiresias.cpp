@@ -28,7 +28,7 @@ class Tiresias final : public PreemptiveScheduler {
   }
 
   QueueRank rank(JobId job, const State& state) const override {
-    return {queue_of(job, state).first, state.job(job).submit()};
+    return {queue_of(job, state).first, state.job(job).eligible()};
   }
   Time time_to_demotion(const State& state) const override {
     Time soonest = kForever;

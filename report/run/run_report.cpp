@@ -71,8 +71,9 @@ report::Figure queue_length(const Run& run, const TimeAxis& time) {
 }
 
 report::Figure waiting_by_reason(const RunFigures& figures) {
-  constexpr PerWaitKind<std::string_view> kNames{
-      {"Not enough in total", "Enough, but fragmented", "Behind a blocked job"}};
+  constexpr PerWaitKind<std::string_view> kNames{{"Not enough in total", "Enough, but fragmented",
+                                                  "Behind a blocked job", "Over its quota",
+                                                  "Its nodes were closed"}};
   std::vector<Reason> reasons;
   std::ranges::copy_if(kReasons, std::back_inserter(reasons),
                        [&](Reason reason) { return figures.waiting_by_reason[reason] > 0; });

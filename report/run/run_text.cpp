@@ -79,8 +79,9 @@ std::string shares_by_reason(const PerReason<double>& amounts, double total) {
 std::string_view phrase_for(WaitKind kind, const Run& run) {
   if (kind == WaitKind::queue_order && run.scenario.scheduler.kind != kQueueKind)
     return "held back though it fits";
-  constexpr PerWaitKind<std::string_view> kPhrases{
-      {"not enough in total", "enough but fragmented", "behind a blocked job"}};
+  constexpr PerWaitKind<std::string_view> kPhrases{{"not enough in total", "enough but fragmented",
+                                                    "behind a blocked job", "over its quota",
+                                                    "its nodes were closed"}};
   return kPhrases[kind];
 }
 

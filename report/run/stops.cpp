@@ -36,7 +36,7 @@ report::Section topic_section(const Run& run, const Disruptions& disruptions) {
   const StopFigures& evicted = disruptions.evicted;
   const TimeAxis time(run.result.end);
   report::Section section{"Evictions"};
-  if (!run.node_changes.empty()) {
+  if (!run.result.node_changes.empty()) {
     section.items.emplace_back(
         report::Figure{"closed_nodes", "Closed nodes", "Absent, drained or out.",
                        time.chart({"Closed", "nodes"}, disruptions.closed.count)});

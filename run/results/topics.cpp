@@ -65,7 +65,7 @@ bool uses_more_than_it_asks(const Trace& trace, JobId job) {
 }  // namespace
 
 TopicFigures measure_topics(const Run& run) {
-  const FinishedRun finished{run.placed_workload(), run.fleet, run.result, run.node_changes};
+  const FinishedRun finished{run.placed_workload(), run.fleet, run.result};
   TopicFigures figures;
   if (!run.trace->parts.empty()) {
     std::vector<JobFigures>& workloads = figures.workloads.emplace();
@@ -74,8 +74,9 @@ TopicFigures measure_topics(const Run& run) {
   if (run.scenario.scheduler.kind != kQueueKind)
     figures.suspensions = {stop_figures(run.workload(), run.result, Stops::suspensions)};
   if (can_be_disrupted(run)) {
-    figures.disruptions = {stop_figures(run.workload(), run.result, Stops::evictions),
-                           closed_nodes(run.node_changes, run.fleet.nodes.size(), run.result)};
+    figures.disruptions = {
+        stop_figures(run.workload(), run.result, Stops::evictions),
+        closed_nodes(run.result.node_changes, run.fleet.nodes.size(), run.result)};
   }
   if (const auto& quotas = run.scenario.scheduler.rules.quotas)
     figures.quotas = quota_uses(run.placed_workload(), run.fleet, run.result, *quotas);

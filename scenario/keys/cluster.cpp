@@ -127,7 +127,8 @@ void declare_failure(Keys& keys, FailureSpec& spec) {
            required(time("mtbf", "the mean time that each works before it fails", kSecond)));
   keys.add(spec.repair, required(time("repair", "how long it is then out")));
   keys.add(spec.nodes.pool, text("pool", "only this pool's nodes"));
-  keys.add(spec.until, time("until", "none begins later; the trace's end if left out"));
+  keys.add(spec.until,
+           time("until", "none begins later; if left out, they go on as long as the run"));
 }
 
 }  // namespace

@@ -17,6 +17,9 @@ using ZoneMask = std::uint64_t;
 
 inline constexpr ZoneMask kAllZones = ~ZoneMask{0};
 
+// See NodeSets.
+using NodeSetMask = std::uint64_t;
+
 // The least that some waiting jobs need.
 struct Need {
   Resources total{};
@@ -27,6 +30,7 @@ struct Need {
   Resources instance{};
   ZoneMask zones = kAllZones;
   bool may_preempt = false;
+  NodeSetMask node_sets = 0;
 
   bool operator==(const Need&) const = default;
 };
@@ -46,7 +50,11 @@ struct FreedCapacity {
   Time window = kForever;
   Resources spare = kBoundless;
 
+  // Jobs that share no node with a reservation must be looked at, since they may get their own.
+  NodeSetMask unreserved = 0;
+
   bool admits(const Need& need) const {
+    if ((need.node_sets & unreserved) != 0) return true;
     const auto& [total, instance] = need.may_preempt ? by_preempting : room;
     if (need.needs_release && ((zones & need.zones) == 0 || !covers(instance, need.instance)))
       return false;

@@ -125,7 +125,7 @@ std::int64_t Cluster::density_room(Slot slot, const TaskPlan& task) const {
 }
 
 Room Cluster::room(Slot slot, const TaskPlan& task) const {
-  if (is_closed(slot)) return {0, Reason::cpu};
+  if (is_hidden(slot)) return {0, Reason::cpu};
   Room room{kAnyNumber};
   const auto limit_to = [&](std::int64_t instances, Reason reason) {
     if (instances < room.instances) room = {instances, reason};
@@ -145,12 +145,14 @@ Room Cluster::room(Slot slot, const TaskPlan& task) const {
   limit_to(std::max<std::int64_t>(density_room(slot, task), 0), Reason::density);
   if (task.ruled_app != kNoName)
     limit_to(affinity_.room(task.ruled_app, layout_.node_at(slot)), Reason::anti_affinity);
+  if (task.exclusive && is_in_use(slot)) limit_to(0, Reason::exclusive);
+  if (task.one_per_node) limit_to(1, Reason::node_count);
   return room;
 }
 
 bool Cluster::is_overfull(Slot slot, const TaskPlan& task) const {
   const DeviceRange& range = nodes_[slot].build.devices;
-  const NodeState& node = is_closed(slot) ? hidden_.at(slot) : state(slot);
+  const NodeState& node = is_hidden(slot) ? hidden_.at(slot) : state(slot);
   return !covers(node.free.as<Amount>(), {}) ||
          std::ranges::any_of(std::span(devices_).subspan(range.first, range.end() - range.first),
                              [](std::int32_t free) { return free < 0; }) ||
@@ -159,7 +161,7 @@ bool Cluster::is_overfull(Slot slot, const TaskPlan& task) const {
 }
 
 Resources Cluster::free_on(Slot slot) const {
-  if (is_closed(slot)) return {};
+  if (is_hidden(slot)) return {};
   Resources free = state(slot).free.as<Amount>();
   for (const Resource resource : kResources) {
     if (!is_modelled(state(slot), resource)) free[resource] = kUnlimited;
@@ -167,19 +169,23 @@ Resources Cluster::free_on(Slot slot) const {
   return free;
 }
 
-void Cluster::close(Slot slot, std::int32_t times) {
+void Cluster::set_aside(Slot slot, std::int32_t closures, bool is_held) {
   NodeRecord& node = nodes_[slot];
-  const bool was_closed = is_closed(slot);
-  node.closures += times;
-  if (was_closed == is_closed(slot)) return;
-  if (was_closed) node.state = hidden_.extract(slot).mapped();
-  const Resources moved =
-      least_of(node.state.free, node.build.capacity).as<Amount>() * (was_closed ? -1 : 1);
-  zone_free_[node.zone] -= moved;
-  free_ -= moved;
-  free_but_closed_ += moved;
-  if (!was_closed) hidden_[slot] = std::exchange(node.state, {{.cpu = -1}, node.state.per_unit});
-  publish(slot);
+  const bool was_hidden = is_hidden(slot);
+  if (was_hidden) node.state = hidden_.extract(slot).mapped();
+  const auto count_free = [&](Amount sign) {
+    const Resources free = least_of(node.state.free, node.build.capacity).as<Amount>() * sign;
+    if (node.is_held) return;
+    (node.closures > 0 ? free_but_closed_ : free_) += free;
+    if (node.closures == 0) zone_free_[node.zone] += free;
+  };
+  count_free(-1);
+  node.closures += closures;
+  node.is_held = is_held;
+  count_free(1);
+  if (is_hidden(slot))
+    hidden_[slot] = std::exchange(node.state, {{.cpu = -1}, node.state.per_unit});
+  if (was_hidden != is_hidden(slot)) publish(slot);
 }
 
 Placement Cluster::choose_devices(Slot slot, const TaskPlan& task, const Choice& choice) const {
@@ -214,6 +220,7 @@ void Cluster::change(const TaskPlan& task, const Placement& placement, std::int3
                               if_modelled(Resource::disk), task.demand.gpu, task.demand.rdma} *
                        instances;
   instances_ += instances;
+  node.instances += instances;
   state.free -= taken;
   if (node.closures > 0) {
     free_but_closed_ -= taken.as<Amount>();

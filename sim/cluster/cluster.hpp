@@ -65,8 +65,14 @@ class Cluster final : public NodeSource {
 
   // A closed node takes nothing new. Its state shows less than no CPU, which refuses every request,
   // and it adds nothing to what is free in total. `times` is negative to open it.
-  void close(Slot slot, std::int32_t times);
+  void close(Slot slot, std::int32_t times) { set_aside(slot, times, is_held(slot)); }
   bool is_closed(Slot slot) const { return nodes_[slot].closures > 0; }
+
+  // An exclusive job holds all of a node, which then shows what a closed one does, and counts as
+  // allocated. No instance may be added or removed meanwhile.
+  void hold(Slot slot, bool is_held) { set_aside(slot, 0, is_held); }
+  bool is_held(Slot slot) const { return nodes_[slot].is_held; }
+  bool is_in_use(Slot slot) const { return nodes_[slot].instances > 0; }
 
   // With no instance, and no closed node.
   bool is_empty() const { return instances_ == 0 && hidden_.empty(); }
@@ -77,9 +83,10 @@ class Cluster final : public NodeSource {
   Resources free_on(Slot slot) const;
   Resources allocated() const { return capacity_ - free_ - free_but_closed_; }
 
-  // The rules that a score cannot see: density caps, GPU memory and anti-affinity.
+  // The rules that a score cannot see: density caps, GPU memory, anti-affinity and exclusive use.
   bool passes_filter(Slot slot, const TaskPlan& task) const {
-    return (task.density_group == kUncounted || density_room(slot, task) > 0) &&
+    return !(task.exclusive && is_in_use(slot)) &&
+           (task.density_group == kUncounted || density_room(slot, task) > 0) &&
            (task.gpu_memory == 0 || view(slot).has_gpu_memory_for(task)) &&
            (task.ruled_app == kNoName || affinity_.room(task.ruled_app, layout_.node_at(slot)) > 0);
   }
@@ -111,11 +118,15 @@ class Cluster final : public NodeSource {
     NodeState state;
     Zone zone = 0;
     std::int32_t closures = 0;
+    std::int32_t instances = 0;
+    bool is_held = false;
     ChangeLog::Position last_change = 0;
     NodeBuild build;
     boost::container::small_vector<Residents, 4> residents;
   };
 
+  bool is_hidden(Slot slot) const { return is_closed(slot) || is_held(slot); }
+  void set_aside(Slot slot, std::int32_t closures, bool is_held);
   std::span<const std::int32_t> rnics(Slot slot) const;
   std::int64_t shares_on_gpu(Slot slot, std::size_t gpu, const TaskPlan& task) const;
   std::int64_t gpu_room(Slot slot, const TaskPlan& task) const;
@@ -136,7 +147,7 @@ class Cluster final : public NodeSource {
   Resources capacity_;
   Resources free_;
   Resources free_but_closed_;
-  std::unordered_map<Slot, NodeState> hidden_;  // the true states of closed nodes
+  std::unordered_map<Slot, NodeState> hidden_;  // the true states of closed and held nodes
   Affinity affinity_;
   std::vector<ChangeLog> changes_;  // by zone
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "base/hash_index.hpp"
@@ -24,10 +25,13 @@ struct ClassKey {
   NameId user;
   NameId holder;
   std::int32_t priority;
+  bool one_per_node;
+  bool exclusive;
 
   bool operator==(const ClassKey& other) const {
     return app == other.app && user == other.user && holder == other.holder &&
-           priority == other.priority && std::ranges::equal(tasks, other.tasks);
+           priority == other.priority && one_per_node == other.one_per_node &&
+           exclusive == other.exclusive && std::ranges::equal(tasks, other.tasks);
   }
 };
 
@@ -104,9 +108,10 @@ JobClasses::JobClasses(const Workload& workload, const SchedulerSettings& rules,
   KeyTable by_app;
   ids_.reserve(workload.jobs().size());
   for (const Job& job : workload.jobs()) {
-    ids_.push_back(by_app.intern({workload.tasks(job), options.pooled ? kNoName : job.app,
-                                  options.by_user ? job.user : kNoName, holder_of(job, rules),
-                                  rules.preemption ? job.priority : 0}));
+    ids_.push_back(
+        by_app.intern({workload.tasks(job), options.pooled ? kNoName : job.app,
+                       options.by_user ? job.user : kNoName, holder_of(job, rules),
+                       rules.preemption ? job.priority : 0, job.one_per_node, job.exclusive}));
   }
   const std::vector<bool> capped = apps_with_a_cap(workload, by_app.keys());
   const auto ruled = widest_rules(rules, workload.apps.size());
@@ -141,11 +146,14 @@ JobClasses::JobClasses(const Workload& workload, const SchedulerSettings& rules,
           {request_of(workload, task.shape),
            static_cast<std::uint32_t>(std::size_t{task.shape} * stages_ + id % stages_), task.count,
            task.max_per_node, density_group(key.app, shape.role),
-           static_cast<std::uint32_t>(tasks_.size() - first), ruled[key.app] ? key.app : kNoName});
+           static_cast<std::uint32_t>(tasks_.size() - first), ruled[key.app] ? key.app : kNoName,
+           key.one_per_node, key.exclusive});
     }
     const std::span plans = std::span(tasks_).subspan(first);
     std::ranges::sort(plans, {}, [&](const TaskPlan& plan) {
-      return std::pair(-workload.shapes()[plan.shape].request.gpu, plan.position);
+      // A small instance must not take the only node that a large one of its job fits.
+      const Resources& request = workload.shapes()[plan.shape].request;
+      return std::tuple(-request.gpu, key.one_per_node ? request * -1 : Resources{}, plan.position);
     });
     JobClass& job =
         classes_.emplace_back(JobClass{plans, total, key.app, key.user, key.holder, key.priority});

@@ -34,6 +34,8 @@ struct TaskPlan : Request {
   DensityGroup density_group = kUncounted;
   std::uint32_t position = 0;  // among the job's own tasks
   NameId ruled_app = kNoName;  // its app, if an anti-affinity rule names it
+  bool one_per_node = false;   // these two are the job's
+  bool exclusive = false;
 };
 
 struct JobClass {
@@ -48,6 +50,7 @@ struct JobClass {
   bool must_be_local = false;  // it has to stay within one rack or pod
   bool may_preempt = false;
 
+  bool is_exclusive() const { return tasks.front().exclusive; }
   bool is_gang() const { return tasks.size() > 1 || tasks.front().count > 1; }
 
   // Whether it fits follows from each node's room alone, whatever the policy chooses.
@@ -67,6 +70,7 @@ class JobClasses {
   JobClasses& operator=(const JobClasses&) = delete;
 
   ClassId id_of(JobId job) const { return ids_[job]; }
+  ClassId id_of(const JobClass& job) const { return static_cast<ClassId>(&job - classes_.data()); }
   const JobClass& of(JobId job) const { return classes_[ids_[job]]; }
   const JobClass& operator[](ClassId id) const { return classes_[id]; }
   void prefetch(JobId job) const { __builtin_prefetch(&ids_[job]); }

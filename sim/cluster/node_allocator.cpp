@@ -1,5 +1,6 @@
 // Whole jobs on real nodes: instance by instance, and undone if one finds no place.
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "sim/cluster/allocator.hpp"
@@ -37,7 +38,7 @@ class NodeAllocator final : public Allocator {
     avoided_.clear();
     for (const Placement& placement : avoid) avoided_.push_back(layout_.slot_of(placement.node));
     std::ranges::sort(avoided_);
-    if (place_instances(job, draw)) return {Outcome::placed, placements_};
+    if (place_instances(job, draw)) return placed(job);
     return {is_plain ? Outcome::no_room : Outcome::failed};
   }
 
@@ -53,27 +54,30 @@ class NodeAllocator final : public Allocator {
       for (std::int32_t instance = 0; instance < task.count; ++instance) {
         const NodeId node = nodes[nodes.size() == 1 ? 0 : first + instance];
         if (const auto refusal = refusal_on(node, job, task, nodes.front())) {
-          vacate(job, placements_);
+          remove(job, placements_);
           return {.refusal = *refusal};
         }
         add_instance(job, task, layout_.slot_of(node), first_row, random);
       }
     }
-    return {Outcome::placed, placements_};
+    return placed(job);
   }
 
   void occupy(const JobClass& job, std::span<const Placement> placements) override {
     for (const Placement& placement : placements) add(job, task_of(job, placement), placement);
+    hold(job, placements, true);
   }
 
   void vacate(const JobClass& job, std::span<const Placement> placements) override {
-    for (const Placement& placement : placements) {
-      cluster_.remove(task_of(job, placement), placement);
-      if (locality_) locality_->count(job.app, placement.node, -placement.count);
-    }
+    hold(job, placements, false);
+    remove(job, placements);
   }
 
   bool occupy_if_free(const JobClass& job, std::span<const Placement> placements) override {
+    for (const Placement& row : placements) {
+      const Slot slot = layout_.slot_of(row.node);
+      if (job.is_exclusive() ? cluster_.is_in_use(slot) : cluster_.is_held(slot)) return false;
+    }
     occupy(job, placements);
     const auto overfills = [&](const Placement& row) {
       return cluster_.is_overfull(layout_.slot_of(row.node), task_of(job, row));
@@ -155,6 +159,24 @@ class NodeAllocator final : public Allocator {
     if (locality_) locality_->count(job.app, placement.node, placement.count);
   }
 
+  void remove(const JobClass& job, std::span<const Placement> placements) {
+    for (const Placement& placement : placements) {
+      cluster_.remove(task_of(job, placement), placement);
+      if (locality_) locality_->count(job.app, placement.node, -placement.count);
+    }
+  }
+
+  // An exclusive job holds its nodes only once it is whole, since its own instances may share them.
+  void hold(const JobClass& job, std::span<const Placement> placements, bool is_held) {
+    if (!job.is_exclusive()) return;
+    for (const Placement& row : placements) cluster_.hold(layout_.slot_of(row.node), is_held);
+  }
+
+  PlacementResult placed(const JobClass& job) {
+    hold(job, placements_, true);
+    return {Outcome::placed, placements_};
+  }
+
   // All or none. Whether a job fits the empty cluster is judged with draw 0, so a gang that other
   // draws fail gets that one too.
   bool place_instances(const JobClass& job, std::uint64_t draw) {
@@ -166,7 +188,7 @@ class NodeAllocator final : public Allocator {
   bool place_locally(const JobClass& job, std::uint64_t draw) {
     const auto fits = [&](std::optional<std::uint32_t> home) {
       if (place_with(job, draw, home) == nullptr) return true;
-      vacate(job, placements_);
+      remove(job, placements_);
       return false;
     };
     if (locality_ && (job.app == kNoName ? job.is_gang() : must_be_local_)) {
@@ -181,15 +203,37 @@ class NodeAllocator final : public Allocator {
                              std::optional<std::uint32_t> home) {
     Random random(seed_, Stream::placement, draw);
     placements_.clear();
+    const bool takes_one_each = job.tasks.front().one_per_node && job.is_gang();
+    if (takes_one_each) taken_ = avoided_;
     for (const TaskPlan& task : job.tasks) {
       const std::size_t first_row = placements_.size();
       for (std::int32_t instance = 0; instance < task.count; ++instance) {
-        const auto slot = placer_.choose(task, job.app, random, avoided_, home);
+        auto slot = task.exclusive && !task.one_per_node ? own_node_for(task) : std::nullopt;
+        if (!slot)
+          slot = placer_.choose(task, job.app, random, takes_one_each ? taken_ : avoided_, home);
         if (!slot) return &task;
+        if (takes_one_each) taken_.insert(std::ranges::upper_bound(taken_, *slot), *slot);
         add_instance(job, task, *slot, first_row, random);
       }
     }
     return nullptr;
+  }
+
+  // The room on a node that the job has already, where only its own instances are.
+  Room room_beside_own(Slot slot, TaskPlan task) const {
+    task.exclusive = false;
+    const Room room = cluster_.room(slot, task);
+    return task.one_per_node && room.instances > 0 ? Room{0, Reason::node_count} : room;
+  }
+
+  // An exclusive job fills the nodes that it has before it takes another.
+  std::optional<Slot> own_node_for(const TaskPlan& task) const {
+    for (const Placement& row : std::views::reverse(placements_)) {
+      const Slot slot = layout_.slot_of(row.node);
+      if (!layout_.refusal(task.variant, slot) && room_beside_own(slot, task).instances > 0)
+        return slot;
+    }
+    return std::nullopt;
   }
 
   // `neighbour` is a node that the job is to have too.
@@ -198,8 +242,10 @@ class NodeAllocator final : public Allocator {
     const Slot slot = layout_.slot_of(node);
     if (cluster_.is_closed(slot)) return Refusal{.node = node, .is_closed = true};
     if (const auto reason = layout_.refusal(task.variant, slot)) return Refusal{node, *reason};
-    if (const Room room = cluster_.room(slot, task); room.instances <= 0)
-      return Refusal{node, room.limit};
+    const bool is_own = (task.one_per_node || task.exclusive) &&
+                        std::ranges::count(placements_, node, &Placement::node) > 0;
+    const Room room = is_own ? room_beside_own(slot, task) : cluster_.room(slot, task);
+    if (room.instances <= 0) return Refusal{node, room.limit};
     if (!job.must_be_local) return std::nullopt;
     const auto homes = locality_->favoured(job.app);
     const auto home = homes.empty() ? locality_->domain_at(neighbour) : homes.front().domain;
@@ -247,10 +293,26 @@ class NodeAllocator final : public Allocator {
     if (!place_instances(job, draw)) {
       if (!job.is_gang()) return Reason::locality;
       const TaskPlan* stuck = place_with(job, gets_second_draw(job) ? 0 : draw, std::nullopt);
-      reason = stuck != nullptr ? placer_.lacks_room(*stuck, 1) : Reason::locality;
+      reason = stuck != nullptr ? why_stuck(*stuck) : Reason::locality;
     }
-    vacate(job, placements_);
+    remove(job, placements_);
     return reason;
+  }
+
+  // For a task that found no node beside what has been placed of its job.
+  std::optional<Reason> why_stuck(const TaskPlan& task) {
+    if (!task.one_per_node && !task.exclusive) return placer_.lacks_room(task, 1);
+    // The job's own nodes are judged by other rules, so they are closed while the rest are.
+    Reason furthest = Reason::role;
+    for (const Placement& row : placements_) {
+      const Slot slot = layout_.slot_of(row.node);
+      if (!layout_.refusal(task.variant, slot))
+        furthest = std::max(furthest, room_beside_own(slot, task).limit);
+    }
+    for (const Placement& row : placements_) close_node(row.node, 1);
+    furthest = std::max(furthest, placer_.lacks_room(task, 1).value_or(furthest));
+    for (const Placement& row : placements_) close_node(row.node, -1);
+    return furthest;
   }
 
   const Layout& layout_;
@@ -266,6 +328,7 @@ class NodeAllocator final : public Allocator {
   std::vector<std::uint32_t> last_row_;   // by slot
   std::vector<std::size_t> earlier_row_;  // by row: the one before it on the same node
   std::vector<Slot> avoided_;
+  std::vector<Slot> taken_;  // those, and the nodes of a job that takes one each
 };
 
 }  // namespace

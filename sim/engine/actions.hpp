@@ -82,7 +82,7 @@ class Actions {
   std::vector<std::uint64_t> offered_in_;
   std::uint64_t trials_ = 0;
 
-  // Since the last arrival, end or change of a node.
+  // Since the last arrival, end, eviction or planned change of a node.
   std::int64_t idle_wakes_ = 0;
   std::int64_t idle_stops_ = 0;
 };

@@ -27,7 +27,7 @@ class EndQueue {
 
   // A service that is deleted as it arrives must first get its turn, so it is pushed then.
   static bool is_known_ahead(const Job& job) {
-    return !job.duration && job.deletion > std::max<Time>(job.submit, 0);
+    return !job.duration && job.deletion > std::max<Time>(job.eligible(), 0);
   }
 
   // kForever if there is none.

@@ -8,10 +8,14 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "sim/engine/node_changes.hpp"
 #include "sim/engine/transitions.hpp"
 
 namespace berth {
 namespace {
+
+// A job that needs many nodes at once may never find them all repaired.
+constexpr int kMaxRepairsAwaited = 1000;
 
 using Arrival = std::pair<Time, JobId>;
 
@@ -33,7 +37,7 @@ std::vector<Arrival> sorted_arrivals(const Simulation& simulation) {
   std::vector<Arrival> arrivals;
   arrivals.reserve(jobs.size() + 1);
   for (JobId job = 0; job < jobs.size(); ++job) {
-    if (!is_resident[job]) arrivals.emplace_back(jobs[job].submit, job);
+    if (!is_resident[job]) arrivals.emplace_back(jobs[job].eligible(), job);
   }
   // Traces are in order or nearly so, which suits a merge sort.
   if (!std::ranges::is_sorted(arrivals)) std::ranges::stable_sort(arrivals, {}, &Arrival::first);
@@ -51,11 +55,7 @@ class EventLoop {
         transitions_(simulation_),
         actions_(transitions_, simulation_),
         arrivals_(sorted_arrivals(simulation_)),
-        node_changes_(simulation_.node_changes) {
-    for (const NodeChange& change : node_changes_) {
-      if (change.kind == NodeChange::Kind::open) last_opening_ = change.time;
-      if (change.kind == NodeChange::Kind::fail) last_failure_ = change.time;
-    }
+        node_changes_(simulation_.node_changes, simulation_.failures) {
     for (const InitialState::Started& started : simulation_.initial.jobs) restore(started);
   }
 
@@ -98,32 +98,62 @@ class EventLoop {
   }
 
   Time next_event() {
-    const bool any_waits = state().waiting_count() > 0;
-    Time next = std::min(arrivals_[arrived_].first, transitions_.next_end());
-    if (next < kForever || any_waits) next = std::min(next, actions_.next_wake());
-    if (node_changes_.empty()) return std::max(next, state().now());
-    // A repair that no job waits for would only make the run longer, and its means smaller.
-    const Time change = node_changes_.front().time;
-    if (next < kForever || (any_waits && change <= last_opening_) ||
-        (state().running_count() > 0 && change <= last_failure_))
-      next = std::min({next, change, actions_.next_wake()});
-    return std::max(next, state().now());
+    const Time job_event = std::min(arrivals_[arrived_].first, transitions_.next_end());
+    const Time change = node_changes_.next_time();
+    const Time wake = actions_.next_wake();
+    if (job_event < kForever) {
+      repairs_awaited_ = 0;
+    } else if ((wake == kForever || state().waiting_count() == 0) &&
+               (change == kForever || !can_touch_a_job(change))) {
+      return kForever;
+    }
+    return std::max(std::min({job_event, change, wake}), state().now());
+  }
+
+  // When nothing else is left to happen. A repair that no job waits for would only make the run
+  // longer, and failures alone would never let it end.
+  bool can_touch_a_job(Time change) {
+    if (state().running_count() > 0 && node_changes_.plans_outage()) return true;
+    if (state().waiting_count() == 0) return false;
+    if (node_changes_.plans_opening()) return true;
+    if (repairs_awaited_ == 0 ||
+        (change > awaited_repair_ && repairs_awaited_ < kMaxRepairsAwaited &&
+         repairs_would_start_batch_job())) {
+      ++repairs_awaited_;
+      awaited_repair_ = node_changes_.last_repair();
+    }
+    return change <= awaited_repair_;
+  }
+
+  bool repairs_would_start_batch_job() const {
+    if (node_changes_.last_repair() <= state().now()) return false;
+    const JobClasses& classes = state().classes();
+    const std::unique_ptr<Allocator> repaired = state().model().make_allocator(4);
+    for (const NodeChange& change : node_changes_.planned_so_far())
+      repaired->close_node(change.node, change.closures());
+    for (const JobId job : state().running())
+      repaired->occupy(classes.of(job), state().placements(job));
+    return std::ranges::any_of(state().waiting(), [&](JobId job) {
+      return !state().job(job).is_service() && !repaired->why_not(classes.of(job), state().draw());
+    });
   }
 
   void run_round(Time now) {
     const std::size_t first_arrival = arrived_;
+    const std::size_t first_planned = node_changes_.planned_so_far().size();
     while (transitions_.next_end() == now) transitions_.end_next(changes_);
-    for (; !node_changes_.empty() && node_changes_.front().time == now;
-         node_changes_ = node_changes_.subspan(1))
-      transitions_.change_node(node_changes_.front(), changes_);
+    while (node_changes_.next_time() == now)
+      transitions_.change_node(node_changes_.pop(), changes_);
     while (arrivals_[arrived_].first <= now) {
       const JobId job = arrivals_[arrived_++].second;
       prefetch_arrival();
       arrive(job);
       if (simulation_.rules.one_at_a_time) break;
     }
+    // Failures never cease, so they do not excuse a scheduler that wakes itself for ever.
     actions_.begin_call(arrived_ > first_arrival || !changes_.finished.empty() ||
-                        !changes_.cancelled.empty() || !changes_.nodes.empty());
+                        !changes_.cancelled.empty() || !changes_.evicted.empty() ||
+                        node_changes_.planned_so_far().size() > first_planned);
     transitions_.scheduler().on_instant(changes_, state(), actions_);
     transitions_.forget_leavers();
     changes_.nodes.clear();
@@ -152,10 +182,10 @@ class EventLoop {
 
   std::vector<Arrival> arrivals_;  // ends with one at kForever, which never happens
   std::size_t arrived_ = 0;
-  std::map<JobId, Time> suspended_work_;      // of the initial state
-  std::span<const NodeChange> node_changes_;  // those to come
-  Time last_opening_ = -1;
-  Time last_failure_ = -1;
+  std::map<JobId, Time> suspended_work_;  // of the initial state
+  NodeChanges node_changes_;
+  int repairs_awaited_ = 0;  // rounds of them, since a job last had an arrival or an end ahead
+  Time awaited_repair_ = 0;
 };
 
 Engine::Engine(Simulation simulation) : loop_(std::make_unique<EventLoop>(std::move(simulation))) {}

@@ -14,8 +14,8 @@ namespace berth {
 // What has happened since the scheduler was last called, in the order in which it happened. The
 // state answers for the jobs that have left until the call returns.
 struct Changes {
-  std::vector<JobId> resident;  // the run began with them on their nodes
-  std::vector<JobId> finished;
+  std::vector<JobId> resident;   // the run began with them on their nodes
+  std::vector<JobId> finished;   // or given up, after too many failures
   std::vector<JobId> cancelled;  // deleted while they waited
   std::vector<NodeChange> nodes;
   std::vector<JobId> evicted;  // by the failure of a node; they wait again

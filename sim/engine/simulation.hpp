@@ -66,12 +66,15 @@ struct Simulation {
 
   std::span<const Time> start_latency{};       // by job; empty for none
   std::span<const NodeChange> node_changes{};  // in order of time; a pooled fleet has none
+  std::span<const FailingNode> failures{};     // nor has it these
   InitialState initial{};
   Coverage coverage{};  // all of the run is simulated, whatever this says
   Observer* observer = nullptr;
 
   // This changes the speed of a run, never its result.
   std::size_t score_cache_bytes = kUsualScoreCacheBytes;
+
+  bool nodes_change() const { return !node_changes.empty() || !failures.empty(); }
 };
 
 }  // namespace berth

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/cluster/cluster_model.hpp"
@@ -63,7 +64,8 @@ class State {
 
   // Why a job of the class could not start now, if it could not.
   std::optional<WaitCause> why_not(const JobClass& job) const {
-    return allocator_->why_not(job, starts_);
+    const auto cause = allocator_->why_not(job, starts_);
+    return cause && closures_ > 0 && needs_closed_nodes(job) ? kUnavailable : cause;
   }
 
   // Likewise, for a job that has just failed to start. A gang of unlike tasks can fail in its turn,
@@ -83,6 +85,7 @@ class State {
     std::uint32_t attempt = 0;   // position in the result, while it runs
     std::uint32_t first_placement = 0;
     std::uint32_t placement_count = 0;
+    std::uint32_t fruitless_attempts = 0;  // in a row
     Time estimate = 0;
     Time started = 0;
     Time ends = 0;        // if it is a batch job that runs
@@ -95,6 +98,8 @@ class State {
   explicit State(const Simulation& simulation);
   ~State() = default;
 
+  void close_node(NodeId node, std::int32_t times);
+  bool needs_closed_nodes(const JobClass& job) const;
   bool has_state(JobId job, JobState state) const { return result_.jobs[job].state == state; }
   const LiveJob& live(JobId job) const { return live_[slots_[job]]; }
 
@@ -105,6 +110,11 @@ class State {
   RunResult result_;
   Time now_ = 0;
   std::uint64_t starts_ = 0;
+
+  // The cluster as it would be without any job, once a node has been closed.
+  std::unique_ptr<Allocator> vacated_;
+  std::int64_t closures_ = 0;
+  mutable std::unordered_map<const JobClass*, bool> fits_vacated_;
 
   JobList waiting_, running_;
   std::vector<LiveJob> live_;  // by slot; slots are used again, so that they stay in the cache

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "sim/engine/node_changes.hpp"
 
 namespace berth {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::size_t kMaxRestarts = 100'000'000;
 
 Time real_duration_of(const Job& job) {
   if (job.duration) return *job.duration;
-  return job.deletion ? *job.deletion - job.submit : kForever;
+  return job.deletion ? *job.deletion - job.eligible() : kForever;
 }
 
 }  // namespace
@@ -23,7 +24,7 @@ Transitions::Transitions(const Simulation& simulation)
       scheduler_(simulation.scheduler.make(state_)),
       timeline_(state_.result_, simulation.workload->roles.size(), simulation.coverage),
       ends_(simulation.workload->jobs()),
-      by_node_(simulation.node_changes.empty() ? 0 : simulation.fleet.nodes.size()),
+      by_node_(simulation.nodes_change() ? simulation.fleet.nodes.size() : 0),
       ledger_(state_.job_count(), state_.classes().size(),
               scheduler_->blocking() == Blocking::strict, simulation.coverage.totals) {}
 
@@ -157,7 +158,7 @@ void Transitions::stop(JobId job, EndCause cause) {
   join(state_.waiting_, job);
   record(job).state = JobState::waiting;
   state_.model_.stop_holding_out(job);
-  moved_.push_back({job});
+  moved_.push_back(job);
   has_outdated_ends_ = true;
 
   State::LiveJob& stopped = live(job);
@@ -183,6 +184,7 @@ void Transitions::stop(JobId job, EndCause cause) {
     attempt.lost = held - std::min(held, Progress{.rate = rate}.end(attempt.work));
     progress.work = stopped.saved_work + attempt.work;
     progress.fraction = 0;
+    stopped.fruitless_attempts = attempt.work > 0 ? 0 : stopped.fruitless_attempts + 1;
   }
   progress.overhead += simulation_.rules.restart_cost;
 }
@@ -220,13 +222,18 @@ void Transitions::drop(JobId job, Reason reason) {
 
 void Transitions::widen(JobId job) {
   state_.model_.widen(job);
-  moved_.push_back({job});
+  moved_.push_back(job);
 }
 
 void Transitions::change_node(const NodeChange& change, Changes& changes) {
   cluster_changed_ = true;
   changes.nodes.push_back(change);
-  allocator().close_node(change.node, change.closures());
+  if (state_.result_.node_changes.size() == kMaxNodeChanges) {
+    throw InputError(
+        "the run passes the limit of 50,000,000 node changes; check how often nodes fail");
+  }
+  state_.result_.node_changes.push_back(change);
+  state_.close_node(change.node, change.closures());
   if (change.kind != NodeChange::Kind::fail) return;
   std::vector<JobId> residents = by_node_[change.node];
   std::ranges::sort(residents);
@@ -234,7 +241,9 @@ void Transitions::change_node(const NodeChange& change, Changes& changes) {
     if (!state_.is_running(job)) continue;  // it had several rows here
     allocator().vacate(state_.classes().of(job), state_.placements(job));
     stop(job, EndCause::failure);
-    changes.evicted.push_back(job);
+    const bool is_hopeless = live(job).fruitless_attempts >= kMaxFruitlessAttempts;
+    if (is_hopeless) drop(job, Reason::unavailable);
+    (is_hopeless ? changes.finished : changes.evicted).push_back(job);
   }
 }
 
@@ -278,22 +287,22 @@ void Transitions::end_next(Changes& changes) {
 }
 
 void Transitions::forget_leavers() {
-  for (const JobId job : leaving_)
+  for (const JobId job : leaving_) {
     spare_slots_.push_back(std::exchange(state_.slots_[job], State::kNoSlot));
+    if (record(job).blocked_by) ledger_.forget(job);
+  }
   leaving_.clear();
 }
 
 void Transitions::review_waits() {
   const Time now = state_.now_;
-  const auto open = [&](JobId job, const WaitLedger::Clocks& waited) {
-    if (state_.is_waiting(job) && !ledger_.contains(job))
-      ledger_.join(job, scheduler_->account_of(job, state_), now, waited);
-  };
-  for (auto& [job, waited] : moved_) {
-    if (ledger_.contains(job)) waited = ledger_.withdraw(job, now);
+  for (const JobId job : moved_) ledger_.leave(job, now);
+  for (const std::vector<JobId>* jobs : {&moved_, &arrived_}) {
+    for (const JobId job : *jobs) {
+      if (state_.is_waiting(job) && !ledger_.contains(job))
+        ledger_.join(job, scheduler_->account_of(job, state_), now);
+    }
   }
-  for (const auto& [job, waited] : moved_) open(job, waited);
-  for (const JobId job : arrived_) open(job, {});
   // Where jobs block others, a mere arrival can take the place of the first.
   const bool anything_changed =
       std::exchange(cluster_changed_, false) || scheduler_->blocking() != Blocking::skip;

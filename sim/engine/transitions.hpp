@@ -66,11 +66,6 @@ class Transitions {
   RunResult finish() &&;
 
  private:
-  struct Joining {
-    JobId job = 0;
-    WaitLedger::Clocks waited{};
-  };
-
   const Job& details(JobId job) const { return state_.workload_.jobs()[job]; }
   JobRecord& record(JobId job) { return state_.result_.jobs[job]; }
   State::LiveJob& live(JobId job) { return state_.live_[state_.slots_[job]]; }
@@ -97,7 +92,7 @@ class Transitions {
   std::vector<std::vector<JobId>> by_node_;  // a job for each of its rows; empty if no node changes
 
   WaitLedger ledger_;
-  std::vector<Joining> moved_;    // widened or stopped at this instant
+  std::vector<JobId> moved_;      // widened or stopped at this instant
   std::vector<JobId> arrived_;    // at this instant
   bool cluster_changed_ = false;  // since the reasons for waiting were last reviewed
 };

@@ -27,22 +27,27 @@ class WaitLedger {
   // unless that is a quota. The totals are those within `counted`.
   WaitLedger(std::size_t jobs, std::size_t accounts, bool single_file, Period counted);
 
-  // Time by reason.
-  using Clocks = PerReason<Time>;
-
-  // `so_far` is for a job that comes from another account: what withdraw() returned.
-  void join(JobId job, Account account, Time now, const Clocks& so_far = {});
-  Clocks withdraw(JobId job, Time now);
-  bool contains(JobId job) const { return ticket_of_[job].has_value(); }
+  void join(JobId job, Account account, Time now);
+  bool contains(JobId job) const {
+    const std::optional<std::uint32_t> ticket = ticket_of_[job];
+    return ticket && tickets_[*ticket].account != kNoAccount;
+  }
   [[gnu::always_inline]] void prefetch(JobId job) const {
     if (const auto ticket = open_.empty() ? std::nullopt : ticket_of_[job]) {
       __builtin_prefetch(&tickets_[*ticket].account);
-      __builtin_prefetch(&tickets_[*ticket].clocks[Reason::quota]);
+      __builtin_prefetch(&tickets_[*ticket].clocks[Reason::density]);
+      __builtin_prefetch(&tickets_[*ticket].clocks[Reason::scheduler]);
     }
   }
 
-  // Returns what the job waited on longest, if it had joined.
+  // Returns what the job has waited on longest, in all its waits; nothing if it is not here.
   std::optional<Reason> leave(JobId job, Time now);
+
+  // For a job that has left, and will not join again.
+  void forget(JobId job) {
+    if (const auto ticket = std::exchange(ticket_of_[job], std::nullopt))
+      spare_tickets_.push_back(*ticket);
+  }
 
   // Calls diagnose(account) for the cause that holds from now on. Must follow join() before time
   // passes or any job leaves. Unless `anything_changed`, only new accounts are looked at.
@@ -62,9 +67,14 @@ class WaitLedger {
   const PerReason<PerWaitKind<double>>& totals() const { return totals_; }
 
  private:
+  using Clocks = PerReason<Time>;
+
+  static constexpr Account kNoAccount = UINT32_MAX;
+
   struct Ticket {
-    Account account = 0;
-    Clocks clocks{};  // the account's, as the job joined
+    Account account = kNoAccount;
+    Clocks
+        clocks{};  // the job's waiting so far or, while it is here, the account's clocks less that
   };
 
   struct OpenAccount {
@@ -88,7 +98,7 @@ class WaitLedger {
   std::vector<std::optional<std::uint32_t>> slot_of_;  // by account: its position in open_
   std::size_t just_opened_ = 0;  // since the last review; they are last in open_
   std::size_t turn_ = 0;
-  std::vector<std::optional<std::uint32_t>> ticket_of_;  // by job, while it is here
+  std::vector<std::optional<std::uint32_t>> ticket_of_;  // by job, once it has joined
   std::vector<Ticket> tickets_;
   std::vector<std::uint32_t> spare_tickets_;
   PerReason<PerWaitKind<double>> totals_;

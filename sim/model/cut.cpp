@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -16,59 +18,155 @@ Amount portion(Amount amount, Amount part, Amount whole) {
   return static_cast<Amount>(Wide{amount} * part / whole);
 }
 
+using Pieces = std::vector<std::pair<Shape, std::int32_t>>;
+
+// The nodes that admit a job, by type.
+struct Hosts {
+  Resources capacity;
+  std::int64_t count;
+};
+
+std::vector<Hosts> hosts_of(const Shape& whole, const Workload& workload, const Fleet& fleet,
+                            std::span<const std::int64_t> counts) {
+  std::vector<Hosts> all;
+  for (std::size_t index = 0; index < counts.size(); ++index) {
+    const NodeType& type = fleet.types[index];
+    if (counts[index] > 0 && !refuses(type, whole, workload) &&
+        whole.gpu_memory <= type.gpu_memory.value_or(kUnlimited))
+      all.push_back({type.capacity(), counts[index]});
+  }
+  return all;
+}
+
+// Cuts one job. Its `measure` is GPUs if it has any, and otherwise cores.
 class Cutter {
  public:
-  Cutter(const Workload& source, const Fleet& fleet, bool marks_remainders)
-      : source_(source), marks_remainders_(marks_remainders) {
-    const std::vector<std::int64_t> counts = fleet.count_by_type();
-    for (std::size_t type = 0; type < counts.size(); ++type) {
-      if (counts[type] > 0) types_.push_back(&fleet.types[type]);
+  Cutter(const Shape& whole, std::int32_t max_per_node, std::vector<Hosts> hosts,
+         bool marks_remainder)
+      : whole_(whole),
+        measure_(whole.request.gpu > 0 ? Resource::gpu : Resource::cpu),
+        total_(whole.request[measure_]),
+        max_per_node_(max_per_node),
+        hosts_(std::move(hosts)),
+        marks_remainder_(marks_remainder && measure_ == Resource::gpu) {}
+
+  // Single cores would each count against a cap, would split an RNIC's share, and would each take
+  // an exclusive job a node.
+  Pieces cut(bool is_exclusive) const {
+    const bool may_spread = measure_ == Resource::cpu && max_per_node_ == kNoDensityCap &&
+                            whole_.request.rdma == 0 && !is_exclusive;
+    const std::set<Amount, std::greater<>> sizes =
+        may_spread ? std::set<Amount, std::greater<>>{kCore} : largest_pieces();
+    for (const Amount size : sizes) {
+      if (Pieces pieces = evenly(size); fits(pieces)) return pieces;
     }
-  }
-
-  std::vector<std::pair<Shape, std::int32_t>> cut(const Shape& whole, bool has_cap) const {
-    const Resource measure = whole.request.gpu > 0 ? Resource::gpu : Resource::cpu;
-    const Amount total = whole.request[measure];
-    // Single cores would each count against a cap, and would split an RNIC's share.
-    const bool may_spread = measure == Resource::cpu && !has_cap && whole.request.rdma == 0;
-    const Amount size = std::max(may_spread ? kCore : largest_piece(whole, measure),
-                                 total / (kMaxInstancesPerJob - 1) + 1);
-    if (total <= size) return {{whole, 1}};
-
-    Shape full = whole;
-    for (const Resource resource : kResources)
-      full.request[resource] = portion(whole.request[resource], size, total);
-    const auto count = static_cast<std::int32_t>(total / size);
-    if (total % size == 0) return {{full, count}};
-    Shape rest = whole;
-    rest.request -= full.request * count;
-    rest.is_remainder = marks_remainders_ && measure == Resource::gpu;
-    return {{full, count}, {rest, 1}};
+    if (Pieces pieces = node_by_node(); !pieces.empty()) return pieces;
+    // It is refused in the form that is nearest to what it asked for.
+    return evenly(sizes.empty() ? total_ : *sizes.begin());
   }
 
  private:
-  // The most whole GPUs or cores that any one node can take with their part of the other requests.
-  Amount largest_piece(const Shape& whole, Resource measure) const {
+  // For each type of node, the most whole GPUs or cores that it can take with their part of the
+  // other requests.
+  std::set<Amount, std::greater<>> largest_pieces() const {
     static_assert(kWholeGpu == kCore);
-    const Amount total = whole.request[measure];
-    Amount most = 0;
-    for (const NodeType* type : types_) {
-      if (refuses(*type, whole, source_)) continue;
-      const Resources capacity = type->capacity();
-      Amount piece = total;
+    std::set<Amount, std::greater<>> sizes;
+    for (const auto& [capacity, count] : hosts_) {
+      Amount piece = total_;
       for (const Resource resource : kResources) {
-        if (capacity[resource] < whole.request[resource])
-          piece = std::min(piece, portion(total, capacity[resource], whole.request[resource]));
+        if (capacity[resource] < whole_.request[resource])
+          piece = std::min(piece, portion(total_, capacity[resource], whole_.request[resource]));
       }
-      most = std::max(most, piece);
+      if (piece == total_ || piece >= kWholeGpu)
+        sizes.insert(piece == total_ ? piece : piece / kWholeGpu * kWholeGpu);
     }
-    // A job of which no node can take even one stays whole, and is refused as it was asked for.
-    return most < kWholeGpu || most == total ? total : most / kWholeGpu * kWholeGpu;
+    return sizes;
   }
 
-  const Workload& source_;
-  bool marks_remainders_;
-  std::vector<const NodeType*> types_;
+  Pieces evenly(Amount size) const {
+    size = std::max(size, total_ / (kMaxInstancesPerJob - 1) + 1);
+    if (total_ <= size) return {{whole_, 1}};
+    Shape full = whole_;
+    for (const Resource resource : kResources)
+      full.request[resource] = portion(whole_.request[resource], size, total_);
+    const auto count = static_cast<std::int32_t>(total_ / size);
+    if (total_ % size == 0) return {{full, count}};
+    Shape rest = whole_;
+    rest.request -= full.request * count;
+    rest.is_remainder = marks_remainder_;
+    return {{full, count}, {rest, 1}};
+  }
+
+  std::int64_t room_for(Resources request, const Resources& capacity) const {
+    request.gpu = gpu_held_for(request.gpu);
+    std::int64_t room = max_per_node_;
+    for (const Resource resource : kResources) {
+      if (request[resource] > 0) room = std::min(room, capacity[resource] / request[resource]);
+    }
+    return room;
+  }
+
+  // Whether the empty nodes hold the full pieces, and beside them the rest.
+  bool fits(const Pieces& pieces) const {
+    const auto& [full, count] = pieces.front();
+    std::int64_t room = 0;
+    bool rest_fits = pieces.size() == 1;
+    for (const auto& [capacity, nodes] : hosts_) {
+      const std::int64_t each = room_for(full.request, capacity);
+      room += each * nodes;
+      rest_fits =
+          rest_fits || (each < max_per_node_ &&
+                        room_for(pieces.back().first.request, capacity - full.request * each) > 0);
+    }
+    return room >= count + (rest_fits ? 0 : 1);
+  }
+
+  // One piece for each of the largest nodes, as large as it can be. Each has a core if the job has
+  // any, since memory or a GPU is of no use without. Gives none if the nodes are too few.
+  Pieces node_by_node() const {
+    std::vector<Hosts> hosts = hosts_;
+    std::ranges::stable_sort(hosts, std::greater(), [&](const Hosts& some) {
+      return std::tuple(some.capacity[measure_], some.capacity.cpu, some.capacity.memory);
+    });
+    std::vector<Resources> taken;
+    Resources left = whole_.request;
+    for (const auto& [capacity, count] : hosts) {
+      for (std::int64_t node = 0; node < count && std::ssize(taken) < kMaxInstancesPerJob; ++node) {
+        Resources piece = least_of(left, capacity);
+        piece.rdma = std::min(piece.rdma, kWholeRnic);
+        if (piece == Resources{}) break;
+        left -= taken.emplace_back(piece);
+      }
+    }
+    if (left != Resources{} || !give_each_a_core(taken)) return {};
+    Pieces pieces;
+    for (const Resources& request : taken) {
+      if (pieces.empty() || pieces.back().first.request != request) pieces.emplace_back(whole_, 0);
+      pieces.back().first.request = request;
+      pieces.back().first.gpu_memory = request.gpu > 0 ? whole_.gpu_memory : 0;
+      ++pieces.back().second;
+    }
+    return pieces;
+  }
+
+  bool give_each_a_core(std::span<Resources> pieces) const {
+    auto donor = pieces.begin();
+    for (Resources& piece : pieces) {
+      if (piece.cpu > 0 || whole_.request.cpu == 0) continue;
+      donor = std::find_if(donor, pieces.end(),
+                           [](const Resources& other) { return other.cpu >= 2 * kCore; });
+      if (donor == pieces.end()) return false;
+      donor->cpu -= piece.cpu = kCore;
+    }
+    return true;
+  }
+
+  const Shape& whole_;
+  Resource measure_;
+  Amount total_;
+  std::int32_t max_per_node_;
+  std::vector<Hosts> hosts_;
+  bool marks_remainder_;
 };
 
 }  // namespace
@@ -76,10 +174,10 @@ class Cutter {
 std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& fleet,
                                      bool marks_remainders) {
   if (fleet.pooled || std::ranges::none_of(workload.jobs(), &Job::totals_only)) return std::nullopt;
-  const Cutter cutter(workload, fleet, marks_remainders);
+  const std::vector<std::int64_t> counts = fleet.count_by_type();
   Workload result = workload.with_names_only();
   result.reserve(workload.jobs().size());
-  std::map<std::pair<ShapeId, bool>, std::vector<Task>> pieces_of;
+  std::map<std::tuple<ShapeId, std::int32_t, bool>, std::vector<Task>> pieces_of;
   std::vector<Task> tasks;
   for (Job job : workload.jobs()) {
     tasks.clear();
@@ -89,10 +187,12 @@ std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& flee
         tasks.push_back({result.intern(shape), task.count, task.max_per_node});
         continue;
       }
-      const bool has_cap = task.max_per_node != kNoDensityCap;
-      std::vector<Task>& pieces = pieces_of[{task.shape, has_cap}];
+      // A cap has no effect without an app.
+      const std::int32_t cap = job.app == kNoName ? kNoDensityCap : task.max_per_node;
+      std::vector<Task>& pieces = pieces_of[{task.shape, cap, job.exclusive}];
       if (pieces.empty()) {
-        for (const auto& [piece, count] : cutter.cut(shape, has_cap))
+        const Cutter cutter(shape, cap, hosts_of(shape, workload, fleet, counts), marks_remainders);
+        for (const auto& [piece, count] : cutter.cut(job.exclusive))
           pieces.push_back({result.intern(piece), count});
       }
       for (const Task& piece : pieces)

@@ -8,9 +8,9 @@
 
 namespace berth {
 
-// A job becomes instances the size of the largest node that admits it, and one for the rest; or of
-// one core each, if it has no GPU, RDMA or density cap. Jobs keep their ids. Returns nothing if
-// there is nothing to cut, as on a pooled fleet.
+// A job becomes the largest like instances with which it fits the empty fleet, and one for the
+// rest; or instances of one core, if it has no GPU and can spread; or else one for each node that
+// it needs. Jobs keep their ids. Returns nothing if there is nothing to cut, as on a pooled fleet.
 std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& fleet,
                                      bool marks_remainders = false);
 

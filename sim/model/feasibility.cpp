@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string_view>
 #include <tuple>
 
 #include "base/pieces.hpp"
+#include "base/text.hpp"
 
 namespace berth {
 namespace {
@@ -20,7 +22,52 @@ bool contains(const auto& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
+std::set<std::string> words_of(std::string_view model) {
+  std::string text = lowered(model);
+  std::ranges::replace_if(text, [](char byte) { return !is_letter_or_digit(byte); }, '|');
+  std::set<std::string> words;
+  for (const std::string_view word : split_selector(text)) words.emplace(word);
+  // The maker and the family are written or left out at will.
+  for (const char* word : {"nvidia", "tesla", "geforce", "quadro", "amd", "instinct"})
+    words.erase(word);
+  return words;
+}
+
+void alias_model(Fleet& fleet, std::string_view model) {
+  const std::set<std::string> asked = words_of(model);
+  const auto alias_where = [&](const auto& matches) {
+    bool is_found = false;
+    for (NodeType& type : fleet.types) {
+      const std::set<std::string> own = words_of(type.gpu_model);
+      if (asked.empty() || own.empty() || !matches(own)) continue;
+      type.model_aliases.emplace_back(model);
+      is_found = true;
+    }
+    return is_found;
+  };
+  if (alias_where([&](const auto& own) { return own == asked; })) return;
+  if (alias_where([&](const auto& own) { return std::ranges::includes(own, asked); })) return;
+  alias_where([&](const auto& own) { return std::ranges::includes(asked, own); });
+}
+
 }  // namespace
+
+bool has_model(const NodeType& node, std::string_view model) {
+  return equal_ignoring_case(node.gpu_model, model) || contains(node.model_aliases, model);
+}
+
+void alias_models(Fleet& fleet, const Workload& workload) {
+  std::vector<bool> is_seen(workload.selectors.size());
+  for (const Shape& shape : workload.shapes()) {
+    if (is_seen[shape.gpu_models]) continue;
+    is_seen[shape.gpu_models] = true;
+    for (const std::string_view model : split_selector(workload.selectors[shape.gpu_models])) {
+      if (std::ranges::none_of(fleet.types,
+                               [&](const NodeType& type) { return has_model(type, model); }))
+        alias_model(fleet, model);
+    }
+  }
+}
 
 std::optional<Reason> refuses(const NodeType& node, const Shape& shape, const Workload& workload) {
   if (!node.takes_role(workload.roles[shape.role])) return Reason::role;
@@ -28,7 +75,8 @@ std::optional<Reason> refuses(const NodeType& node, const Shape& shape, const Wo
     if (!contains(node.labels, label)) return Reason::label;
   }
   const auto models = split_selector(workload.selectors[shape.gpu_models]);
-  if (!models.empty() && !contains(models, node.gpu_model)) return Reason::gpu_model;
+  const auto has = [&](std::string_view model) { return has_model(node, model); };
+  if (!models.empty() && std::ranges::none_of(models, has)) return Reason::gpu_model;
   return std::nullopt;
 }
 

@@ -15,6 +15,13 @@ namespace berth {
 // The first of the role, label and GPU-model rules that the node breaks.
 std::optional<Reason> refuses(const NodeType& node, const Shape& shape, const Workload& workload);
 
+// Whether a job that asks for the GPU model may have the node's. Letter case does not matter.
+bool has_model(const NodeType& node, std::string_view model);
+
+// Logs and node lists name one model differently, such as `h100` and NVIDIA-H100-80GB-HBM3. A name
+// that no node has becomes an alias of each model that has all its words, or else only words of it.
+void alias_models(Fleet& fleet, const Workload& workload);
+
 // By node type: the rule that refuses a shape, if any.
 using Feasibility = std::vector<std::optional<Reason>>;
 

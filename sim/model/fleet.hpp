@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/random.hpp"
 #include "base/units.hpp"
 
 namespace berth {
@@ -42,6 +43,7 @@ struct NodeType {
   std::vector<std::string> labels{};   // "key=value"
   std::optional<double> price{};       // per node-hour
   std::optional<Power> power{};
+  std::vector<std::string> model_aliases{};  // what the jobs call its GPU model; see alias_models()
 
   // Of `count` such nodes; kUnlimited for what is not modelled.
   Resources capacity(std::int64_t count = 1) const;
@@ -109,6 +111,15 @@ struct NodeChange {
   Kind ends = Kind::open;  // for `open`: what it puts an end to
 
   std::int32_t closures() const { return kind == Kind::open ? -1 : 1; }
+};
+
+// A node that works for an exponential time, is out for `repair`, and so on.
+struct FailingNode {
+  NodeId node = 0;
+  Random draws;
+  Time mtbf = 0;
+  Time repair = 0;
+  Time until = kForever;  // no failure begins later
 };
 
 }  // namespace berth

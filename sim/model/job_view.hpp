@@ -18,8 +18,11 @@ class JobView {
   JobId id() const { return static_cast<JobId>(job_ - workload_->jobs().data()); }
   std::string_view name() const { return job_->name; }
   Time submit() const { return job_->submit; }
+  Time eligible() const { return job_->eligible(); }
   std::int32_t priority() const { return job_->priority; }
   bool is_service() const { return !job_->duration; }
+  bool one_per_node() const { return job_->one_per_node; }
+  bool is_exclusive() const { return job_->exclusive; }
   std::optional<Time> time_limit() const { return job_->time_limit; }
   std::optional<Time> recorded_estimate() const { return job_->estimate; }
 
@@ -27,11 +30,13 @@ class JobView {
   NameId group() const { return job_->group; }
 
   struct Names {
-    std::string_view app, role, user, group, team;
+    std::string_view app, role, user, group, team, partition, qos;
   };
   Names names() const {
-    return {workload_->apps[job_->app], workload_->roles[job_->role], workload_->users[job_->user],
-            workload_->groups[job_->group], workload_->teams[job_->team]};
+    return {workload_->apps[job_->app],      workload_->roles[job_->role],
+            workload_->users[job_->user],    workload_->groups[job_->group],
+            workload_->teams[job_->team],    workload_->partitions[job_->partition],
+            workload_->qos_levels[job_->qos]};
   }
 
   std::span<const Task> tasks() const { return workload_->tasks(*job_); }

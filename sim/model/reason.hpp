@@ -23,15 +23,19 @@ enum class Reason : std::uint8_t {
   rdma,
   density,
   anti_affinity,
-  locality,  // these two are rules on the whole job
+  exclusive,
+  node_count,  // these three are rules on the whole job
+  locality,
   quota,
-  scheduler  // the job fits, and the scheduler keeps it waiting
+  unavailable,  // only nodes that are closed could take the job
+  scheduler     // the job fits, and the scheduler keeps it waiting
 };
 
 inline constexpr std::array kReasons{
-    Reason::role,     Reason::label, Reason::gpu_model, Reason::cpu,     Reason::memory,
-    Reason::disk,     Reason::gpu,   Reason::rdma,      Reason::density, Reason::anti_affinity,
-    Reason::locality, Reason::quota, Reason::scheduler};
+    Reason::role,     Reason::label,         Reason::gpu_model,   Reason::cpu,
+    Reason::memory,   Reason::disk,          Reason::gpu,         Reason::rdma,
+    Reason::density,  Reason::anti_affinity, Reason::exclusive,   Reason::node_count,
+    Reason::locality, Reason::quota,         Reason::unavailable, Reason::scheduler};
 
 // The rules that depend on a request's shape alone, and so can leave a GPU of no use to any.
 inline constexpr auto kStrandingCauses =
@@ -39,8 +43,9 @@ inline constexpr auto kStrandingCauses =
 
 constexpr std::string_view name_of(Reason reason) {
   constexpr std::array<std::string_view, kReasons.size()> kNames{
-      "role", "label",   "gpu_model",     "cpu",      "memory", "disk",     "gpu",
-      "rdma", "density", "anti_affinity", "locality", "quota",  "scheduler"};
+      "role",     "label", "gpu_model",   "cpu",           "memory",    "disk",
+      "gpu",      "rdma",  "density",     "anti_affinity", "exclusive", "node_count",
+      "locality", "quota", "unavailable", "scheduler"};
   return kNames[static_cast<std::size_t>(reason)];
 }
 
@@ -53,14 +58,17 @@ enum class WaitKind : std::uint8_t {
   shortage,       // too little is free in total, on the nodes that would take the job
   fragmentation,  // enough is free in total, but not where and how the job needs it
   queue_order,    // held behind a blocked job, whose reason it shares, or by the scheduler
+  quota,
+  unavailable,
 };
 
 inline constexpr std::array kWaitKinds{WaitKind::shortage, WaitKind::fragmentation,
-                                       WaitKind::queue_order};
+                                       WaitKind::queue_order, WaitKind::quota,
+                                       WaitKind::unavailable};
 
 constexpr std::string_view name_of(WaitKind kind) {
-  constexpr std::array<std::string_view, kWaitKinds.size()> kNames{"shortage", "fragmentation",
-                                                                   "queue_order"};
+  constexpr std::array<std::string_view, kWaitKinds.size()> kNames{
+      "shortage", "fragmentation", "queue_order", "quota", "unavailable"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 
@@ -72,6 +80,8 @@ struct WaitCause {
 };
 
 inline constexpr WaitCause kHeldByScheduler{Reason::scheduler, WaitKind::queue_order};
+inline constexpr WaitCause kOverQuota{Reason::quota, WaitKind::quota};
+inline constexpr WaitCause kUnavailable{Reason::unavailable, WaitKind::unavailable};
 
 // An array that is indexed by an enumeration.
 template <class Enum, class Value, std::size_t Size>

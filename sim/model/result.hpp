@@ -98,6 +98,9 @@ struct Peaks {
 
 enum class EndCause : std::uint8_t { none, finished, failure, preemption, suspension };
 
+// A batch job that a failure evicts is dropped, if so many attempts in a row have kept no work.
+inline constexpr std::uint32_t kMaxFruitlessAttempts = 1000;
+
 // One stay of a job on its nodes.
 struct Attempt {
   JobId job = 0;
@@ -115,9 +118,10 @@ struct Attempt {
 };
 
 struct RunResult {
-  std::vector<JobRecord> jobs{};        // by JobId
-  std::vector<Attempt> attempts{};      // by job, and then by time
-  std::vector<Placement> placements{};  // in the order in which jobs started
+  std::vector<JobRecord> jobs{};           // by JobId
+  std::vector<Attempt> attempts{};         // by job, and then by time
+  std::vector<Placement> placements{};     // in the order in which jobs started
+  std::vector<NodeChange> node_changes{};  // those that happened, failures included
   std::vector<Sample> timeline{};  // every instant, or in a long run a selection with the peaks
   Integrals integrals{};
   Peaks peaks{};

@@ -15,7 +15,8 @@ Need least_need(const Need& a, const Need& b) {
           .needs_release = a.needs_release && b.needs_release,
           .instance = least_of(a.instance, b.instance),
           .zones = a.zones | b.zones,
-          .may_preempt = a.may_preempt || b.may_preempt};
+          .may_preempt = a.may_preempt || b.may_preempt,
+          .node_sets = a.node_sets | b.node_sets};
 }
 
 }  // namespace

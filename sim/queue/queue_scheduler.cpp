@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "sim/engine/scheduler.hpp"
+#include "sim/queue/backfill.hpp"
 #include "sim/queue/fair_shares.hpp"
 #include "sim/queue/preemption.hpp"
-#include "sim/queue/reservation.hpp"
 #include "sim/queue/timeouts.hpp"
 #include "sim/queue/wait_queue.hpp"
 
@@ -25,9 +25,9 @@ class QueueScheduler final : public Scheduler {
         order_(std::move(order)),
         blocking_(state.settings().blocking),
         least_to_prepare_(cluster_.least_to_prepare()),
-        queue_(state),
+        backfill_(blocking_ == Blocking::easy ? std::make_unique<Backfill>(state) : nullptr),
+        queue_(state, backfill_ ? &backfill_->node_sets() : nullptr),
         timeouts_(state) {
-    if (blocking_ == Blocking::easy) reservation_.emplace(state);
     if (order_.is_fair_share) shares_.emplace(cluster_.free(), state.user_count());
     if (const auto& quotas = state.settings().quotas) quotas_.emplace(*quotas);
     if (state.settings().may_preempt()) preemption_.emplace(state, quotas_ ? &*quotas_ : nullptr);
@@ -39,7 +39,7 @@ class QueueScheduler final : public Scheduler {
     for (const JobId job : changes.cancelled) queue_.remove(job);
     for (const NodeChange& change : changes.nodes) {
       if (change.kind == NodeChange::Kind::open) released_.push_back(change.node);
-      if (reservation_) reservation_->close_node(change.node, change.closures());
+      if (backfill_) backfill_->close_node(change.node, change.closures());
       if (preemption_) preemption_->close_node(change.node, change.closures());
     }
     for (const JobId job : changes.evicted) requeue(job);
@@ -67,16 +67,19 @@ class QueueScheduler final : public Scheduler {
   WaitCause diagnose(std::uint32_t account, const State& /*state*/) const override {
     if (is_single_file()) return state_.why_blocked(*head_);
     const JobClass& job = classes_[account];
-    if (is_over_quota(job)) return {Reason::quota};
+    if (is_over_quota(job)) return kOverQuota;
     if (head_ == nullptr || (is_strict() && head_ == &job)) return state_.why_blocked(job);
     const auto cause = is_strict() ? std::nullopt : state_.why_not(job);
-    return cause ? *cause : behind_head();
+    return cause ? *cause : behind_head(account);
   }
 
   WaitReport explain(JobId job, const State& state) const override {
     const bool is_behind = is_strict() && job != head_job_ && !is_over_quota(classes_.of(job));
-    const WaitCause cause = is_behind ? behind_head() : diagnose(account_of(job, state), state);
-    return {cause, cause.kind == WaitKind::queue_order ? std::optional(head_job_) : std::nullopt};
+    const WaitCause cause =
+        is_behind ? behind_head(classes_.id_of(job)) : diagnose(account_of(job, state), state);
+    return {cause, cause.kind == WaitKind::queue_order
+                       ? std::optional(head_for(classes_.id_of(job)))
+                       : std::nullopt};
   }
 
   Blocking blocking() const override { return blocking_; }
@@ -96,13 +99,14 @@ class QueueScheduler final : public Scheduler {
 
   // Whether all waiting jobs wait for whatever holds up the first.
   bool is_single_file() const { return is_strict() && !quotas_; }
-  WaitCause behind_head() const {
-    return {state_.why_blocked(*head_).reason, WaitKind::queue_order};
+  JobId head_for(ClassId id) const { return backfill_ ? backfill_->in_the_way_of(id) : head_job_; }
+  WaitCause behind_head(ClassId id) const {
+    return {state_.why_blocked(classes_.of(head_for(id))).reason, WaitKind::queue_order};
   }
 
   Entry entry_of(JobId job) const {
     return {{order_.rank(state_.job(job), state_.estimate(job)), job},
-            reservation_ ? reservation_->estimate(job) : 0};
+            backfill_ ? backfill_->estimate(job) : 0};
   }
   void enqueue(const Entry& entry) { queue_.add(entry.key.job, entry.key.rank, entry.estimate); }
 
@@ -112,7 +116,7 @@ class QueueScheduler final : public Scheduler {
   }
 
   void started(JobId job) {
-    if (reservation_) reservation_->job_started(job);
+    if (backfill_) backfill_->job_started(job);
     hold(classes_.of(job), 1);
     if (preemption_) preemption_->job_started(job);
   }
@@ -121,7 +125,7 @@ class QueueScheduler final : public Scheduler {
     if (queue_.has_blocked()) {
       for (const Placement& row : state_.placements(job)) released_.push_back(row.node);
     }
-    if (reservation_) reservation_->job_ended(job);
+    if (backfill_) backfill_->job_ended(job);
     hold(classes_.of(job), -1);
     if (preemption_) preemption_->job_stopped(job);
   }
@@ -143,6 +147,7 @@ class QueueScheduler final : public Scheduler {
     if (queue_.size() == 0 && !shares_ && !quotas_) try_without_queueing(actions);
     do {
       head_ = nullptr;
+      if (backfill_) backfill_->begin_pass();
       for (const Entry& entry : joining_) enqueue(entry);
       joining_.clear();
     } while (queue_.size() > 0 && !try_queue(actions));
@@ -178,9 +183,7 @@ class QueueScheduler final : public Scheduler {
         queue_.dropped();
       } else if (is_over_quota(classes_.of(job))) {
         queue_.over_quota();
-      } else if (reservation_ && head_ != nullptr && next->estimate > window_) {
-        try_beside(*reservation_, job, actions);
-      } else if (!try_job(job, actions)) {
+      } else if (!try_job(job, next->estimate, actions)) {
         return false;
       }
     }
@@ -198,34 +201,40 @@ class QueueScheduler final : public Scheduler {
     FreedCapacity freed = freed_in(cluster_);
     if (const Allocator* emptiest = preemption_ ? preemption_->emptiest() : nullptr)
       freed.by_preempting = head_ == nullptr ? freed_in(*emptiest).room : freed.room;
-    if (reservation_ && head_ != nullptr) {
-      freed.window = window_;
-      freed.spare = reservation_->spare();
-    }
+    if (backfill_ && head_ != nullptr) backfill_->limit(freed);
     return freed;
   }
 
   // Returns false if the job has preempted others.
-  bool try_job(JobId job, Actions& actions) {
+  bool try_job(JobId job, Time estimate, Actions& actions) {
     const JobClass& job_class = classes_.of(job);
-    const Outcome outcome = actions.try_start_if(job);
-    const bool may_preempt = job_class.may_preempt && head_ == nullptr;
+    const auto window = backfill_ ? backfill_->window_passed_by(estimate) : std::nullopt;
+    const Outcome outcome =
+        window ? backfill_->try_start(job, estimate, actions) : actions.try_start_if(job);
     if (outcome == Outcome::placed) {
       queue_.started();
       started(job);
-    } else if (may_preempt && try_preempting(job, actions)) {
-      return false;
-    } else if (blocking_ == Blocking::drop) {
+      return true;
+    }
+    const bool leads = head_ == nullptr || (backfill_ && backfill_->may_reserve(job));
+    if (window && (outcome == Outcome::declined || (outcome == Outcome::failed && !leads))) {
+      queue_.skip_long(*window);
+      return true;
+    }
+    const bool may_preempt = job_class.may_preempt && leads;
+    if (may_preempt && try_preempting(job, actions)) return false;
+    if (blocking_ == Blocking::drop) {
       actions.drop(job);
       queue_.dropped();
-    } else {
-      if (may_preempt && quotas_ && !quotas_->is_within(job_class)) queue_.await_quota();
-      queue_.refused(may_preempt && !job_class.is_simple() ? Outcome::failed : outcome);
-      if (blocking_ == Blocking::skip || head_ != nullptr) return true;
-      head_ = &job_class;
-      head_job_ = job;
-      if (reservation_) window_ = reservation_->reserve(job_class);
+      return true;
     }
+    if (may_preempt && quotas_ && !quotas_->is_within(job_class)) queue_.await_quota();
+    queue_.refused(may_preempt && !job_class.is_simple() ? Outcome::failed : outcome);
+    if (blocking_ == Blocking::skip || !leads) return true;
+    if (backfill_) backfill_->reserve(job);
+    if (head_ != nullptr) return true;
+    head_ = &job_class;
+    head_job_ = job;
     return true;
   }
 
@@ -239,29 +248,6 @@ class QueueScheduler final : public Scheduler {
     return true;
   }
 
-  // The job gets its usual places if they leave the reservation whole, or else any on other nodes.
-  void try_beside(Reservation& reservation, JobId job, Actions& actions) {
-    const JobClass& job_class = classes_.of(job);
-    if (!cluster_.may_fit(job_class)) {
-      queue_.refused(Outcome::no_room);
-      return;
-    }
-    const Actions::Accepts is_harmless = [&](std::span<const Placement> placements) {
-      return reservation.survives(job_class, placements);
-    };
-    Outcome outcome = Outcome::no_room;
-    if (covers(reservation.spare(), job_class.total))
-      outcome = actions.try_start_if(job, is_harmless);
-    if (outcome == Outcome::declined)
-      outcome = actions.try_start_if(job, is_harmless, reservation.placements());
-    if (outcome == Outcome::placed) {
-      queue_.started();
-      started(job);
-    } else {
-      queue_.skip_long(window_);
-    }
-  }
-
   const State& state_;
   const JobClasses& classes_;
   Capacity& cluster_;
@@ -269,6 +255,7 @@ class QueueScheduler final : public Scheduler {
   Blocking blocking_;
   std::size_t least_to_prepare_;
 
+  std::unique_ptr<Backfill> backfill_;
   WaitQueue queue_;
   Timeouts timeouts_;
   std::vector<Entry> joining_;      // since the last pass
@@ -276,8 +263,6 @@ class QueueScheduler final : public Scheduler {
   const JobClass* head_ = nullptr;  // of the last pass, under `strict` and `easy`
   JobId head_job_ = 0;
 
-  std::optional<Reservation> reservation_;
-  Time window_ = kForever;  // until the reserved time
   std::optional<FairShares> shares_;
   std::optional<Quotas> quotas_;
   std::optional<Preemption> preemption_;

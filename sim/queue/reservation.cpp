@@ -5,17 +5,11 @@
 
 namespace berth {
 
-Reservation::Reservation(const State& state)
-    : state_(state), future_(state.model().make_allocator(4)), estimated_ends_(state.job_count()) {}
-
-Time Reservation::estimate(JobId job) const {
-  const Time whole = state_.estimate(job);
-  return whole < kForever ? std::max<Time>(whole - state_.work_done(job), 0) : kForever;
-}
+Reservation::Reservation(const State& state, const std::vector<Time>& estimated_ends)
+    : state_(state), future_(state.model().make_allocator(4)), estimated_ends_(estimated_ends) {}
 
 void Reservation::job_started(JobId job) {
-  const Time estimated_end = estimated_ends_[job] =
-      std::min(state_.now() + estimate(job), kForever);
+  const Time estimated_end = estimated_ends_[job];
   const auto entry = running_.emplace(estimated_end, job).first;
   if (estimated_end <= horizon_) return;
   occupy(job);

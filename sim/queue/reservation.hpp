@@ -1,4 +1,4 @@
-// EASY backfilling's promise to the first blocked job.
+// EASY backfilling's promise to one blocked job.
 #pragma once
 
 #include <cstdint>
@@ -16,10 +16,8 @@ namespace berth {
 // little from one pass to the next, so the cluster is moved with it and never rebuilt.
 class Reservation {
  public:
-  explicit Reservation(const State& state);
-
-  // How much longer a job is expected to run, once it starts.
-  Time estimate(JobId job) const;
+  // `estimated_ends` is by job, for those that run. Keeps references to both.
+  Reservation(const State& state, const std::vector<Time>& estimated_ends);
 
   void job_started(JobId job);
   void job_ended(JobId job);
@@ -28,6 +26,9 @@ class Reservation {
   // Reserves the earliest time at which the job fits, and returns how far off that is: kForever if
   // it takes the end of a job that may never end.
   Time reserve(const JobClass& job);
+
+  // The last job to have had it; null before the first.
+  const JobClass* holder() const { return reserved_; }
 
   // The totals that the reserved job leaves free.
   Resources spare() const { return future_->free() - reserved_->total; }
@@ -49,7 +50,7 @@ class Reservation {
 
   const State& state_;
   std::unique_ptr<Allocator> future_;
-  std::vector<Time> estimated_ends_;               // by job
+  const std::vector<Time>& estimated_ends_;
   Running running_;                                // by estimated end
   Running::iterator first_held_ = running_.end();  // those before it are gone from the future
   Time horizon_ = 0;

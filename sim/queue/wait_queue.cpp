@@ -5,9 +5,10 @@
 
 namespace berth {
 
-WaitQueue::WaitQueue(const State& state)
+WaitQueue::WaitQueue(const State& state, NodeSets* node_sets)
     : classes_(state.classes()),
       allocator_(state.capacity()),
+      node_sets_(node_sets),
       by_job_(state.job_count()),
       entries_(classes_.size()),
       blocked_(classes_),
@@ -161,6 +162,7 @@ void WaitQueue::block(ClassEntry& entry) {
   const JobClass& job_class = classes_[entry.id];
   Need need = entry.found_no_room ? allocator_.need(job_class) : Need{.total = job_class.total};
   need.may_preempt = job_class.may_preempt && !entry.awaits_quota;
+  if (node_sets_ != nullptr) need.node_sets = node_sets_->mask_of(entry.id);
   // A release is offered only once, so a class that waits for one must not miss it by being long.
   if (!need.needs_release) need.estimate = entry.jobs.shortest_estimate();
   blocked_.file(entry.id, key_of(entry, entry.jobs.front()), need);

@@ -13,6 +13,7 @@
 #include "sim/engine/state.hpp"
 #include "sim/queue/class_queue.hpp"
 #include "sim/queue/need_index.hpp"
+#include "sim/queue/node_sets.hpp"
 
 namespace berth {
 
@@ -20,7 +21,8 @@ namespace berth {
 // which it is taken only by freed capacity that might admit it.
 class WaitQueue {
  public:
-  explicit WaitQueue(const State& state);
+  // Keeps references to both. `node_sets` may be null.
+  WaitQueue(const State& state, NodeSets* node_sets);
 
   std::int64_t size() const { return size_; }
   bool has_blocked() const { return !blocked_.empty(); }
@@ -89,6 +91,7 @@ class WaitQueue {
 
   const JobClasses& classes_;
   const Capacity& allocator_;
+  NodeSets* node_sets_;
   std::int64_t size_ = 0;
 
   std::deque<WaitingJob> job_store_;

@@ -99,9 +99,31 @@ TEST(Overload, ServicesCountAtTheirPeakOnTheNodesOfTheirRole) {
   setup.add({.submit = 19}, shape);
   const std::vector<Overload> found = find_overloads(setup.workload, setup.fleet);
   ASSERT_EQ(found.size(), 1);
-  EXPECT_EQ(found[0].role, shape.role);
+  EXPECT_EQ(found[0].selectors.value_or(Shape{}).role, shape.role);
   EXPECT_EQ(found[0].demand, 6 * kCore);
   EXPECT_EQ(found[0].capacity, 4 * kCore);
+}
+
+TEST(Overload, JobsCountAgainstTheGpuModelsThatTheyAccept) {
+  Inputs setup;
+  for (const char* model : {"A10", "T4"}) setup.fleet.add_pool({.gpus = 1, .gpu_model = model}, 1);
+  setup.fleet.add_pool({.gpus = 8, .gpu_model = "A100"}, 1);
+  const auto add = [&](std::string_view models, Time duration) {
+    const NameId selector = setup.workload.selectors.intern(models);
+    for (const Time submit : {0, 100})
+      setup.add({.submit = submit, .duration = duration},
+                {.request = {.gpu = kWholeGpu}, .gpu_models = selector});
+    return selector;
+  };
+  add("A10", 90);
+  add("T4", 90);
+  EXPECT_TRUE(find_overloads(setup.workload, setup.fleet).empty());
+  const NameId either = add("A10|T4", 30);
+  const std::vector<Overload> found = find_overloads(setup.workload, setup.fleet);
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_EQ(found[0].selectors.value_or(Shape{}).gpu_models, either);
+  EXPECT_EQ(found[0].demand, 2100);
+  EXPECT_EQ(found[0].capacity, 2000);
 }
 
 TEST(Overload, BatchJobsCountOnAverage) {

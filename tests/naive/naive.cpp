@@ -20,6 +20,7 @@ class Run {
         stages_(jobs_.size(), kImpatient),
         cluster_(simulation, stages_),
         empty_(simulation, stages_),
+        vacated_(simulation, stages_),
         estimates_(jobs_.size()),
         ranks_(jobs_.size()),
         progress_(jobs_.size()),
@@ -28,7 +29,7 @@ class Run {
         waited_(jobs_.size()) {
     result_.jobs.resize(jobs_.size());
     for (JobId job = 0; job < jobs_.size(); ++job)
-      events_.emplace(jobs_[job].submit, Kind::arrival, job);
+      events_.emplace(jobs_[job].eligible(), Kind::arrival, job);
     for (JobId index = 0; index < sim_.node_changes.size(); ++index)
       events_.emplace(sim_.node_changes[index].time, Kind::node_change, index);
   }
@@ -58,7 +59,12 @@ class Run {
   struct Progress {
     Time started = 0;  // its last attempt
     Time saved = 0;
-    Time queued = 0;
+  };
+
+  // A blocked job that others must not delay.
+  struct Head {
+    JobId job;
+    Time time;
   };
 
   bool matters(const std::tuple<Time, Kind, JobId>& event) const {
@@ -87,7 +93,9 @@ class Run {
   }
 
   void change_node(const NodeChange& change) {
-    cluster_.close(change.node, change.kind == NodeChange::Kind::open ? -1 : 1);
+    for (Cluster* cluster : {&cluster_, &vacated_})
+      cluster->close(change.node, change.kind == NodeChange::Kind::open ? -1 : 1);
+    closures_ += change.closures();
     if (change.kind != NodeChange::Kind::fail) return;
     for (const JobId job : std::set(running_.begin(), running_.end())) {
       const auto rows = rows_[job];
@@ -117,8 +125,6 @@ class Run {
     if (progress.started == now_) attempts_[job].pop_back();
     if (record.start == now_) record.start.reset();
     record = {.start = record.start, .blocked_by = record.blocked_by};
-    progress.queued = now_;
-    waited_[job] = {};
     stages_[job] = kImpatient;
     std::erase(running_, job);
     waiting_.push_back(job);
@@ -166,15 +172,14 @@ class Run {
     }
     hold_out(job, stage);
     if (stages_[job] == kImpatient && !fits_empty_cluster(job)) {
-      refuse(job, JobState::unschedulable, empty_, 0);
+      refuse(job, JobState::unschedulable, empty_.why_not(job, 0));
       return;
     }
     sim_.placement->observe_arrival(sim_.workload->tasks(details));
     const JobView view(*sim_.workload, job);
-    const Time lifetime = details.deletion ? *details.deletion - details.submit : kForever;
+    const Time lifetime = details.deletion ? *details.deletion - details.eligible() : kForever;
     estimates_[job] = sim_.estimator->estimate(view, details.duration.value_or(lifetime));
     ranks_[job] = queue_.rank(view, estimates_[job]);
-    progress_[job].queued = now_;
     waiting_.push_back(job);
     if (!details.duration && details.deletion) events_.emplace(*details.deletion, Kind::end, job);
   }
@@ -192,9 +197,14 @@ class Run {
     return rows.has_value();
   }
 
-  void refuse(JobId job, JobState state, const Cluster& cluster, std::uint64_t draw) {
+  void refuse(JobId job, JobState state, std::optional<WaitCause> cause) {
     result_.jobs[job].state = state;
-    if (const auto cause = cluster.why_not(job, draw)) result_.jobs[job].blocked_by = cause->reason;
+    if (cause) result_.jobs[job].blocked_by = cause->reason;
+  }
+
+  std::optional<WaitCause> why_not(JobId job) const {
+    const auto cause = cluster_.why_not(job, starts_);
+    return cause && closures_ > 0 && vacated_.why_not(job, 0) ? kUnavailable : cause;
   }
 
   void end(JobId job) {
@@ -236,7 +246,7 @@ class Run {
       return std::tuple(queue_.is_fair_share ? dominant_share(jobs_[job].user) : 0, ranks_[job],
                         job);
     };
-    head_.reset();
+    heads_.clear();
     std::vector<JobId> untried = waiting_;
     for (bool sorted = false; !untried.empty(); sorted = !queue_.is_fair_share) {
       if (!sorted) std::ranges::sort(untried, std::greater(), key);
@@ -249,7 +259,9 @@ class Run {
         std::erase(waiting_, job);
         continue;
       }
-      if (try_to_start(job) || head_) continue;
+      if (try_to_start(job) || head_beside(job) ||
+          (!heads_.empty() && Cluster(cluster_).place(job, starts_)))
+        continue;
       if (const auto preempted = tenancy().preempt_for(job, starts_)) {
         for (const JobId victim : preempted->victims) evict(victim, EndCause::preemption);
         start(job, preempted->rows);
@@ -257,13 +269,13 @@ class Run {
       }
       if (sim_.rules.blocking == Blocking::skip) continue;
       if (sim_.rules.blocking == Blocking::drop) {
-        refuse(job, JobState::dropped, cluster_, starts_);
+        refuse(job, JobState::dropped, why_not(job));
         std::erase(waiting_, job);
         continue;
       }
-      head_ = job;
-      if (sim_.rules.blocking == Blocking::strict) break;
-      reserve(job);
+      const bool is_strict = sim_.rules.blocking == Blocking::strict;
+      heads_.push_back({job, is_strict ? 0 : reserved_time(job)});
+      if (is_strict) break;
     }
     return true;
   }
@@ -282,28 +294,40 @@ class Run {
     return future;
   }
 
-  void reserve(JobId head) {
+  Time reserved_time(JobId head) const {
     std::set<Time> times{now_};
     for (const JobId job : running_) times.insert(estimated_end(job));
     const auto first = std::ranges::find_if(
         times, [&](Time time) { return cluster_at(time).place(head, starts_).has_value(); });
-    reserved_time_ = first == times.end() ? kForever : *first;
+    return first == times.end() ? kForever : *first;
   }
 
-  // Undoes the placement if the head would no longer fit at its reserved time.
+  // The first job with a reservation that shares a node with this one.
+  std::optional<JobId> head_beside(JobId job) const {
+    for (const Head& head : heads_) {
+      if (empty_.could_share_a_node(head.job, job)) return head.job;
+    }
+    return std::nullopt;
+  }
+
+  // Undoes the placement if a head would no longer fit at its reserved time.
   bool harms_head(JobId job, std::span<const Placement> rows) {
-    if (!head_ || estimated_end(job) <= reserved_time_ ||
-        cluster_at(reserved_time_).place(*head_, starts_))
-      return false;
-    cluster_.vacate(job, rows);
-    return true;
+    const bool harms = std::ranges::any_of(heads_, [&](const Head& head) {
+      return estimated_end(job) > head.time && !cluster_at(head.time).place(head.job, starts_);
+    });
+    if (harms) cluster_.vacate(job, rows);
+    return harms;
   }
 
   bool try_to_start(JobId job) {
     auto rows = cluster_.place(job, starts_);
     if (rows && harms_head(job, *rows)) {
-      const auto reserved = cluster_at(reserved_time_).place(head_.value_or(0), starts_);
-      rows = cluster_.place(job, starts_, reserved.value_or(std::vector<Placement>{}));
+      std::vector<Placement> reserved;
+      for (const Head& head : heads_) {
+        if (const auto own = cluster_at(head.time).place(head.job, starts_))
+          reserved.insert(reserved.end(), own->begin(), own->end());
+      }
+      rows = cluster_.place(job, starts_, reserved);
       if (rows && harms_head(job, *rows)) return false;
     }
     if (rows) start(job, *rows);
@@ -330,14 +354,16 @@ class Run {
   }
 
   WaitCause cause_of(JobId job) {
-    if (is_over_quota(job, running_)) return {Reason::quota};
-    const bool behind = sim_.rules.blocking == Blocking::strict && head_ != job;
-    if (const auto cause = behind ? std::nullopt : cluster_.why_not(job, starts_)) return *cause;
-    const JobId blocked = head_.value_or(job);
+    if (is_over_quota(job, running_)) return kOverQuota;
+    const bool is_strict = sim_.rules.blocking == Blocking::strict;
+    const JobId first = heads_.empty() ? job : heads_.front().job;
+    const bool behind = is_strict && first != job;
+    if (const auto cause = behind ? std::nullopt : why_not(job)) return *cause;
+    const JobId blocked = is_strict ? first : head_beside(job).value_or(first);
     const WaitCause packing{cluster_.held_by(blocked).gpu > 0 ? Reason::gpu : Reason::cpu,
                             WaitKind::fragmentation};
-    const WaitCause cause = cluster_.why_not(blocked, starts_).value_or(packing);
-    const bool is_own = !head_ || (sim_.rules.blocking == Blocking::strict && !behind);
+    const WaitCause cause = why_not(blocked).value_or(packing);
+    const bool is_own = heads_.empty() || (is_strict && !behind);
     return is_own ? cause : WaitCause{cause.reason, WaitKind::queue_order};
   }
 
@@ -356,7 +382,7 @@ class Run {
       waited_[job][cause.reason] += span;
       result_.jobs[job].blocked_by =
           std::ranges::max(kReasons, {}, [&](Reason reason) { return waited_[job][reason]; });
-      if (progress_[job].queued == now_) result_.jobs[job].blocked_by = cause.reason;
+      if (waited_[job] == PerReason<Time>{}) result_.jobs[job].blocked_by = cause.reason;
     }
   }
 
@@ -369,6 +395,7 @@ class Run {
   std::vector<Stage> stages_;
   Cluster cluster_;
   Cluster empty_;
+  Cluster vacated_;  // with the nodes that are closed, and no job
   std::set<ShapeId> lone_shapes_that_fit_;
   std::vector<Time> estimates_;
   std::vector<QueueRank> ranks_;
@@ -379,8 +406,8 @@ class Run {
   std::set<std::tuple<Time, Kind, JobId>> events_;
   std::vector<JobId> waiting_;
   std::vector<JobId> running_;  // in the order of their starts
-  std::optional<JobId> head_;
-  Time reserved_time_ = 0;
+  std::vector<Head> heads_;
+  int closures_ = 0;
   Time now_ = 0;
   std::uint64_t starts_ = 0;
   RunResult result_;

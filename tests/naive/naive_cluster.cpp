@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "sim/model/feasibility.hpp"
@@ -111,15 +112,23 @@ Cluster::Cluster(const Simulation& simulation, const std::vector<Stage>& stages)
 Cluster::Instance Cluster::instance_of(JobId job, std::uint32_t task) const {
   const Workload& workload = *simulation_->workload;
   const Task& details = workload.tasks(workload.jobs()[job])[task];
-  return {workload.jobs()[job].app, details.shape, workload.shapes()[details.shape],
-          details.max_per_node, (*stages_)[job]};
+  return {workload.jobs()[job].app,
+          details.shape,
+          workload.shapes()[details.shape],
+          details.max_per_node,
+          (*stages_)[job],
+          job,
+          workload.jobs()[job].one_per_node,
+          workload.jobs()[job].exclusive};
 }
 
 std::vector<std::uint32_t> Cluster::placing_order(JobId job) const {
   std::vector<std::uint32_t> order(simulation_->workload->jobs()[job].task_count);
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t task) {
-    return instance_of(job, task).shape.request.gpu;
+    const Instance instance = instance_of(job, task);
+    return std::pair(instance.shape.request.gpu,
+                     instance.one_per_node ? instance.shape.request : Resources{});
   });
   return order;
 }
@@ -148,7 +157,9 @@ std::optional<Reason> Cluster::admission(const Node& node, const Instance& insta
 std::optional<Reason> Cluster::refusal(const Node& node, const Instance& instance) const {
   const Resources& request = instance.shape.request;
   if (const auto reason = admission(node, instance)) return reason;
-  if (node.closures > 0 || node.used.cpu + request.cpu > node.capacity.cpu) return Reason::cpu;
+  if (node.closures > 0 || is_held(node, instance.job) ||
+      node.used.cpu + request.cpu > node.capacity.cpu)
+    return Reason::cpu;
   if (node.used.memory + request.memory > node.capacity.memory) return Reason::memory;
   if (node.used.disk + request.disk > node.capacity.disk) return Reason::disk;
   if (!find_gpus(node.gpus, node.gpu_memory, instance.shape)) return Reason::gpu;
@@ -156,6 +167,36 @@ std::optional<Reason> Cluster::refusal(const Node& node, const Instance& instanc
     return Reason::rdma;
   if (too_dense(node, instance, 1)) return Reason::density;
   if (breaks_anti_affinity(node, instance.app, 1)) return Reason::anti_affinity;
+  const auto own = std::ranges::count(node.residents, instance.job, &Instance::job);
+  if (instance.exclusive && own < std::ssize(node.residents)) return Reason::exclusive;
+  if (instance.one_per_node && own > 0) return Reason::node_count;
+  return std::nullopt;
+}
+
+bool Cluster::is_held(const Node& node, JobId but_by) {
+  return std::ranges::any_of(node.residents, [&](const Instance& resident) {
+    return resident.exclusive && resident.job != but_by;
+  });
+}
+
+// The cluster must be empty.
+bool Cluster::could_use(const Node& node, JobId job) const {
+  return simulation_->fleet.pooled ||
+         std::ranges::any_of(placing_order(job), [&](std::uint32_t task) {
+           return !refusal(node, instance_of(job, task));
+         });
+}
+
+bool Cluster::could_share_a_node(JobId one, JobId other) const {
+  return std::ranges::any_of(
+      nodes_, [&](const Node& node) { return could_use(node, one) && could_use(node, other); });
+}
+
+std::optional<NodeId> Cluster::own_node_for(const Instance& instance,
+                                            std::span<const Placement> rows) const {
+  for (const Placement& row : std::views::reverse(rows)) {
+    if (instance.exclusive && !refusal(nodes_[row.node], instance)) return row.node;
+  }
   return std::nullopt;
 }
 
@@ -270,10 +311,13 @@ std::optional<Reason> Cluster::place_tasks(JobId job, std::span<const std::uint3
                                            std::vector<Placement>* rows, Home home) {
   const Workload& workload = *simulation_->workload;
   Random random(simulation_->rules.seed, Stream::placement, draw);
+  std::vector<Placement> unkept;
+  if (rows == nullptr) rows = &unkept;
   for (const std::uint32_t task : tasks) {
     const Instance instance = instance_of(job, task);
     for (std::int32_t left = workload.tasks(workload.jobs()[job])[task].count; left > 0; --left) {
-      const auto chosen = choose(instance, random, avoid, home);
+      auto chosen = own_node_for(instance, *rows);
+      if (!chosen) chosen = choose(instance, random, avoid, home);
       if (!chosen) {
         Reason furthest = Reason::role;
         for (const Node& node : nodes_)
@@ -283,7 +327,7 @@ std::optional<Reason> Cluster::place_tasks(JobId job, std::span<const std::uint3
       Placement placement = take_devices(*chosen, instance, random);
       placement.task = task;
       occupy(job, {&placement, 1});
-      if (rows != nullptr) add_row(*rows, placement);
+      add_row(*rows, placement);
     }
   }
   return std::nullopt;
@@ -323,7 +367,7 @@ void Cluster::change(JobId job, std::span<const Placement> placements, int sign)
     if (sign > 0) node.residents.insert(node.residents.end(), placement.count, instance);
     for (Amount left = -count; left > 0; --left) {
       node.residents.erase(std::ranges::find_if(node.residents, [&](const Instance& resident) {
-        return resident.app == instance.app && resident.shape == instance.shape &&
+        return resident.job == job && resident.shape == instance.shape &&
                resident.cap == instance.cap;
       }));
     }
@@ -337,7 +381,9 @@ Resources Cluster::free_for(const std::optional<Instance>& instance) const {
     if (instance && admission(node, *instance)) continue;
     Resources left = node.capacity - node.used;
     for (const Resource resource : kResources) {
-      if (node.closures > 0 && node.capacity[resource] != kUnlimited) left[resource] = 0;
+      if ((node.closures > 0 || (is_held(node) && !simulation_->fleet.pooled)) &&
+          node.capacity[resource] != kUnlimited)
+        left[resource] = 0;
     }
     free = capped_sum(free, left);
   }
@@ -375,7 +421,9 @@ Resources Cluster::allocated() const {
   Resources total;
   for (const Node& node : nodes_) {
     for (const Resource resource : kResources) {
-      if (node.capacity[resource] != kUnlimited) total[resource] += node.used[resource];
+      if (node.capacity[resource] != kUnlimited)
+        total[resource] +=
+            (is_held(node) && !simulation_->fleet.pooled ? node.capacity : node.used)[resource];
     }
   }
   return total;
@@ -395,7 +443,7 @@ StrandedGpus Cluster::stranded() const {
       if (!reason) smallest_share = std::min(smallest_share.value_or(1000), shape.request.gpu);
     }
     for (const Amount free : node.gpus) {
-      if (node.closures > 0) break;
+      if (node.closures > 0 || is_held(node)) break;
       if (smallest_share && free < *smallest_share) totals[Reason::gpu] += free;
       if (!smallest_share && furthest) totals[*furthest] += free;
     }

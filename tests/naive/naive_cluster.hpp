@@ -30,6 +30,7 @@ class Cluster {
 
   void close(NodeId node, int times) { nodes_[node].closures += times; }
   bool keeps_every_rule() const;
+  bool could_share_a_node(JobId one, JobId other) const;
 
   std::optional<WaitCause> why_not(JobId job, std::uint64_t draw) const;
   Resources held_by(JobId job) const;
@@ -43,6 +44,9 @@ class Cluster {
     Shape shape;
     std::int32_t cap;
     Stage stage;
+    JobId job = kNoJob;
+    bool one_per_node = false;
+    bool exclusive = false;
   };
   struct Node {
     std::uint32_t type = 0;
@@ -65,6 +69,10 @@ class Cluster {
   bool gets_second_draw(JobId job) const;
   std::optional<Reason> admission(const Node& node, const Instance& instance) const;
   std::optional<Reason> refusal(const Node& node, const Instance& instance) const;
+  static bool is_held(const Node& node, JobId but_by = kNoJob);
+  bool could_use(const Node& node, JobId job) const;
+  std::optional<NodeId> own_node_for(const Instance& instance,
+                                     std::span<const Placement> rows) const;
   bool too_dense(const Node& node, const Instance& instance, std::int32_t added) const;
   static std::optional<std::uint32_t> domain_of(const Node& node, Domain level);
   bool breaks_anti_affinity(const Node& node, NameId app, std::int32_t added) const;

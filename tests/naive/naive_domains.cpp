@@ -64,7 +64,7 @@ std::vector<Cluster::Home> Cluster::homes_to_try(JobId job) const {
   const Resource measure = held_by(job).gpu > 0 ? Resource::gpu : Resource::cpu;
   for (const Node& node : nodes_) {
     const auto domain = domain_of(node, *rules.locality);
-    if (!domain || node.closures > 0) continue;
+    if (!domain || node.closures > 0 || is_held(node)) continue;
     const Amount capacity = node.capacity[measure];
     free[*domain] = std::min(
         free[*domain] + capacity - (capacity == kUnlimited ? 0 : node.used[measure]), kUnlimited);
@@ -98,7 +98,10 @@ bool Cluster::keeps_every_rule() const {
       return false;
     if (simulation_->fleet.pooled) continue;
     for (const Instance& resident : node.residents) {
-      if (too_dense(node, resident, 0) || breaks_anti_affinity(node, resident.app, 0) ||
+      if (is_held(node, resident.job) ||
+          (resident.one_per_node &&
+           std::ranges::count(node.residents, resident.job, &Instance::job) > 1) ||
+          too_dense(node, resident, 0) || breaks_anti_affinity(node, resident.app, 0) ||
           (simulation_->rules.locality_is_required && homes_of(resident.app).size() > 1))
         return false;
     }

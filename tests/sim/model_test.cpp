@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "sim/engine/timeline.hpp"
-#include "sim/model/cut.hpp"
+#include "sim/model/feasibility.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {
@@ -307,31 +307,82 @@ TEST_F(Model, TimeThatWouldOverflowIsRefused) {
   EXPECT_THROW(starts(), InputError);
 }
 
-TEST_F(Model, TotalsAreCutToTheLargestNode) {
-  nodes(1, {.cpu = 32 * kCore, .gpus = 2});
-  nodes(1, {.cpu = 96 * kCore, .gpus = 8, .rnics = 1});
-  using Pieces = std::vector<std::pair<std::int32_t, Resources>>;
-  const std::vector<std::pair<Resources, Pieces>> cases{
-      {{.cpu = 24'000, .gpu = 12'000},
-       {{1, {.cpu = 16'000, .gpu = 8000}}, {1, {.cpu = 8000, .gpu = 4000}}}},
-      {{.gpu = 32'000}, {{4, {.gpu = 8000}}}},
-      {{.cpu = 100'000, .gpu = 1000},
-       {{1, {.cpu = 100'000, .gpu = 1000}}}},  // a GPU is never split
-      {{.cpu = 2000, .rdma = 51}, {{1, {.cpu = 2000, .rdma = 51}}}},
-      {{.gpu = 2500}, {{1, {.gpu = 2500}}}},
-      {{.cpu = 192'000, .gpu = 8000},
-       {{2, {.cpu = 96'000, .gpu = 4000}}}},  // cores are what it runs out of
-      {{.cpu = 2500, .memory = 50},
-       {{2, {.cpu = 1000, .memory = 20}}, {1, {.cpu = 500, .memory = 10}}}},
+TEST_F(Model, AJobArrivesWhenItIsEligibleAndQueuesFromThen) {
+  nodes(1, {.gpus = 1});
+  const Shape gpu{.request = {.gpu = kWholeGpu}};
+  batch(0, 10, gpu.request);
+  setup.add({.submit = 1, .held = 5, .duration = 10}, gpu);
+  batch(3, 10, gpu.request);
+  setup.add({.submit = 4, .held = 96, .duration = 10}, gpu);
+  EXPECT_THAT(starts(), ElementsAre(0, 20, 10, 100));
+  EXPECT_EQ(waited(Reason::gpu, WaitKind::shortage), 14 + 7);
+}
+
+TEST_F(Model, ANodeCountMeansDifferentNodes) {
+  nodes(3, {.gpus = 8});
+  const Shape gpu{.request = {.gpu = kWholeGpu}};
+  batch(0, 10, {.gpu = 8 * kWholeGpu});
+  const JobId three = setup.add({.duration = 5, .one_per_node = true}, gpu, 3);
+  const JobId four = setup.add({.duration = 5, .one_per_node = true}, gpu, 4);
+  EXPECT_THAT(starts(), ElementsAre(0, 10, kNever));
+  EXPECT_EQ(result.last_placements(three).size(), 3U);
+  EXPECT_EQ(waited(Reason::node_count, WaitKind::fragmentation), 10);
+  EXPECT_EQ(result.jobs[four].state, JobState::unschedulable);
+  EXPECT_EQ(result.jobs[four].blocked_by, Reason::node_count);
+}
+
+TEST_F(Model, AnExclusiveJobWaitsForIdleNodesAndHoldsAllOfThem) {
+  nodes(2, {.gpus = 8});
+  setup.placement = "spread";
+  const Shape gpu{.request = {.gpu = kWholeGpu}};
+  batch(0, 10, gpu.request, 2);
+  const JobId alone = setup.add({.submit = 1, .duration = 20, .exclusive = true}, gpu, 3);
+  batch(11, 5, {.gpu = 8 * kWholeGpu});
+  batch(12, 5, gpu.request);
+  EXPECT_THAT(starts(), ElementsAre(0, 10, 11, 16));
+  EXPECT_EQ(result.last_placements(alone).back().node, first_place(alone).node);
+  EXPECT_EQ(result.jobs[alone].blocked_by, Reason::exclusive);
+  EXPECT_EQ(result.peaks.allocated.gpu, 16 * kWholeGpu);
+}
+
+TEST_F(Model, UnderEasyJobsThatShareNoNodeEachGetAReservation) {
+  nodes(1, {.gpus = 8, .accepts = {"A"}});
+  nodes(1, {.gpus = 8, .accepts = {"B"}});
+  setup.rules.blocking = Blocking::easy;
+  const auto add = [&](Time submit, Time duration, Amount gpus, std::string_view role) {
+    setup.add({.submit = submit, .duration = duration},
+              {.request = {.gpu = gpus * kWholeGpu}, .role = setup.workload.roles.intern(role)});
   };
-  for (const auto& example : cases) setup.add({.totals_only = true}, {.request = example.first});
-  const Workload cut = cut_to_nodes(setup.workload, setup.fleet).value_or(Workload{});
-  ASSERT_EQ(cut.jobs().size(), cases.size());
-  for (JobId job = 0; job < cases.size(); ++job) {
-    Pieces pieces;
-    for (const Task& task : cut.tasks(cut.jobs()[job]))
-      pieces.emplace_back(task.count, cut.shapes()[task.shape].request);
-    EXPECT_EQ(pieces, cases[job].second) << job;
+  add(0, 200'000, 8, "A");
+  add(1, 100, 8, "A");
+  add(0, 1000, 1, "B");
+  add(2, 100, 8, "B");
+  add(500, 1000, 1, "B");
+  add(600, 400, 1, "B");
+  EXPECT_THAT(starts(), ElementsAre(0, 200'000, 0, 1000, 1100, 600));
+}
+
+TEST_F(Model, AGpuModelIsKnownUnderTheNamesOfLogs) {
+  for (const char* model : {"NVIDIA-H100-80GB-HBM3", "A100", "A100-80GB", "Tesla-V100", "L40"})
+    nodes(1, {.gpus = 1, .gpu_model = model});
+  const std::vector<std::pair<std::string_view, std::vector<std::string_view>>> cases{
+      {"h100", {"NVIDIA-H100-80GB-HBM3"}},
+      {"a100", {"A100"}},
+      {"a100_80gb", {"A100-80GB"}},
+      {"nvidia_a100", {"A100"}},
+      {"v100-sxm2", {"Tesla-V100"}},
+      {"a10", {}},
+      {"l40s", {}},
+      {"nvidia", {}}};
+  for (const auto& example : cases)
+    setup.add({}, {.gpu_models = setup.workload.selectors.intern(example.first)});
+  alias_models(setup.fleet, setup.workload);
+  for (const auto& [asked, expected] : cases) {
+    std::vector<std::string_view> found;
+    for (const NodeType& type : setup.fleet.types) {
+      if (has_model(type, asked)) found.emplace_back(type.gpu_model);
+    }
+    EXPECT_EQ(found, expected) << asked;
   }
 }
 

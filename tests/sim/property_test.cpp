@@ -81,16 +81,22 @@ void add_jobs(Scenario& scenario, int most_jobs, int widest) {
   if (has_totals)
     templates.front() = {
         {workload.intern({.request = {.cpu = 3 * kCore, .gpu = any_of({3, 5}) * kWholeGpu}})}};
+  const int one_per_node = one_in(2) ? up_to(31) : 0;  // a bit for each template
+  const int exclusive = one_in(3) ? up_to(31) : 0;
   const bool has_latency = one_in(5);
   const int last_submit = any_of({30, 5, 100});
   for (int left = 1 + up_to(most_jobs); left > 0; --left) {
     Job job{.submit = up_to(last_submit), .time_limit = up_to(40), .estimate = up_to(20)};
     if (!one_in(3)) job.duration = up_to(25);
-    if (!job.duration && !one_in(8)) job.deletion = job.submit + up_to(25);
+    if (one_in(6)) job.held = up_to(20);
+    if (!job.duration && !one_in(8)) job.deletion = job.eligible() + up_to(25);
     job.app = workload.apps.intern(any_of({"a", "b", ""}));
     job.user = workload.users.intern(any_of({"u", "v"}));
     job.priority = up_to(2);
-    const auto& tasks = templates[up_to(static_cast<int>(templates.size()) - 1)];
+    const int chosen = up_to(static_cast<int>(templates.size()) - 1);
+    const auto& tasks = templates[chosen];
+    job.one_per_node = (one_per_node >> chosen & 1) != 0;
+    job.exclusive = (exclusive >> chosen & 1) != 0;
     job.totals_only = has_totals && tasks.size() == 1 && tasks.front().count == 1;
     workload.add_job(job, tasks);
     if (has_latency) scenario.start_latency.push_back(up_to(3));
@@ -184,7 +190,8 @@ void check_conservation(const Scenario& scenario, const RunResult& result) {
     // Only a restart can make a job spend time that is neither work nor lost.
     RC_ASSERT((scenario.kind == kQueueKind ? useful == work : useful >= work));
   }
-  RC_ASSERT(result.timeline.back().allocated.gpu == gpu);
+  if (std::ranges::none_of(placed->jobs(), &Job::exclusive))
+    RC_ASSERT(result.timeline.back().allocated.gpu == gpu);
   RC_ASSERT(result.timeline.back().waiting == waiting);
   if (result.timeline.back().running == 0)
     RC_ASSERT((result.timeline.back().allocated == Resources{}));

@@ -147,5 +147,106 @@ TEST_F(WhatIf, LocalityIsAPreferenceOrARule) {
   EXPECT_EQ(setup.run().jobs[three].blocked_by, Reason::locality);
 }
 
+TEST_F(WhatIf, AJobWhoseNodesAreClosedIsNotShortOfAnything) {
+  const JobId wide = add({.submit = 10, .duration = 5}, 2, 4);
+  add({.submit = 10, .duration = 30}, 2, 3);
+  const JobId narrow = add({.submit = 10, .duration = 5}, 2);
+  setup.node_changes = {{0, 3, Kind::fail}, {100, 3, Kind::open, Kind::fail}};
+  const RunResult result = setup.run();
+  EXPECT_EQ(result.jobs[wide].blocked_by, Reason::unavailable);
+  EXPECT_EQ(result.integrals.waiting[Reason::unavailable][WaitKind::unavailable], 90);
+  // The nodes that work would take this one, so the fleet is merely full.
+  EXPECT_EQ(result.jobs[narrow].blocked_by, Reason::gpu);
+}
+
+TEST_F(WhatIf, AWaitForQuotaIsNoShortage) {
+  const NameId user = setup.workload.users.intern("u");
+  setup.rules.quotas = {.gpus = {kUnlimited, kWholeGpu}};
+  for (int job = 0; job < 2; ++job) add({.duration = 3600, .user = user}, 1);
+  const auto waiting = setup.run().integrals.waiting[Reason::quota];
+  EXPECT_EQ(waiting[WaitKind::quota], 3600);
+  EXPECT_EQ(waiting[WaitKind::shortage], 0);
+}
+
+TEST_F(WhatIf, AJobIsBlockedByWhatItWaitedOnLongestInAll) {
+  setup.fleet = {};
+  setup.fleet.add_pool({.cpu = 8 * kCore, .gpus = 8}, 1);
+  setup.rules.preemption = true;
+  setup.add({.duration = 1000, .priority = 5}, {.request = {.cpu = 8 * kCore}});
+  const JobId job =
+      setup.add({.submit = 1, .duration = 100}, {.request = {.cpu = kCore, .gpu = kWholeGpu}});
+  add({.submit = 1010, .duration = 10, .priority = 5}, 8);
+  EXPECT_EQ(attempts(job), "1000-1010@0 1020-1120@0");
+  EXPECT_EQ(setup.run().jobs[job].blocked_by, Reason::cpu);
+}
+
+class Failures : public WhatIf {
+ protected:
+  void let_all_fail(Time mtbf, Time repair) {
+    setup.failures.clear();
+    for (NodeId node = 0; node < setup.fleet.nodes.size(); ++node)
+      setup.failures.push_back({node, Random(1, Stream::failures, node), mtbf, repair});
+  }
+};
+
+TEST_F(Failures, GoOnAfterTheLastJobWouldHaveEndedHadNoneWaited) {
+  for (int job = 0; job < 200; ++job) add({.duration = kDay}, 2);
+  let_all_fail(kDay, kHour);
+  const RunResult result = setup.run();
+  EXPECT_EQ(std::ranges::count(result.jobs, JobState::finished, &JobRecord::state), 200);
+  // An attempt succeeds with a chance of 1 / e.
+  EXPECT_NEAR(static_cast<double>(result.attempts.size()) / 200, 2.718, 0.4);
+  EXPECT_GT(result.node_changes.back().time, result.end - 3 * kDay);
+
+  setup.failures.clear();
+  setup.node_changes = result.node_changes;
+  EXPECT_EQ(setup.run().attempts, result.attempts);
+}
+
+TEST_F(Failures, EndAtTheirUntil) {
+  add({.duration = 100 * kDay}, 2, 4);
+  let_all_fail(kDay, kHour);
+  for (FailingNode& failing : setup.failures) failing.until = 10 * kDay;
+  const RunResult result = setup.run();
+  EXPECT_EQ(result.jobs[0].state, JobState::finished);
+  EXPECT_LE(result.attempts.back().start, 10 * kDay + kHour);
+}
+
+TEST_F(Failures, AJobThatCanNeverOutlastThemIsGivenUpUnlessItCheckpoints) {
+  add({.duration = 1000 * kDay}, 2, 4);
+  const JobId next = add({.duration = kMinute}, 2);
+  let_all_fail(kDay, kHour);
+  for (const char* kind : {"queue", "srtf"}) {
+    setup.kind = kind;
+    const RunResult result = setup.run();
+    EXPECT_EQ(result.jobs[0].state, JobState::dropped);
+    EXPECT_EQ(result.jobs[0].blocked_by, Reason::unavailable);
+    EXPECT_EQ(result.jobs[0].attempt_count, kMaxFruitlessAttempts);
+    EXPECT_EQ(result.jobs[next].state, JobState::finished);
+  }
+  setup.rules.checkpoint = kHour;
+  EXPECT_EQ(setup.run().jobs[0].state, JobState::finished);
+}
+
+TEST_F(Failures, DoNotKeepARunAliveForJobsThatNoRepairWouldStart) {
+  setup.fleet.add_pool({.gpus = 2}, 196);
+  for (int job = 0; job < 200; ++job) add({}, 2);
+  add({.submit = kDay, .duration = 1}, 2, 200);
+  // Some node is always out.
+  let_all_fail(kDay, 5 * kHour);
+  for (const char* kind : {"queue", "tiresias"}) {
+    setup.kind = kind;
+    EXPECT_LT(setup.run().end, (setup.kind == "queue" ? 2 : 1000) * kDay);
+  }
+}
+
+TEST_F(Failures, AJobThatNeedsEveryNodeWaitsUntilAllWork) {
+  add({.submit = 10 * kDay, .duration = 1}, 2, 4);
+  let_all_fail(kDay, 2 * kDay);
+  const RunResult result = setup.run();
+  EXPECT_EQ(result.jobs[0].state, JobState::finished);
+  EXPECT_GT(result.end, 12 * kDay);
+}
+
 }  // namespace
 }  // namespace berth

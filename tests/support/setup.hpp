@@ -24,6 +24,7 @@ struct Setup {
   std::map<std::string_view, double> parameters{};  // of the placement policy, if not the presets
   std::vector<std::string> listed_names{};          // likewise
   std::vector<NodeChange> node_changes{};
+  std::vector<FailingNode> failures{};
   std::string kind{kQueueKind};
   std::optional<ParameterValues> kind_parameters{};  // if not the presets
 
@@ -60,8 +61,8 @@ struct Setup {
 
   // It refers to this setup.
   Simulation simulation() const {
-    Simulation made =
-        assemble(spec(), {workload, fleet, nullptr, start_latency, node_changes}, backend);
+    Simulation made = assemble(
+        spec(), {workload, fleet, nullptr, start_latency, node_changes, failures}, backend);
     made.score_cache_bytes = score_cache_bytes;
     return made;
   }

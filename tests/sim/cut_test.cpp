@@ -1,0 +1,89 @@
+// How jobs that are known only by their totals become instances.
+#include "sim/model/cut.hpp"
+
+#include <gtest/gtest.h>
+
+#include "tests/support/setup.hpp"
+
+namespace berth {
+namespace {
+
+using CutPieces = std::vector<std::pair<std::int32_t, Resources>>;
+
+class Cut : public ::testing::Test {
+ protected:
+  void nodes(std::int64_t count, NodeType type) { fleet.add_pool(std::move(type), count); }
+
+  testing::Setup with_job(const Resources& request, std::int32_t cap = kNoDensityCap) const {
+    testing::Setup setup{.fleet = fleet};
+    setup.add({.duration = 1, .app = setup.workload.apps.intern("app"), .totals_only = true},
+              {.request = request}, 1, cap);
+    return setup;
+  }
+
+  CutPieces pieces_of(const Resources& request) const {
+    const Workload cut = cut_to_nodes(with_job(request).workload, fleet).value_or(Workload{});
+    CutPieces pieces;
+    for (const Task& task : cut.tasks(cut.jobs().front()))
+      pieces.emplace_back(task.count, cut.shapes()[task.shape].request);
+    return pieces;
+  }
+
+  bool runs(const Resources& request, std::int32_t cap = kNoDensityCap) const {
+    testing::Setup setup = with_job(request, cap);
+    return std::ranges::all_of(std::array{"first-fit", "best-fit", "spread", "headroom"},
+                               [&](const char* policy) {
+                                 setup.placement = policy;
+                                 return setup.run().jobs.front().state == JobState::finished;
+                               });
+  }
+
+  Fleet fleet;
+};
+
+TEST_F(Cut, PiecesAreAsLargeAsTheLargestNode) {
+  nodes(1, {.cpu = 32 * kCore, .gpus = 2});
+  nodes(4, {.cpu = 96 * kCore, .gpus = 8, .rnics = 1});
+  const std::vector<std::pair<Resources, CutPieces>> cases{
+      {{.cpu = 24'000, .gpu = 12'000},
+       {{1, {.cpu = 16'000, .gpu = 8000}}, {1, {.cpu = 8000, .gpu = 4000}}}},
+      {{.gpu = 32'000}, {{4, {.gpu = 8000}}}},
+      {{.gpu = 40'000}, {{5, {.gpu = 8000}}}},  // no cut fits
+      {{.cpu = 2000, .rdma = 51}, {{1, {.cpu = 2000, .rdma = 51}}}},
+      {{.gpu = 2500}, {{1, {.gpu = 2500}}}},
+      // Cores are what it runs out of.
+      {{.cpu = 192'000, .gpu = 8000}, {{2, {.cpu = 96'000, .gpu = 4000}}}},
+      {{.cpu = 2500, .memory = 50},
+       {{2, {.cpu = 1000, .memory = 20}}, {1, {.cpu = 500, .memory = 10}}}},
+  };
+  for (const auto& [request, pieces] : cases) EXPECT_EQ(pieces_of(request), pieces) << request.gpu;
+}
+
+TEST_F(Cut, OneLargeNodeDoesNotKeepAJobFromManySmallOnes) {
+  nodes(10, {.gpus = 4});
+  nodes(1, {.gpus = 8});
+  EXPECT_EQ(pieces_of({.gpu = 16'000}), (CutPieces{{4, {.gpu = 4000}}}));
+  EXPECT_EQ(pieces_of({.gpu = 12'000}), (CutPieces{{1, {.gpu = 8000}}, {1, {.gpu = 4000}}}));
+}
+
+TEST_F(Cut, AJobRunsIfTheFleetHasItsGpus) {
+  for (const std::int32_t gpus : {3, 8, 2, 6}) nodes(1, {.cpu = 64 * kCore, .gpus = gpus});
+  for (Amount gpus = 1; gpus <= 20; ++gpus) {
+    const Resources request{.cpu = gpus * 4 * kCore, .gpu = gpus * kWholeGpu};
+    EXPECT_EQ(runs(request), gpus <= 19) << gpus;
+    EXPECT_EQ(runs(request, 1), gpus <= 19) << gpus;
+  }
+}
+
+TEST_F(Cut, CoresThatOneGpusNodeLacksComeFromOtherNodes) {
+  nodes(1, {.cpu = 64 * kCore, .memory = 100, .gpus = 1});
+  nodes(1, {.cpu = 64 * kCore, .memory = 100});
+  EXPECT_EQ(pieces_of({.cpu = 100'000, .gpu = 1000}),
+            (CutPieces{{1, {.cpu = 64'000, .gpu = 1000}}, {1, {.cpu = 36'000}}}));
+  EXPECT_TRUE(runs({.cpu = 2000, .memory = 150, .gpu = 1000}));
+  // One core is one process, whose memory is on one node.
+  EXPECT_FALSE(runs({.cpu = 1000, .memory = 150}));
+}
+
+}  // namespace
+}  // namespace berth
