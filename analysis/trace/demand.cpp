@@ -102,7 +102,7 @@ std::vector<Load> loads_of(const Workload& workload, const FeasibilityTable& fea
 
 // Whether there are nodes that are open under `one`, and all of them are under `other` too.
 bool is_within(const Feasibility& one, const Feasibility& other) {
-  return std::ranges::count(one, std::nullopt) > 0 &&
+  return std::ranges::count(one, std::optional<Reason>()) > 0 &&
          std::ranges::equal(one, other,
                             [](const auto& refused, const auto& also) { return refused || !also; });
 }

@@ -28,7 +28,7 @@ bool FleetBuilder::TypeOrder::operator()(const NodeType& one, const NodeType& ot
   // The binding stops compiling if NodeType gains a field.
   const auto fields = [](const NodeType& type) {
     const auto& [pool, cpu, memory, disk, gpus, model, gpu_memory, rnics, accepts, labels, price,
-                 power] = type;
+                 power, aliases] = type;
     return std::tie(cpu, memory, disk, gpus, gpu_memory, rnics, price, power, pool, model, accepts,
                     labels);
   };
