@@ -15,7 +15,7 @@ std::vector<std::string> Run::caveats() const {
   if (trace->synthetic) all.emplace_back("Synthetic data");
   if (trace->format == "dlrm" || std::ranges::count(trace->parts, "dlrm", &TracePart::format) > 0)
     all.emplace_back("Assumed fleet: the DLRM trace has no node list");
-  if (scenario.scheduler.recorded_latency) all.emplace_back("Start latency is calibrated");
+  if (is_calibrated()) all.emplace_back("Start latency is calibrated");
   if (const std::int64_t jobs = estimated_run_times(); jobs > 0)
     all.push_back(fmt::format("Run time is estimated for {} still pending", counted(jobs, "job")));
   if (foreknown_jobs > 0) {

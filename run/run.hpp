@@ -43,9 +43,10 @@ struct Run {
   const Workload& workload() const { return trace->workload; }
   const Workload& placed_workload() const { return *placed; }
 
-  RunRecords records() const {
-    return {workload(), fleet, result, latency, scenario.scheduler.recorded_latency};
-  }
+  // Whether it has start latency that was drawn from the trace.
+  bool is_calibrated() const { return scenario.scheduler.recorded_latency && !latency.empty(); }
+
+  RunRecords records() const { return {workload(), fleet, result, latency, is_calibrated()}; }
 
   // What its scheduler knew that no real one can, if anything.
   std::optional<std::string_view> foreknowledge() const;

@@ -23,10 +23,17 @@
 namespace berth {
 namespace {
 
-std::vector<Time> start_latency(const SchedulerSpec& spec, const Workload& workload) {
-  if (spec.recorded_latency) return draw_recorded_latency(workload, spec.rules.seed);
-  return spec.constant_latency ? constant_latency(workload, *spec.constant_latency)
-                               : std::vector<Time>{};
+// Returns its warnings.
+std::vector<std::string> set_start_latency(Run& run) {
+  const SchedulerSpec& spec = run.scenario.scheduler;
+  if (spec.constant_latency) run.latency = constant_latency(run.workload(), *spec.constant_latency);
+  if (!spec.recorded_latency) return {};
+  RecordedLatency drawn = draw_recorded_latency(run.workload(), spec.rules.seed);
+  run.latency = std::move(drawn.by_job);
+  if (!drawn.batch_jobs_queued) return {};
+  return {
+      "scheduler.start_latency: the recorded delays of the batch jobs are queueing, which the run "
+      "works out itself, so they get no start latency"};
 }
 
 // Adds the labels by which the request rewrites steer jobs.
@@ -84,7 +91,7 @@ Simulator::Simulator(Scenario scenario, std::shared_ptr<const Trace> trace,
   resolve_rules(run);
   resolve_node_changes(run);
   run.placed = placed_workload(spec, run.workload(), run.fleet);
-  run.latency = start_latency(spec, run.workload());
+  add_warnings(set_start_latency(run));
   run.foreknown_jobs = count_foreknown(spec, run.workload());
   std::vector<std::string> period_warnings;
   run.coverage = coverage_of(run.scenario.period, *run.trace, period_warnings);

@@ -34,8 +34,8 @@ class Comparison {
     std::vector<Simulated> curves{
         {"simulated", wait_of, run_.latency.empty() ? Stroke::solid : Stroke::dotted}};
     if (!run_.latency.empty())
-      curves.push_back({run_.scenario.scheduler.recorded_latency ? "calibrated" : "with latency",
-                        delay_of, Stroke::solid});
+      curves.push_back(
+          {run_.is_calibrated() ? "calibrated" : "with latency", delay_of, Stroke::solid});
     const std::string caption = fmt::format(
         "All time in the queue, from when a job was eligible; {} never started. The simulated "
         "delay "
@@ -58,12 +58,11 @@ class Comparison {
     std::vector<NamedGroup> later = covered_;
     for (NamedGroup& group : later) group.jobs = held_out_jobs(run_.workload(), group.jobs);
     const std::string caption = fmt::format(
-        "Start latency is drawn, for each role, from the delays recorded up to {} into the trace. "
-        "These are the jobs submitted after that.",
+        "Each job's start latency is drawn from the delays of its app and role that were known "
+        "when it arrived. These are the jobs submitted more than {} into the trace.",
         format_span(to_seconds(calibration_split(run_.workload()))));
-    return cdfs(
-        {"calibration_cdf", "Calibrated delay, on the half that the fit never saw", caption},
-        "Scheduling delay", later, delay_of, {{"calibrated", delay_of, Stroke::solid}});
+    return cdfs({"calibration_cdf", "Calibrated delay, on the second half", caption},
+                "Scheduling delay", later, delay_of, {{"calibrated", delay_of, Stroke::solid}});
   }
 
   report::Table calibration_table() const {
@@ -159,7 +158,7 @@ report::Section comparison_section(const Run& run, const TimeAxis& time) {
                           "The KS distance is the largest vertical gap between two "
                           "CDFs: 0 if they are the same, 1 if they do not overlap.",
                           {comparison.delay(), comparison.runtime(), comparison.concurrency(time)}};
-  if (run.scenario.scheduler.recorded_latency) {
+  if (run.is_calibrated()) {
     section.items.emplace_back(comparison.held_out_delay());
     section.items.emplace_back(comparison.calibration_table());
   }

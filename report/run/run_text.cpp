@@ -168,7 +168,7 @@ std::string terminal_summary(const Run& run) {
                           format_span(delay.p90));
   if (const auto& error = figures.all.calibration; error && error->ks_distance) {
     text += labelled_line(
-        "", "calibrated on the first half; KS distance {:.3f} from the second half as recorded",
+        "", "calibrated on earlier delays; KS distance {:.3f} from the second half as recorded",
         *error->ks_distance);
   }
   text += labelled_line("Allocated", describe_allocation(figures)) + waiting_lines(run);

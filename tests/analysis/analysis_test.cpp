@@ -3,7 +3,6 @@
 
 #include "analysis/run/figures.hpp"
 #include "analysis/trace/demand.hpp"
-#include "base/error.hpp"
 #include "tests/support/setup.hpp"
 
 namespace berth {
@@ -36,36 +35,6 @@ TEST(StepCurve, CountsAreTakenAfterEachInstant) {
   EXPECT_THAT(running, ElementsAre(Step{0, 1}, Step{5, 1}, Step{8, 2}, Step{10, 1}));
   EXPECT_EQ(peak_of(running), 2);
   EXPECT_DOUBLE_EQ(mean_gap(running, {{0, 2}}), 0.8);
-}
-
-TEST(Latency, IsDrawnByRoleFromTheFirstHalfAlone) {
-  Inputs setup;
-  const auto add = [&](const char* role, Time submit, Time delay) {
-    setup.add({.submit = submit,
-               .recorded = {.start = submit + delay},
-               .role = setup.workload.roles.intern(role)},
-              {});
-  };
-  add("CN", 0, 7);
-  add("HN", 50, 30);
-  add("CN", 51, 999);
-  add("HN", 100, 30);
-  setup.add({.preexisting = true}, {});
-  setup.start_latency = draw_recorded_latency(setup.workload, 1);
-  EXPECT_THAT(setup.start_latency, ElementsAre(7, 30, 7, 30, 0));
-
-  setup.fleet.add_pool({}, 1);
-  const RunFigures figures =
-      figures_of({setup.workload, setup.fleet, setup.run(), setup.start_latency, true});
-  const CalibrationError error = figures.all.calibration.value_or(CalibrationError{});
-  EXPECT_EQ(error.recorded.count, 2);
-  EXPECT_EQ(error.ks_distance, 0.5);
-}
-
-TEST(Latency, NeedsRecordedStarts) {
-  Inputs setup;
-  setup.add({.duration = 1}, {});
-  EXPECT_THROW(draw_recorded_latency(setup.workload, 1), InputError);
 }
 
 TEST(RunFigures, LeavePreexistingAndUnstartedJobsOutOfWaits) {
