@@ -19,7 +19,7 @@ WasteSums sums_of(const UsageRow& row) {
   if (row.memory_gib) {
     sums.with_memory = row.count;
     sums.memory = *row.memory_gib * count;
-    sums.wasted_memory = sums.memory * std::max(0.0, 1 - percent / 100);
+    sums.wasted_memory = sums.memory * std::max(0.0, 1 - percent / (100 * row.devices));
     sums.timed = row.seconds ? row.count : 0;
     sums.memory_hours = sums.memory * hours;
     sums.wasted_memory_hours = sums.wasted_memory * hours;

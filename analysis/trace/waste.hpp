@@ -50,6 +50,7 @@ struct WasteSums {
   std::optional<double> mean_requested() const { return ratio_of(requested, with_request); }
   std::optional<double> mean_used() const { return ratio_of(used, with_request); }
   std::optional<double> mean_gap() const { return ratio_of(requested - used, with_request); }
+  std::optional<double> idle_share() const { return ratio_of(idle_gpu_hours, gpu_hours); }
 };
 
 // The first holds exactly 0. Each other holds what is below the next, from its own edge on.

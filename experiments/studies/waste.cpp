@@ -25,12 +25,12 @@ WasteCost cost_of(const WasteSums& all, const UsageSource& source, const WasteOp
   WasteCost cost{.price = options.price.value_or(kUsualPrice),
                  .is_assumed = !options.price,
                  .fleet_gpus = options.gpus.value_or(listed > 0 ? listed : kUsualFleet)};
-  if (all.gpu_hours > 0) {
+  if (const std::optional<double> idle_share = all.idle_share()) {
     cost.requested = all.gpu_hours * cost.price;
     cost.idle = all.idle_gpu_hours * cost.price;
+    cost.fleet_year =
+        static_cast<double>(cost.fleet_gpus) * kHoursInAYear * cost.price * *idle_share;
   }
-  cost.fleet_year = static_cast<double>(cost.fleet_gpus) * kHoursInAYear * cost.price *
-                    std::max(0.0, 1 - all.mean_util().value_or(0) / 100);
   return cost;
 }
 
@@ -52,6 +52,7 @@ void add_sums(const Summary::Key& key, const WasteSums& sums, const WasteStudy& 
   key["memory_time_wasted"].set(sums.memory_time_wasted());
   key["share_of_time_waste"].set(ratio_of(sums.wasted_memory_hours, all.wasted_memory_hours));
   key["idle_gpu_hours"].set(if_any(all.gpu_hours, sums.idle_gpu_hours));
+  key["idle_share"].set(sums.idle_share());
   key["idle_cost"].set(if_any(all.gpu_hours, sums.idle_gpu_hours * study.cost.price));
 }
 
@@ -87,6 +88,7 @@ void add_totals(Summary& summary, const WasteStudy& study) {
   requests["median_gap"].set(waste.median_gap);
   requests["gpu_hours"].set(all.gpu_hours);
   requests["idle_gpu_hours"].set(all.idle_gpu_hours);
+  requests["idle_share"].set(all.idle_share());
 
   const Summary::Key cost = summary["cost"];
   cost["price"].set(study.cost.price);

@@ -26,7 +26,7 @@ struct WasteCost {
   std::optional<double> requested{};  // of the GPU-hours in the trace
   std::optional<double> idle{};
   std::int64_t fleet_gpus = 0;
-  double fleet_year = 0;  // the idle part of that fleet's year, at the mean utilisation
+  std::optional<double> fleet_year{};  // its year, times the idle share of those GPU-hours
 };
 
 struct WasteStudy {

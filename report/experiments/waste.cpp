@@ -74,6 +74,7 @@ report::Table use_table(std::string heading, std::span<const NamedWaste> rows,
   if (all.with_memory > 0)
     columns.add("mean GiB", [](auto& sums) { return number_text(sums.mean_memory()); });
   if (all.gpu_hours > 0) {
+    columns.add("idle", [](auto& sums) { return share_text(sums.idle_share()); });
     columns.add("idle GPU-h", [](auto& sums) { return number_text(sums.idle_gpu_hours); });
     columns.add("share",
                 [&](auto& sums) { return part_text(sums.idle_gpu_hours, all.idle_gpu_hours); });
@@ -176,13 +177,14 @@ std::string describe_price(const WasteCost& cost) {
 
 std::string describe_idle(const WasteStudy& study) {
   const WasteSums& all = study.waste.all;
-  return fmt::format("{} of the {} GPU-hours requested are idle, and cost {}",
+  return fmt::format("{} of the {} GPU-hours requested are idle ({}), and cost {}",
                      number_text(all.idle_gpu_hours), number_text(all.gpu_hours),
-                     number_text(study.cost.idle));
+                     share_text(all.idle_share()), number_text(study.cost.idle));
 }
 
 std::string describe_year(const WasteCost& cost) {
-  return fmt::format("a fleet of {} at the mean utilisation wastes {} a year",
+  if (!cost.fleet_year) return "not known without requests and durations";
+  return fmt::format("at that share, a fully allocated fleet of {} wastes {} a year",
                      counted(cost.fleet_gpus, "GPU"), number_text(cost.fleet_year));
 }
 
@@ -206,8 +208,9 @@ report::Section bucket_section(const WasteStudy& study) {
   report::Section section{
       "Utilisation and memory",
       fmt::format("An instance is {}, and 100% is one GPU kept busy. A bucket includes its lower "
-                  "edge. Wasted memory is the {} GPU memory times the idle share of a GPU.",
-                  study.source.instance_is, study.source.memory_is_peak ? "peak" : "mean")};
+                  "edge. Wasted memory is the {} GPU memory times the idle share of {}.",
+                  study.source.instance_is, study.source.memory_is_peak ? "peak" : "mean",
+                  study.source.format == "pai" ? "one GPU" : "its GPUs")};
   const auto add = [&](const char* id, const char* title, std::string caption, report::Axis value,
                        const std::vector<std::pair<std::string, SumsMeasure>>& measures) {
     section.items.emplace_back(report::Figure{
@@ -302,8 +305,9 @@ report::Page waste_report(const WasteStudy& study) {
       .title = "Wasted GPUs",
       .subtitle = fmt::format("{}; {}", study.name, counted(waste.all.instances, "instance")),
       .caveats = caveats_if_synthetic(study.source.synthetic),
-      .headlines = {{"Mean utilisation", percent_text(waste.all.mean_util()),
-                     "median " + percent_text(waste.median_util)},
+      .headlines = {{"GPU-time idle", share_text(waste.all.idle_share()), "of the hours requested"},
+                    {"Mean utilisation", percent_text(waste.all.mean_util()),
+                     "of instances; median " + percent_text(waste.median_util)},
                     {"Under 10%", share_text(waste.share_in_first(3)), "of instances"},
                     {"Memory-time wasted", share_text(waste.all.memory_time_wasted()),
                      "weighted by duration"},

@@ -80,7 +80,8 @@ TEST_F(Waste, RecoversTheFiguresPlantedInPaiTables) {
   expect("/gpu_types/P100/instances", 1);
   expect("/gpu_types/unknown/instances", 1);
   expect("/cost/idle", 2 * (1.44999 + 2.4));
-  expect("/cost/fleet_idle_per_year", 10 * 8760 * 2 * 0.5);
+  // Task a asks for half a GPU for 4 times an hour, and b for two, twice for two hours.
+  expect("/cost/fleet_idle_per_year", 10 * 8760 * 2 * (1.44999 + 2.4) / (2 + 8));
   EXPECT_EQ(at("/audit/left_out"), nlohmann::json({{"repeated_task", 1}}));
   expect("/audit/repaired/sensor_row_without_task", 1);
   EXPECT_THAT(warnings, HasSubstr("pai_sensor_table.csv:7: repaired 1 row (empty_gpu_wrk_util)"));
@@ -128,6 +129,7 @@ TEST_F(Waste, ReadsTheTablesHoweverTheyAreGiven) {
   expect("/memory/wasted", 3);
   EXPECT_TRUE(at("/memory_time_wasted").is_null());
   EXPECT_TRUE(at("/over_requested").is_null());
+  EXPECT_TRUE(at("/cost/fleet_idle_per_year").is_null());
   EXPECT_THAT(warnings, HasSubstr("found no pai_task_table"));
 
   folder.write("few/pai_sensor_table.csv", read("few/pai_sensor_table.csv") + "25,4,,Total\n");
@@ -147,13 +149,43 @@ TEST_F(Waste, TakesEachInstanceOfAPlainTable) {
   expect("/util/median", (10 + 33.3) / 2);
   EXPECT_EQ(bucket_counts(), (std::vector{0, 0, 0, 3, 1, 0, 2}));
   expect("/over_requested", 5.0 / 6);
-  expect("/memory_time_wasted", (27 + 6 * 0.667) / (36 + 80));
+  // The instances of b keep 1.5 of their 2 GPUs busy.
+  expect("/memory_time_wasted", (27 + 6 * 0.667 + 80 * 0.25) / (36 + 80));
   expect("/users/0/idle_gpu_hours", 2.7);
   expect("/gpu_types/A100/idle_gpu_hours", 2);
   expect("/audit/left_out/instance_without_usage", 1);
 
   measure("jobs.csv --set workload.filter.users=bob");
   expect("/util/mean", 150);
+}
+
+TEST_F(Waste, OfAYearWeighsGpusAndTime) {
+  const std::string header = "job,user,submit,duration,gpu,gpu_util\n";
+  folder.write("idle.csv", header + "big,a,0,36000,8,200\n");
+  measure("idle.csv --gpus 8");
+  expect("/requests/idle_share", 0.75);
+  expect("/cost/fleet_idle_per_year", 157'680);
+  EXPECT_THAT(text, HasSubstr("8 GPUs wastes 157,680 a year"));
+  EXPECT_THAT(read("r/report.html"), HasSubstr("8 GPUs wastes 157,680 a year"));
+
+  std::string busy = header + "big,a,0,360000,8,800\n";
+  for (int job = 0; job < 8; ++job) busy += fmt::format("t{},b,0,10,1,0\n", job);
+  folder.write("busy.csv", busy);
+  measure("busy.csv --gpus 8");
+  expect("/cost/fleet_idle_per_year", 8 * 8760 * 3 * 80.0 / (8 * 360'000 + 80));
+  expect("/users/0/idle_share", 1);
+}
+
+TEST_F(Waste, CountsWhatOutlivesTheTraceUpToItsEnd) {
+  folder.write("services.csv",
+               "job,submit,deletion,gpu,gpu_util\nidle,0,,1,0\nbusy,0,3600,1,100\n");
+  measure("services.csv");
+  expect("/requests/idle_share", 0.5);
+  folder.write("jobs.csv",
+               "job,submit,start,end,status,gpu,gpu_util\n"
+               "idle,0,3600,,RUNNING,1,0\nlost,0,0,,FAILED,1,0\nbusy,0,0,7200,COMPLETED,1,100\n");
+  measure("jobs.csv");
+  expect("/requests/idle_gpu_hours", 1);
 }
 
 TEST_F(Waste, TakesEachRowOfDcgm) {

@@ -28,11 +28,33 @@ std::optional<double> widened(std::optional<float> value) {
   return wide;
 }
 
-std::optional<double> seconds_of(const Job& job) {
-  const std::optional<Time> end = job.recorded.end ? job.recorded.end : job.deletion;
-  const Time life = job.duration.value_or(end ? *end - job.recorded.start.value_or(job.submit) : 0);
-  return life > 0 ? std::optional(to_seconds(life)) : std::nullopt;
-}
+// How long jobs held their GPUs. One that outlives the trace counts up to the trace's last time.
+class HoldingTimes {
+ public:
+  explicit HoldingTimes(const Workload& workload) {
+    for (const Job& job : workload.jobs()) {
+      last_ = std::max({last_, job.submit, end_of(job).value_or(start_of(job))});
+      has_services_ |= job.deletion.has_value();
+    }
+  }
+
+  std::optional<double> seconds_of(const Job& job) const {
+    const bool has_run = job.recorded.start || job.preexisting || has_services_;
+    const Time end = end_of(job).value_or(has_run && !job.recorded.end_is_lost ? last_ : 0);
+    const Time life = job.duration.value_or(end - start_of(job));
+    return life > 0 ? std::optional(to_seconds(life)) : std::nullopt;
+  }
+
+ private:
+  static Time start_of(const Job& job) { return job.recorded.start.value_or(job.eligible()); }
+  static std::optional<Time> end_of(const Job& job) {
+    if (job.recorded.end) return job.recorded.end;
+    return job.duration ? start_of(job) + *job.duration : job.deletion;
+  }
+
+  Time last_ = 0;
+  bool has_services_ = false;  // which need no recorded start
+};
 
 bool is_measured_by_gpu(std::string_view format) {
   return format == "philly" || format == "supercloud";
@@ -51,6 +73,7 @@ class JobRows {
       : trace_(trace),
         workload_(trace.workload),
         sink_(sink),
+        times_(workload_),
         source_{.format = trace.format,
                 .synthetic = trace.synthetic,
                 .audit = trace.audit,
@@ -73,16 +96,20 @@ class JobRows {
   void add(JobId id) {
     const Job& job = workload_.jobs()[id];
     const TracePart* part = part_of(trace_, id);
-    const bool is_by_gpu = is_measured_by_gpu(part != nullptr ? part->format : trace_.format);
+    const std::string& format = part != nullptr ? part->format : trace_.format;
     bool is_owned = false;
     for (std::size_t at = 0; const Task& task : workload_.tasks(job)) {
       const Amount gpu = workload_.shapes()[task.shape].request.gpu;
       std::optional<UsageRow> row = row_of(trace_.usage[id].of_task(at++), gpu, task.count);
       if (!row) continue;
-      if (is_by_gpu) spread(*row, gpu);
+      if (is_measured_by_gpu(format)) {
+        spread(*row, gpu);
+      } else if (format != "pai") {  // whose published figures take each instance for one GPU
+        row->devices = static_cast<double>(std::max<Amount>(devices_for(gpu), 1));
+      }
       if (!std::exchange(is_owned, true))
         source_.owners.push_back({job.user, source_.groups_are_teams ? job.team : job.group});
-      row->seconds = seconds_of(job);
+      row->seconds = times_.seconds_of(job);
       row->model = job.recorded.gpu_model;
       row->owner = static_cast<std::uint32_t>(source_.owners.size() - 1);
       sink_(*row);
@@ -139,6 +166,7 @@ class JobRows {
   const Trace& trace_;
   const Workload& workload_;
   const UsageSink& sink_;
+  HoldingTimes times_;
   UsageSource source_;
   bool has_requests_;
   std::int64_t unmeasured_ = 0;

@@ -21,6 +21,7 @@ struct UsageRow {
   std::optional<double> seconds{};  // positive
   std::int64_t count = 1;
   double gpus = 1;          // if the percentages are means over a job's GPUs, how many it has
+  double devices = 1;       // if they are sums, how many GPUs its memory is spread over
   NameId model = kNoName;   // in UsageSource::models
   std::uint32_t owner = 0;  // position in UsageSource::owners
 };
