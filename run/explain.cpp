@@ -93,7 +93,7 @@ ExplainedJob explain_job(const fs::path& folder, const std::string& job, Backend
   check_run_folder(folder);
   const std::string file = folder / "scenario.yaml";
   // The run has already given its warnings.
-  Simulator simulator(load_scenario(file, {}), nullptr,
+  Simulator simulator(load_stored_scenario(file), nullptr,
                       {.backend = backend, .finds_warnings = false});
   const Run& inputs = simulator.inputs();
   if (const std::vector<std::string> changed = inputs.changed_inputs(); !changed.empty()) {

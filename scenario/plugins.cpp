@@ -4,14 +4,19 @@
 #include <cmath>
 #include <deque>
 #include <filesystem>
+#include <span>
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/error.hpp"
 #include "base/shared_library.hpp"
 #include "base/text.hpp"
+#include "io/files/sha256.hpp"
 #include "policies/plugins/adapters.hpp"
 #include "policies/registry.hpp"
+#include "scenario/keys/sections.hpp"
 #include "scenario/schema.hpp"
 
 namespace berth {
@@ -128,6 +133,28 @@ void load(const std::string& path, Loaded& loaded) {
   entry(registrar);
 }
 
+// A hash proves nothing if the folder's author chose the library too. berth stores a plugin by its
+// whole path, with no link among the folders, and never keeps one in a result.
+std::string_view why_foreign(const std::filesystem::path& plugin,
+                             const std::filesystem::path& scenario) {
+  namespace fs = std::filesystem;
+  struct stat status{};
+  if (stat(scenario.c_str(), &status) != 0 || status.st_uid != geteuid())
+    return "the folder is another user's";
+  if (!plugin.is_absolute() || fs::weakly_canonical(plugin.parent_path()) != plugin.parent_path())
+    return "its path is not as berth stores it";
+  const fs::path folder = fs::canonical(fs::absolute(scenario).parent_path());
+  return *plugin.lexically_relative(folder).begin() == ".." ? "" : "it came with the folder";
+}
+
+std::string_view why_changed(const std::filesystem::path& plugin, std::string_view hashes) {
+  if (hashes.empty()) return "the run stored no hash of it";
+  if (!std::filesystem::is_regular_file(plugin)) return "there is no such file";
+  return hashes.find(sha256(*open_file(plugin))) == std::string_view::npos
+             ? "it has changed since this run (provenance.others_sha256)"
+             : "";
+}
+
 }  // namespace
 
 std::shared_ptr<const Registry> load_plugins(const Setting& plugins, Problems& problems) {
@@ -142,6 +169,22 @@ std::shared_ptr<const Registry> load_plugins(const Setting& plugins, Problems& p
     }
   }
   return {loaded, &loaded->registry};
+}
+
+void check_stored_plugins(const Setting& root, const std::filesystem::path& file) {
+  const Setting& plugins = root["plugins"];
+  const std::string& hashes = root[keys::kProvenance]["others_sha256"].text;
+  const bool is_alone = plugins.kind == Setting::Kind::scalar;
+  for (const Setting& plugin : is_alone ? std::span(&plugins, 1) : std::span(plugins.children)) {
+    std::string_view why = why_foreign(plugin.text, file);
+    if (why.empty()) why = why_changed(plugin.text, hashes);
+    if (why.empty()) continue;
+    throw InputError(
+        fmt::format("{0}: plugins: {1} was not loaded, since {2}\n"
+                    "  a plugin runs with your rights; if you trust it, `berth run {0}` makes a "
+                    "new run with it",
+                    printable(file.string()), printable(plugin.text), why));
+  }
 }
 
 }  // namespace berth

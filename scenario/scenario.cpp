@@ -173,6 +173,14 @@ Scenario load_scenario(const std::string& name, std::span<const std::string> ove
   return scenario;
 }
 
+Scenario load_stored_scenario(const fs::path& file) {
+  Draft draft = read_draft(file);
+  check_stored_plugins(draft.root, file);
+  Scenario scenario = finish(std::move(draft), {}, scenario_schema());
+  scenario.name = result_name(file);
+  return scenario;
+}
+
 Scenario parse_scenario(const std::string& text, std::span<const std::string> overrides) {
   return finish(parse_draft("scenario", text), overrides, scenario_schema());
 }

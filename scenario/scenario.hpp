@@ -177,6 +177,10 @@ struct Scenario {
 // Throws an InputError that lists every problem.
 Scenario load_scenario(const std::string& name, std::span<const std::string> overrides);
 
+// Likewise the one in a result's folder, for a command that only looks at that result. Its plugins
+// are checked before any is loaded.
+Scenario load_stored_scenario(const std::filesystem::path& file);
+
 // Likewise from YAML text, whose paths are relative to the current folder.
 Scenario parse_scenario(const std::string& text, std::span<const std::string> overrides);
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include "tests/cli/program.hpp"
 
@@ -29,6 +30,18 @@ cluster:
 
   void expect_error(const std::string& setting, const std::string& message) const {
     expect_refusal("run s.yaml --set '" + setting + "'", message);
+  }
+
+  void store_run() const {
+    ASSERT_EQ(berth("run s.yaml --out r --set plugins=hostile.so").status, 0);
+  }
+
+  // `edit` is a shell command that comes first.
+  void expect_not_loaded(const std::string& edit, const std::string& message) const {
+    const Outcome outcome = berth("explain r long", edit + " && MARK_OF_LOADING=mark");
+    EXPECT_EQ(outcome.status, 2) << edit;
+    EXPECT_THAT(outcome.err, HasSubstr("was not loaded, since " + message));
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "mark")) << edit;
   }
 };
 
@@ -102,6 +115,39 @@ TEST_F(Plugins, OneThatWasBuiltAgainstTheFirstReleaseGivesTheSameResults) {
   ASSERT_EQ(berth(run + "old --set plugins=released.so").status, 0);
   ASSERT_EQ(berth(run + "new").status, 0);
   EXPECT_EQ(read("old/placements.csv"), read("new/placements.csv"));
+}
+
+TEST_F(Plugins, OfAStoredRunAreCheckedBeforeTheyAreLoaded) {
+  store_run();
+  EXPECT_EQ(berth("explain r long", "MARK_OF_LOADING=unchanged").status, 0);
+  EXPECT_EQ(read("unchanged"), "loaded");
+  expect_not_loaded("echo more >>hostile.so", "it has changed since this run");
+  expect_not_loaded("sed -i /others_sha256/d r/scenario.yaml", "the run stored no hash of it");
+}
+
+// Whoever made the folder also wrote its hashes.
+TEST_F(Plugins, ThatComeWithAFolderAreNotLoadedToExplainIt) {
+  store_run();
+  expect_not_loaded("cp hostile.so r && sed -i s,/hostile.so,/r/hostile.so, r/scenario.yaml",
+                    "it came with the folder");
+  expect_not_loaded("sed -i 's,/.*/hostile.so,../hostile.so,' r/scenario.yaml",
+                    "its path is not as berth stores it");
+  ASSERT_EQ(berth("run r/scenario.yaml --out trusted").status, 0);
+  EXPECT_EQ(berth("explain trusted long").status, 0);
+}
+
+TEST_F(Plugins, OfAnotherUsersRunAreNotLoadedToExplainIt) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can give a file away";
+  store_run();
+  expect_not_loaded("chown -R 12345 r", "the folder is another user's");
+}
+
+TEST_F(Plugins, AreNotLoadedToStudyAStoredRun) {
+  store_run();
+  for (const char* command : {"rules r --keyword long-wait", "analyze r/scenario.yaml"}) {
+    berth(command, "MARK_OF_LOADING=mark");
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "mark")) << command;
+  }
 }
 
 TEST_F(Plugins, MayChooseTheDevice) {

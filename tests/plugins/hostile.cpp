@@ -1,5 +1,7 @@
 // A plugin that makes every mistake, and tries the corners of the interface.
 #include <cmath>
+#include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 #include <berth/plugin.hpp>
@@ -7,6 +9,11 @@
 namespace {
 
 using namespace berth::plugin;
+
+// Shows that the library was loaded, even if nothing in it is called.
+[[gnu::constructor]] void leave_a_mark() {
+  if (const char* file = std::getenv("MARK_OF_LOADING")) std::ofstream(file) << "loaded";
+}
 
 Choice fixed(const Instance& /*instance*/, const Node& /*node*/, Values values) {
   return {0, static_cast<std::int32_t>(values[0]), static_cast<std::int32_t>(values[1])};
