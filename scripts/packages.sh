@@ -8,7 +8,7 @@ build_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3 python3-jsonschema python3-yaml
-  strace dpkg-dev file
+  strace dpkg-dev file openssl
 )
 [[ ${BERTH_MPI:-ON} == OFF ]] || test_packages+=(mpi-default-dev mpi-default-bin)
 browser_packages=(chromium chromium-driver python3-selenium)

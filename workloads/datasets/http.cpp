@@ -4,10 +4,12 @@
 #include <exception>
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 #include <curl/curl.h>
 #include <fmt/core.h>
 
+#include "base/environment.hpp"
 #include "base/shared_library.hpp"
 #include "base/text.hpp"
 
@@ -104,6 +106,12 @@ HttpOutcome http_get(const std::string& url, std::int64_t offset, std::chrono::s
 #else
   set(CURLOPT_PROTOCOLS, long{CURLPROTO_HTTP | CURLPROTO_HTTPS});
 #endif
+  // libcurl leaves these variables to its caller. The last wins, as with the curl program.
+  for (const auto& [variable, option] : {std::pair("SSL_CERT_DIR", CURLOPT_CAPATH),
+                                         {"SSL_CERT_FILE", CURLOPT_CAINFO},
+                                         {"CURL_CA_BUNDLE", CURLOPT_CAINFO}}) {
+    if (const auto path = environment_value(variable)) set(option, path->c_str());
+  }
   set(CURLOPT_CONNECTTIMEOUT, long{stall_limit.count()});
   set(CURLOPT_LOW_SPEED_TIME, long{stall_limit.count()});
   set(CURLOPT_LOW_SPEED_LIMIT, 1L);
@@ -119,8 +127,11 @@ HttpOutcome http_get(const std::string& url, std::int64_t offset, std::chrono::s
   if (result == CURLE_OK && carries_the_file(status)) return {complete};
   if (result == CURLE_OK || result == CURLE_HTTP_RETURNED_ERROR)
     return {may_pass(status) ? interrupted : refused, answer};
-  return {kind_of(result),
-          printable(message[0] != '\0' ? message.data() : CURL_CALL(easy_strerror)(result))};
+  std::string cause =
+      printable(message[0] != '\0' ? message.data() : CURL_CALL(easy_strerror)(result));
+  if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
+    cause += "; $CURL_CA_BUNDLE, or else $SSL_CERT_FILE, names a file of certificates to trust";
+  return {kind_of(result), std::move(cause)};
 }
 
 }  // namespace berth
