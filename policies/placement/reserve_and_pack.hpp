@@ -13,8 +13,9 @@ struct ReserveAndPack : FormulaDefaults {
   static constexpr std::string_view kName = "reserve-and-pack";
   static constexpr std::string_view kSummary =
       "NSDI'22: large requests wait for the best GPU model, and small ones for the weakest";
-  static constexpr auto kBestFirst = std::to_array<std::string_view>(
-      {"H200", "H100", "H800", "A100", "A800", "V100M32", "V100", "V100M16", "A10", "P100", "T4"});
+  static constexpr auto kBestFirst =
+      std::to_array<std::string_view>({"B200", "H200", "H100", "H800", "A100", "A800", "L40",
+                                       "V100M32", "V100", "V100M16", "A10", "L4", "P100", "T4"});
   static constexpr auto kParameters = std::to_array<Parameter>({
       {"cpu", 1, 0, 1000, "the weight of CPU in a node's load"},
       {"memory", 1, 0, 1000, "the weight of memory in a node's load"},
