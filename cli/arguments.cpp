@@ -29,7 +29,7 @@ void add_flag(CLI::App& app, Flag flag, Options& options) {
   switch (flag) {
     case Flag::out:
       add_text(app, "--out", options.out, "DIR",
-               "Where results go; may replace an earlier berth result");
+               "Where results go; may replace an earlier result of this command");
       break;
     case Flag::json:
       app.add_flag("--json", options.json, "Print the summary as JSON, and nothing else");

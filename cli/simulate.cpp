@@ -42,7 +42,7 @@ void run(const Options& options) {
                   "`sweep:` is left aside and the base scenario is run; `berth sweep` runs every "
                   "combination");
   const std::filesystem::path out = options.out_or(scenario.name);
-  ResultFolder folder(out);
+  ResultFolder folder(out, ResultKind::run);
   for (const std::filesystem::path& input : scenario.inputs()) folder.spare(input);
   ProgressLine progress(options);
   progress.show("Reading the trace");
@@ -89,7 +89,7 @@ void find_plan(const Options& options) {
   if (spec.scenario.has_sweep)
     print_warning(options, "`sweep:` is left aside and the base scenario is planned for");
   const std::filesystem::path out = options.out_or("plan-" + spec.scenario.name);
-  ResultFolder folder(out);
+  ResultFolder folder(out, ResultKind::plan);
   for (const std::filesystem::path& input : spec.scenario.inputs()) folder.spare(input);
 
   keep_freed_memory();
@@ -163,9 +163,10 @@ sweep::Request request_of(const Options& options) {
     throw InputError("found --merge and --shard, expected only one of them");
   if (options.merge) {
     request.merge.emplace(options.merge->begin(), options.merge->end());
+  } else if (options.shard) {
+    request.shard = sweep::parse_shard(*options.shard);
   } else {
-    request.shard = options.shard ? sweep::parse_shard(*options.shard)
-                                  : sweep::shard_of_slurm_array().value_or(sweep::Shard{});
+    request.array_task = sweep::slurm_array_task();
   }
   return request;
 }

@@ -52,12 +52,12 @@ std::string operand_stem(const Options& options) {
 class TraceOperand {
  public:
   // Throws InputError if the workload or the result folder will not do. Reads no trace.
-  TraceOperand(const Options& options, const std::string& command)
+  TraceOperand(const Options& options, ResultKind kind)
       : workload(workload_to_study(options)),
         options_(&options),
-        out_(options.out_or(command + '-' + operand_stem(options))) {
+        out_(options.out_or(fmt::format("{}-{}", command_of(kind), operand_stem(options)))) {
     if (options.out || !(options.json || options.no_report)) {
-      folder_.emplace(out_);
+      folder_.emplace(out_, kind);
       for (const std::filesystem::path& file : workload.files()) folder_->spare(file);
     }
   }
@@ -83,7 +83,7 @@ class TraceOperand {
 };
 
 void analyze(const Options& options) {
-  TraceOperand operand(options, "analyze");
+  TraceOperand operand(options, ResultKind::analyze);
   const Trace trace = load_trace(operand.workload);
   for (const std::string& warning : trace.warnings) print_warning(options, warning);
   const TraceAnalysis analysis{describe_source(operand.workload, trace), trace, profile_of(trace)};
@@ -103,7 +103,7 @@ WasteOptions waste_options(const Options& options) {
 
 void waste(const Options& options) {
   const WasteOptions chosen = waste_options(options);
-  TraceOperand operand(options, "waste");
+  TraceOperand operand(options, ResultKind::waste);
   ProgressLine progress(options);
   progress.show("Reading the trace");
   const WasteStudy study = study_waste(operand.workload, chosen);
@@ -240,7 +240,7 @@ void rules(const Options& options) {
   const std::string name = operand_stem(options);
   const fs::path out = options.out_or("rules-" + name);
   std::optional<ResultFolder> folder;
-  if (options.out || !options.json || own.has("--itemsets")) folder.emplace(out);
+  if (options.out || !options.json || own.has("--itemsets")) folder.emplace(out, ResultKind::rules);
 
   const Findings findings = find(options, query, name, folder ? &*folder : nullptr);
   for (const std::string& warning : findings.warnings) print_warning(options, warning);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <fstream>
 #include <random>
+#include <ranges>
 #include <system_error>
 #include <utility>
 
@@ -28,7 +29,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kEnding = ".runs";
 
 // A journal is JSON Lines. Each line is an object with a `checksum` of the rest of the line, and:
-//   shard        first in its file
+//   shard, ...   first in its file, with the hash of the sweep and how a Slurm array numbers shards
 //   list, keys   before the first run that has these keys
 //   list, ...    a Record, with the keys of that list
 //
@@ -36,6 +37,36 @@ constexpr std::string_view kEnding = ".runs";
 std::string journal_line(std::string_view members) {
   return fmt::format(R"({{"checksum":"{:.16}",{})", sha256(*stream_of(std::string(members))),
                      members);
+}
+
+bool is_whole(const std::string& line) {
+  return line == journal_line(line.substr(line.find(',') + 1));
+}
+
+Shard shard_in(const nlohmann::json& entry) {
+  Shard shard = parse_shard(entry.at("shard").get<std::string>());
+  if (entry.contains("first_task")) shard.array = {entry.at("first_task"), entry.at("task_step")};
+  return shard;
+}
+
+struct JournalFiles {
+  std::vector<fs::path> own;  // of this build, the oldest first
+  bool has_others = false;
+};
+
+JournalFiles journals_in(const fs::path& results) {
+  JournalFiles files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(results / kJournalFolder)) {
+    const std::string name = entry.path().filename();
+    if (!name.ends_with(kEnding)) continue;
+    if (name.starts_with(build_id())) {
+      files.own.push_back(entry.path());
+    } else {
+      files.has_others = true;
+    }
+  }
+  std::ranges::sort(files.own);
+  return files;
 }
 
 void read_journal(const fs::path& path, const std::function<void(Record&&, const Shard&)>& take) {
@@ -47,10 +78,10 @@ void read_journal(const fs::path& path, const std::function<void(Record&&, const
   Shard shard;
   std::map<std::size_t, std::shared_ptr<const std::string>> key_lists;
   for (std::string line; std::getline(file, line);) {
-    if (line != journal_line(line.substr(line.find(',') + 1))) continue;
+    if (!is_whole(line)) continue;
     const auto entry = nlohmann::json::parse(line);
     if (entry.contains("shard")) {
-      shard = parse_shard(entry.at("shard").get<std::string>());
+      shard = shard_in(entry);
     } else if (entry.contains("keys")) {
       key_lists[entry.at("list")] = Record::shared_keys(entry.at("keys").dump());
     } else if (const auto keys = key_lists.find(entry.at("list")); keys != key_lists.end()) {
@@ -70,7 +101,7 @@ SweepFolder::SweepFolder(fs::path target) : target_(std::move(target)) {
   // What the user has put beside a sweep's results is never touched, so it need not stop one.
   if (is_sweep_folder(target_)) return;
   try {
-    const ResultFolder replaceable(target_);
+    const ResultFolder replaceable(target_, ResultKind::sweep);
   } catch (const InputError&) {
     if (!is_sweep_folder(target_)) throw;  // or else another process has just begun one
   }
@@ -106,8 +137,10 @@ void Journal::open() {
   path_ =
       results_ / kJournalFolder /
       fmt::format("{}-{:020}-{:08x}{}", build_id(), now.count(), std::random_device()(), kEnding);
-  file_.emplace(path_, printable(path_.string()))
-      .append(journal_line(fmt::format(R"("shard":"{}"}})", shard_.name())) + '\n');
+  std::string members = fmt::format(R"("shard":"{}","sweep":"{}")", shard_.name(), sweep_);
+  if (const auto& array = shard_.array)
+    members += fmt::format(R"(,"first_task":{},"task_step":{})", array->first, array->step);
+  file_.emplace(path_, printable(path_.string())).append(journal_line(members + '}') + '\n');
 }
 
 void Journal::append(const Record& record) {
@@ -131,20 +164,23 @@ void Journal::close() {
 
 bool read_journals(const fs::path& results,
                    const std::function<void(Record&&, const Shard&)>& take) {
-  std::vector<fs::path> files;
-  bool has_others = false;
-  for (const fs::directory_entry& entry : fs::directory_iterator(results / kJournalFolder)) {
-    const std::string name = entry.path().filename();
-    if (!name.ends_with(kEnding)) continue;
-    if (name.starts_with(build_id())) {
-      files.push_back(entry.path());
-    } else {
-      has_others = true;
-    }
+  const JournalFiles files = journals_in(results);
+  for (const fs::path& file : files.own) read_journal(file, take);
+  return files.has_others;
+}
+
+std::optional<Shard> latest_shard(const fs::path& results, std::string_view sweep) {
+  if (!is_sweep_folder(results)) return std::nullopt;
+  const JournalFiles files = journals_in(results);
+  for (const fs::path& path : std::views::reverse(files.own)) {
+    std::ifstream file(path, std::ios::binary);
+    std::string line;
+    if (!std::getline(file, line) || !is_whole(line)) continue;
+    const auto entry = nlohmann::json::parse(line);
+    if (entry.value("sweep", "") != sweep) continue;
+    if (const Shard shard = shard_in(entry); shard.count > 1) return shard;
   }
-  std::ranges::sort(files);
-  for (const fs::path& file : files) read_journal(file, take);
-  return has_others;
+  return std::nullopt;
 }
 
 }  // namespace berth::sweep

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -25,7 +26,7 @@ using Files = std::vector<std::pair<std::string, std::string>>;
 
 class SweepFolder {
  public:
-  // Throws InputError unless `target` is absent, empty or an earlier result. Writes nothing yet.
+  // Throws InputError unless `target` is absent, empty or an earlier sweep. Writes nothing yet.
   explicit SweepFolder(std::filesystem::path target);
 
   // Throws InputError if one of `inputs` is part of the earlier result.
@@ -46,19 +47,20 @@ class SweepFolder {
 // run, so a process that dies or runs out of room spoils no more than its own last line.
 class Journal {
  public:
-  // `results` is the sweep's folder. Writes nothing yet.
-  Journal(std::filesystem::path results, const Shard& shard)
-      : results_(std::move(results)), shard_(shard) {}
+  // `results` is the sweep's folder, and `sweep` a hash of all its runs. Writes nothing yet.
+  Journal(std::filesystem::path results, std::string sweep, const Shard& shard)
+      : results_(std::move(results)), sweep_(std::move(sweep)), shard_(shard) {}
 
+  // Makes the file, which names the shard. The first append does so otherwise.
+  void open();
   // Throws std::system_error. For one thread at a time.
   void append(const Record& record);
   // Syncs the file. Some file systems report a full disk only now.
   void close();
 
  private:
-  void open();
-
   std::filesystem::path results_;
+  std::string sweep_;
   Shard shard_;
   std::filesystem::path path_;
   std::optional<OutputFile> file_;
@@ -69,5 +71,8 @@ class Journal {
 // that ran it, the oldest first. Returns whether other builds have left records there.
 bool read_journals(const std::filesystem::path& results,
                    const std::function<void(Record&&, const Shard&)>& take);
+
+// The last of several shards that began there on the sweep with this hash.
+std::optional<Shard> latest_shard(const std::filesystem::path& results, std::string_view sweep);
 
 }  // namespace berth::sweep

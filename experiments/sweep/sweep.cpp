@@ -15,6 +15,7 @@
 #include "experiments/sweep/folder.hpp"
 #include "experiments/sweep/ranks.hpp"
 #include "experiments/sweep/workers.hpp"
+#include "io/files/sha256.hpp"
 
 namespace berth::sweep {
 namespace {
@@ -31,6 +32,11 @@ std::vector<std::string> lines_of(const std::vector<Notice>& notices, const Grid
   return lines;
 }
 
+// The same for sweeps whose shards have the same runs.
+std::string hash_of_runs(const Tasks& tasks) {
+  return sha256(*stream_of(fmt::format("{:.16}", fmt::join(tasks.fingerprints, ""))));
+}
+
 class Sweep {
  public:
   Sweep(const Request& request, const Listener& listener, int threads)
@@ -42,7 +48,10 @@ class Sweep {
         fingerprints_(request.out),
         tasks_(list_tasks(grid_, fingerprints_, threads)),
         records_(grid_.size()),
-        journal_(request.out, request.shard) {
+        hash_(hash_of_runs(tasks_)),
+        shard_(request.array_task ? shard_of(*request.array_task, latest_shard(request.out, hash_))
+                                  : request.shard),
+        journal_(request.out, hash_, shard_) {
     for (const Task& task : tasks_.all)
       runs_by_fingerprint_.emplace(tasks_.fingerprints[task.run], task.run);
     folder_.spare(fingerprints_.inputs());
@@ -50,6 +59,8 @@ class Sweep {
 
   std::unique_ptr<Outcome> run(Ranks* ranks) {
     open_folder();
+    // A retry must find how the sweep was divided, also if no run came to an end.
+    if (shard_.count > 1) journal_.open();
     recall(request_.out);
     Dispatcher dispatcher(pending_tasks(), [&](Finished&& finished) { keep(std::move(finished)); });
     listener_.progress(progress_);
@@ -64,7 +75,7 @@ class Sweep {
     journal_.close();
 
     // The last shard to end in a folder that they share finds the work of all.
-    if (request_.shard.count > 1) recall(request_.out);
+    if (shard_.count > 1) recall(request_.out);
     return missing_runs().empty() ? publish() : shard_outcome();
   }
 
@@ -88,18 +99,16 @@ class Sweep {
 
  private:
   void open_folder() {
-    folder_.open(request_.shard.count > 1 ? FileLock::Mode::shared : FileLock::Mode::exclusive,
-                 [&] {
-                   listener_.warn("waiting for another sweep that is using " +
-                                  printable(request_.out.string()));
-                 });
+    folder_.open(shard_.count > 1 ? FileLock::Mode::shared : FileLock::Mode::exclusive, [&] {
+      listener_.warn("waiting for another sweep that is using " + printable(request_.out.string()));
+    });
   }
 
   // Takes what the journals in `folder` have for these runs, and copies it to `copy` if given.
   void recall(const fs::path& folder, Journal* copy = nullptr) {
     has_other_builds_ |= read_journals(folder, [&](Record&& record, const Shard& shard) {
       auto [match, end] = runs_by_fingerprint_.equal_range(record.fingerprint);
-      if (match != end && shard.count > 1) shard_count_ = shard.count;
+      if (match != end && shard.count > 1) recalled_shard_ = shard;
       bool is_news = false;
       for (; match != end; ++match) {
         std::optional<Record>& known = records_[match->second];
@@ -114,7 +123,7 @@ class Sweep {
   std::vector<Task> pending_tasks() {
     std::vector<Task> pending;
     for (const Task& task : tasks_.all) {
-      if (!request_.shard.has(task.run)) continue;
+      if (!shard_.has(task.run)) continue;
       ++progress_.total;
       if (const auto& known = records_[task.run]; !known || known->failed())
         pending.push_back(task);
@@ -146,16 +155,24 @@ class Sweep {
     return missing;
   }
 
+  static std::set<std::size_t> owners_of(const std::vector<std::size_t>& runs, const Shard& shard) {
+    std::set<std::size_t> numbers;
+    for (const std::size_t run : runs) numbers.insert(Shard::owner_of(run, shard.count));
+    return numbers;
+  }
+
   [[noreturn]] void refuse_merge(const std::vector<std::size_t>& missing) const {
     constexpr std::size_t kMaxNamed = 5;
     std::string text = fmt::format("--merge: found {} of {}",
                                    format_count(std::ssize(records_) - std::ssize(missing)),
                                    counted(std::ssize(records_), "run"));
-    if (shard_count_ > 1) {
-      std::set<std::size_t> numbers;
-      for (const std::size_t run : missing) numbers.insert(Shard::owner_of(run, shard_count_));
+    if (recalled_shard_.count > 1) {
+      const std::set<std::size_t> numbers = owners_of(missing, recalled_shard_);
       text += numbers.size() == 1 ? "; the rest belong to shard" : "; the rest belong to shards";
-      for (const std::size_t number : numbers) text += ' ' + Shard{number, shard_count_}.name();
+      for (const std::size_t number : numbers)
+        text += ' ' + Shard{number, recalled_shard_.count}.name();
+      if (const auto& array = recalled_shard_.array)
+        text += fmt::format(" ({})", array_option(*array, numbers));
     }
     for (std::size_t at = 0; at < std::min(missing.size(), kMaxNamed); ++at)
       text += "\n  missing: " + grid_.describe(missing[at]);
@@ -177,22 +194,25 @@ class Sweep {
                                      counted(failed_runs(records_), "run"));
     }
     result->grid = std::move(grid_);
+    result->shard = shard_;
     result->records = std::move(records_);
     result->progress = progress_;
     return result;
   }
 
   std::unique_ptr<Outcome> shard_outcome() {
-    const std::size_t missing = missing_runs().size();
+    const std::vector<std::size_t> missing = missing_runs();
     for (std::size_t run = 0; run < records_.size(); ++run) {
-      if (!request_.shard.has(run)) records_[run].reset();
+      if (!shard_.has(run)) records_[run].reset();
     }
     std::unique_ptr<Outcome> result = outcome();
-    result->missing = missing;
+    result->missing = missing.size();
+    if (const auto& array = shard_.array)
+      result->missing_tasks = array_option(*array, owners_of(missing, shard_));
     Summary summary;
     summary["format"].set(kResultFormat);
-    summary["shard"]["number"].set(static_cast<std::int64_t>(request_.shard.number));
-    summary["shard"]["count"].set(static_cast<std::int64_t>(request_.shard.count));
+    summary["shard"]["number"].set(static_cast<std::int64_t>(shard_.number));
+    summary["shard"]["count"].set(static_cast<std::int64_t>(shard_.count));
     summary["runs"]["total"].set(static_cast<std::int64_t>(progress_.total));
     summary["runs"]["finished"].set(static_cast<std::int64_t>(progress_.total - progress_.failed));
     summary["runs"]["failed"].set(static_cast<std::int64_t>(progress_.failed));
@@ -220,10 +240,12 @@ class Sweep {
   Fingerprints fingerprints_;
   Tasks tasks_;
   Records records_;
+  std::string hash_;
+  Shard shard_;
   Journal journal_;
   std::unordered_multimap<std::string_view, std::size_t> runs_by_fingerprint_;
   Progress progress_;
-  std::size_t shard_count_ = 1;  // as the latest shard of these runs had it
+  Shard recalled_shard_;  // the latest that did any of these runs
   bool has_other_builds_ = false;
 };
 

@@ -23,6 +23,7 @@ struct Request {
   Backend backend = Backend::simd;
   int threads = 0;  // 0 for all cores or, over MPI, one for each rank
   Shard shard{};
+  std::optional<ArrayTask> array_task{};  // which then decides the shard
   // Gives the files of the report, to be committed with the others. Without it there is none.
   std::function<Files(const Comparison&)> report{};
 
@@ -46,9 +47,11 @@ struct Listener {
 // It must not be moved, since the comparison refers to its other members.
 struct Outcome {
   Grid grid{};
+  Shard shard{};
   Records records{};  // a shard that waits for others has only its own
   Progress progress{};
   std::size_t missing = 0;                 // runs that the folder still lacks
+  std::string missing_tasks{};             // in a Slurm array, the --array that they belong to
   std::optional<Comparison> comparison{};  // if it lacks none, and so has its final files
   std::string json{};
   std::string failures{};  // lines about the runs that failed; empty if none did

@@ -42,12 +42,4 @@ bool FileLock::take(const std::function<void()>& before_waiting) {
          (stat(file_.c_str(), &named) == 0 && named.st_ino == held.st_ino);
 }
 
-bool FileLock::is_held(const std::filesystem::path& file) {
-  const int descriptor = open(file.c_str(), O_RDWR | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  const bool held = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  close(descriptor);
-  return held;
-}
-
 }  // namespace berth

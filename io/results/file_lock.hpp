@@ -23,8 +23,6 @@ class FileLock {
   FileLock& operator=(const FileLock&) = delete;
   ~FileLock();
 
-  static bool is_held(const std::filesystem::path& file);
-
  private:
   // False if the file was removed by the process that had the lock.
   bool take(const std::function<void()>& before_waiting);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "io/results/result_kind.hpp"
 #include "io/results/staging.hpp"
 
 namespace berth {
@@ -14,8 +15,9 @@ namespace berth {
 // if that loses nothing else.
 class ResultFolder {
  public:
-  // Throws InputError unless `target` is absent, empty or an earlier result. Writes nothing yet.
-  explicit ResultFolder(const std::filesystem::path& target);
+  // Throws InputError unless `target` is absent, empty or an earlier result of this kind. Writes
+  // nothing yet.
+  ResultFolder(const std::filesystem::path& target, ResultKind kind);
 
   // Throws InputError if replacing the target would take `input` with it.
   void spare(const std::filesystem::path& input) const;
@@ -30,6 +32,7 @@ class ResultFolder {
   void check_target() const;
   Staging& staging();
 
+  ResultKind kind_;
   std::filesystem::path shown_as_;
   std::filesystem::path target_;
   std::optional<Staging> staging_;  // from the first file on

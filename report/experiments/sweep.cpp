@@ -201,13 +201,14 @@ std::string sweep_text(const Request& request, const Outcome& outcome) {
                          format_count(count(outcome.progress.reused)));
   };
   if (!outcome.comparison) {
-    return runs_line(fmt::format("shard {} has {} of {}", request.shard.name(),
+    return runs_line(fmt::format("shard {} has {} of {}", outcome.shard.name(),
                                  outcome.progress.total,
                                  counted(count(outcome.grid.size()), "run"))) +
            labelled_line("Next",
-                         "{} still lacks {}; the last shard to end there writes the "
+                         "{} still lacks {}{}; the last shard to end there writes the "
                          "results, or else --merge does",
-                         request.out.string(), counted(count(outcome.missing), "run"));
+                         request.out.string(), counted(count(outcome.missing), "run"),
+                         outcome.missing_tasks.empty() ? "" : ", of " + outcome.missing_tasks);
   }
   const Comparison& comparison = *outcome.comparison;
   std::string text = labelled_line("Sweep", describe_axes(outcome.grid));

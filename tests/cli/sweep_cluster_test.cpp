@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/cli/sweep_program.hpp"
 
 namespace berth::testing {
@@ -56,6 +58,43 @@ TEST_F(Shards, OfASlurmArrayShareAFolderAndTheLastWritesTheResults) {
       berth("sweep in/s.yaml", array + "SLURM_ARRAY_TASK_ID=4 SLURM_ARRAY_TASK_COUNT=2");
   EXPECT_EQ(gaps.status, 2);
   EXPECT_THAT(gaps.err, HasSubstr("not one even range"));
+}
+
+// What Slurm sets for one task of an array.
+std::string array_task(int id, int first, int last, int count) {
+  return fmt::format(
+      "SLURM_ARRAY_TASK_ID={} SLURM_ARRAY_TASK_MIN={} SLURM_ARRAY_TASK_MAX={} "
+      "SLURM_ARRAY_TASK_COUNT={} SLURM_ARRAY_TASK_STEP=1",
+      id, first, last, count);
+}
+
+TEST_F(Shards, OfASlurmArrayAreRepeatedByTheirTasks) {
+  sweep("--out r", array_task(0, 0, 5, 6));
+  EXPECT_THAT(sweep("--out r", array_task(2, 0, 5, 6)), HasSubstr("of --array=1,3-5;"));
+  EXPECT_THAT(berth("sweep in/s.yaml --out r --merge").err, HasSubstr("6/6 (--array=1,3-5)\n"));
+  EXPECT_THAT(sweep("--out r", array_task(4, 4, 4, 1)),
+              HasSubstr("shard 5/6 has 2 of 12 runs: 2 done now"));
+  for (const int id : {1, 3, 5})
+    EXPECT_THAT(sweep("--out r", array_task(id, 1, 5, 3)), HasSubstr(": 2 done now"));
+  expect_plain_results("r");
+}
+
+TEST_F(Shards, ARetryWithoutAnEarlierArraySaysHow) {
+  sweep("--out other --seed 1", array_task(1, 1, 6, 6));
+  for (const std::string& task : {array_task(3, 3, 3, 1), array_task(3, 1, 5, 3)}) {
+    for (const char* out : {"new", "other"}) {
+      const Outcome outcome = berth(std::string("sweep in/s.yaml --out ") + out, task);
+      EXPECT_EQ(outcome.status, 2);
+      EXPECT_THAT(outcome.err, HasSubstr("add --shard $SLURM_ARRAY_TASK_ID/N"));
+    }
+  }
+  EXPECT_FALSE(fs::exists(folder.path() / "new"));
+}
+
+TEST_F(Shards, ALargerSweepIsDividedAnew) {
+  for (const int id : {1, 2, 3}) sweep("--out r --seed 1", array_task(id, 1, 3, 3));
+  for (const int id : {1, 2}) sweep("--out r", array_task(id, 1, 2, 2));
+  expect_plain_results("r");
 }
 
 TEST_F(Shards, AreNumberedFromOne) {

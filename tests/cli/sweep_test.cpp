@@ -154,10 +154,9 @@ TEST_F(Sweep, RemovesNothingThatBerthDidNotWrite) {
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, HasSubstr("which berth did not write"));
 
-  ASSERT_EQ(berth("run in/s.yaml --out r").status, 0);
-  EXPECT_THAT(berth("sweep in/s.yaml --out r --set cluster.nodes=r/nodes.csv").err,
-              HasSubstr("would remove the input"));
   sweep("--out r");
+  EXPECT_THAT(berth("sweep in/s.yaml --out r --set workload.trace=r/runs.csv").err,
+              HasSubstr("would remove the input"));
   expect_plain_results("r");
 
   folder.write("r/figures/mine.svg", "mine");
@@ -167,9 +166,6 @@ TEST_F(Sweep, RemovesNothingThatBerthDidNotWrite) {
   EXPECT_THAT(berth("sweep in/s.yaml --out r").err,
               HasSubstr("'report.html', which berth did not"));
   EXPECT_EQ(read("r/report.html") + read("r/figures/mine.svg"), "minemine");
-
-  EXPECT_EQ(berth("run in/s.yaml --out plain").status, 0);
-  EXPECT_FALSE(fs::exists(folder.path() / "plain/runs.csv"));
 }
 
 TEST_F(Sweep, WritesThroughNoLinkAndBelievesNoManifest) {
@@ -195,8 +191,6 @@ TEST_F(Sweep, TwoProcessesOnOneFolderTakeTurns) {
   EXPECT_THAT(out, HasSubstr("12 done now, 0 reused"));
   EXPECT_THAT(out, HasSubstr("0 done now, 12 reused"));
   expect_plain_results("r");
-  EXPECT_THAT(berth("run in/s.yaml --out r", "flock r/.berth-runs/sweep.lock").err,
-              HasSubstr("a sweep is using it"));
 }
 
 TEST_F(Sweep, TheBundledSweepSaysThatItIsSynthetic) {

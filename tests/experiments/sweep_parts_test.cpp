@@ -29,7 +29,7 @@ Record record_with(const std::vector<std::pair<std::string, Summary::Value>>& va
 TEST(SweepJournal, ATornOrDamagedLineCostsOnlyItsRun) {
   const ScratchFolder folder;
   fs::create_directory(folder.path() / kJournalFolder);
-  Journal journal(folder.path(), {2, 3});
+  Journal journal(folder.path(), "hash", {2, 3});
   Record record = record_with({{"a\tb", 0.1 + 0.2}, {"c", std::string("x\n\\n")}, {"d", {}}});
   for (const char* name : {"one", "two"}) {
     record.fingerprint = name;
@@ -88,6 +88,26 @@ TEST(SweepShards, AreEvenAndDoNotFollowTheLastAxis) {
   std::string owners;
   for (std::size_t run = 0; run < 9; ++run) owners += std::to_string(Shard::owner_of(run, 3));
   EXPECT_EQ(owners, "123231312");
+}
+
+TEST(SweepShards, AnArrayWithinTheEarlierOneRepeatsItsShards) {
+  const Shard from_zero{1, 8, Shard::Tasks{0, 1}};
+  const Shard stepped{1, 8, Shard::Tasks{10, 2}};
+  const auto name = [](const ArrayTask& task, const Shard& earlier) {
+    return shard_of(task, earlier).name();
+  };
+  EXPECT_EQ(name({.id = 3, .first = 3, .last = 3}, from_zero), "4/8");
+  EXPECT_EQ(name({.id = 3, .first = 3, .last = 3}, {2, 8}), "3/8");
+  EXPECT_EQ(name({.id = 5, .first = 1, .last = 5, .step = 2, .count = 3}, from_zero), "6/8");
+  EXPECT_EQ(name({.id = 14, .first = 12, .last = 20, .count = 3}, stepped), "3/8");
+  // These have tasks that the earlier one lacks.
+  EXPECT_EQ(name({.id = 3, .first = 1, .last = 8, .count = 8}, from_zero), "3/8");
+  EXPECT_EQ(name({.id = 12, .first = 10, .last = 14, .count = 5}, stepped), "3/5");
+}
+
+TEST(SweepShards, AreNamedAsSlurmTakesThem) {
+  EXPECT_EQ(array_option({0, 1}, {1, 3, 4, 6, 7, 8, 10}), "--array=0,2-3,5-7,9");
+  EXPECT_EQ(array_option({10, 2}, {1, 2, 3}), "--array=10,12,14");
 }
 
 class SweepResults : public ::testing::Test {

@@ -185,7 +185,7 @@ class Crashes(Scratch):
         (self.folder / "out").rename(self.folder / "moved")
         self.assertEqual(self.result_in("moved"), old)
         self.assertIn("finished", self.berth("explain", "moved", "c").stdout)
-        refusal = self.berth("sweep", "s.yaml", "--out", "moved", "--set", "cluster.nodes=moved/nodes.csv", status=2)
+        refusal = self.berth("run", "s.yaml", "--out", "moved", "--set", "cluster.nodes=moved/nodes.csv", status=2)
         self.assertIn("would remove the input", refusal.stderr)
 
     def test_plan(self):
