@@ -189,8 +189,9 @@ class Diverter {
     if (!prediction_.matches.contains(requested.job.name)) return "meets_no_rule";
     if (!asks_for_gpus(requested) && (prediction_.is_about_gpus || !rule_.pool)) return "no_gpu";
     JobRequest changed = requested;
-    const bool has_shrunk = rule_.share && shrink(changed, *rule_.share);
-    if (!rule_.pool && !has_shrunk) return "share_is_no_larger";
+    const bool is_exclusive = requested.job.exclusive;  // so a smaller share would free nothing
+    const bool has_shrunk = rule_.share && !is_exclusive && shrink(changed, *rule_.share);
+    if (!rule_.pool && !has_shrunk) return is_exclusive ? "exclusive" : "share_is_no_larger";
     if (rule_.pool && !fits_pool(changed, names)) return "does_not_fit_the_pool";
     requested = std::move(changed);
     return std::nullopt;

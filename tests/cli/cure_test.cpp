@@ -36,6 +36,23 @@ class RewriteLog : public WhatIf {
       "a,0,3600,g,1,25,1\nb,0,3600,g,1,25,1\nc,0,3600,g,1,25,1\nd,0,3600,g,1,25,1\n";
 };
 
+TEST_F(RewriteLog, SavesNothingOnAnExclusiveJob) {
+  write("");
+  folder.write("jobs.csv", "job,submit,duration,gpu,gpu_util,exclusive\na,0,3600,1,10,true\n");
+  run("s.yaml");
+  EXPECT_EQ(at("/cure/gpu_hours_saved"), 0);
+  EXPECT_EQ(at("/cure/right_size/unchanged/exclusive"), 1);
+}
+
+TEST_F(RewriteLog, DoubtsAUtilisationThatMayBeAMeanOverGpus) {
+  write("a,0,3600,g,8,90,1\n");
+  run("s.yaml");
+  EXPECT_THAT(warnings, HasSubstr("if the column is a mean over the GPUs"));
+  write("a,0,3600,g,8,90,1\nb,0,3600,g,8,400,1\n");
+  run("s.yaml");
+  EXPECT_THAT(warnings, ::testing::Not(HasSubstr("if the column is a mean")));
+}
+
 TEST_F(RewriteLog, SizesToMeasuredUseWithinMemory) {
   write(
       "busy,0,10,,1,50,1\nidle,20,10,,1,0,0\nlarge,40,10,,1,1,6\nhuge,60,10,,1,1,40\n"

@@ -91,6 +91,8 @@ class Sizer {
   }
 
   std::optional<std::string_view> resize(JobRequest& requested) {
+    // It would hold its whole nodes all the same.
+    if (requested.job.exclusive) return "exclusive";
     std::optional<std::string_view> why_not = "no_gpu";
     bool lacks_memory = false;
     for (std::size_t at = 0; at < requested.shapes.size(); ++at) {
@@ -176,6 +178,8 @@ Trace right_size(const Trace& trace, const RightSizeRule& rule) {
   Trace result = rewrite_requests(
       trace, {.key = "right_size", .description = describe(rule)},
       [&](JobRequest& requested, Workload&) { return sizer.resize(requested); }, rule.gpu_memory);
+  if (const auto doubt = doubt_about_gpu_usage(trace))
+    result.warnings.push_back("right_size: " + *doubt);
   if (!rule.gpu_memory) {
     result.warnings.emplace_back(
         "right_size: the size of a GPU's memory is not known, so requests go by compute alone; "

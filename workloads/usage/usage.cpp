@@ -113,7 +113,6 @@ class JobRows {
       row->model = job.recorded.gpu_model;
       row->owner = static_cast<std::uint32_t>(source_.owners.size() - 1);
       sink_(*row);
-      if (row->requested > 100) ++(row->percent > 100 ? large_and_busy_ : large_and_quiet_);
     }
   }
 
@@ -130,12 +129,8 @@ class JobRows {
                       "(instance_without_usage)",
                       name, unmeasured_));
     }
-    if (trace_.format == "csv" && large_and_quiet_ > 0 && large_and_busy_ == 0) {
-      source_.warnings.push_back(fmt::format(
-          "{}: no instance of several GPUs has a gpu_util above 100, which is one GPU kept busy; "
-          "if the column is a mean over the GPUs, multiply it by their number",
-          name));
-    }
+    if (const auto doubt = doubt_about_gpu_usage(trace_))
+      source_.warnings.push_back(fmt::format("{}: {}", name, *doubt));
     return std::move(source_);
   }
 
@@ -170,8 +165,6 @@ class JobRows {
   UsageSource source_;
   bool has_requests_;
   std::int64_t unmeasured_ = 0;
-  std::int64_t large_and_busy_ = 0;
-  std::int64_t large_and_quiet_ = 0;
 };
 
 std::optional<UsageSource> stream_tables(const TraceSource& source, bool in_parallel,
@@ -197,6 +190,22 @@ std::optional<UsageSource> stream_tables(const TraceSource& source, bool in_para
 bool has_gpu_usage(const Trace& trace) {
   return std::ranges::any_of(trace.usage,
                              [](const Usage& usage) { return usage.gpu_percent.has_value(); });
+}
+
+std::optional<std::string> doubt_about_gpu_usage(const Trace& trace) {
+  if (trace.format != "csv") return std::nullopt;
+  const Workload& workload = trace.workload;
+  std::optional<float> most;  // of the instances with several GPUs
+  for (JobId job = 0; job < trace.usage.size(); ++job) {
+    for (std::size_t at = 0; const Task& task : workload.tasks(workload.jobs()[job])) {
+      const Usage& usage = trace.usage[job].of_task(at++);
+      if (workload.shapes()[task.shape].request.gpu > kWholeGpu)
+        most = std::max(most, usage.gpu_percent);
+    }
+  }
+  if (!most || *most > 100) return std::nullopt;
+  return "no instance of several GPUs has a gpu_util above 100, which is one GPU kept busy; if the "
+         "column is a mean over the GPUs, multiply it by their number";
 }
 
 std::string lack_of_usage(std::string_view format) {

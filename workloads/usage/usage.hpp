@@ -55,6 +55,9 @@ using UsageSink = std::function<void(const UsageRow&)>;
 
 bool has_gpu_usage(const Trace& trace);
 
+// A warning, if a plain table's utilisation looks like a mean over an instance's GPUs.
+std::optional<std::string> doubt_about_gpu_usage(const Trace& trace);
+
 // "found no GPU usage, expected ...", naming the table or column that holds it in this format.
 std::string lack_of_usage(std::string_view format);
 
