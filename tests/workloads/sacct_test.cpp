@@ -73,6 +73,8 @@ TEST(Sacct, Requests) {
       {"AllocTRES|ReqTRES", "cpu=1,gres/gpu:h100=2,node=1|cpu=1,gres/gpu=2", "1 x 1/0/2"},
       {"AllocTRES|ReqTRES", "cpu=1,gres/gpu=2,node=1|cpu=1,gres/gpu:h100=2", "1 x 1/0/2 on h100"},
       {"AllocTRES", "cpu=1,gres/gpu:a100_1g.10gb=1,gres/gpu=1,node=1", "1 x 1/0/0.142"},
+      {"ReqTRES", "cpu=1,gres/gpu:nvidia_a100_3g.20gb=1,node=1", "1 x 1/0/0.428 on a100"},
+      {"ReqTRES", "cpu=1,gres/gpu:mig-3g.20gb=1,node=1", "1 x 1/0/0.428"},
       {"AllocTRES", "cpu=1,gres/gpu:3g.40gb=1,gres/gpu:4g.40gb=1,node=1", "1 x 1/0/0.999"},
       {"AllocTRES", "cpu=2,gres/gpu:2g.12gb=2,gres/gpu=2,node=2", "2 x 1/0/0.5 apart"},
       {"AllocTRES", "cpu=1,gres/gpu:7g.80gb=1,gres/gpu=1,node=1", "1 x 1/0/1"},

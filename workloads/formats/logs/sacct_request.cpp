@@ -115,19 +115,18 @@ void RequestColumns::read_gpus(Request& request, const SubmitOptions& options,
 Request RequestColumns::read(std::int64_t component, NameTable& selectors) const {
   // Where Slurm does not allocate a resource, the request shows all that a node has of it.
   Request request{.is_allocated = !table_[alloc_tres_].missing()};
-  const Cell tres = table_[request.is_allocated ? alloc_tres_ : req_tres_];
-  request.total.request.cpu = first_count(tres_value(tres, "cpu"), table_, cpus_) * kCore;
-  request.nodes = first_count(tres_value(tres, "node"), table_, nodes_);
+  const Tres asked = tres_in(table_[req_tres_]);
+  const Tres held = request.is_allocated ? tres_in(table_[alloc_tres_]) : asked;
+  request.total.request.cpu = first_count(held.cpus, table_, cpus_) * kCore;
+  request.nodes = first_count(held.nodes, table_, nodes_);
   if (request.nodes == 0) request.nodes = hosts_in(table_[node_list_].text());
-  if (const Cell memory = tres_value(tres, "mem"); !memory.missing()) {
-    request.total.request.memory = unrounded_memory(memory, request.nodes);
+  if (!held.memory.missing()) {
+    request.total.request.memory = unrounded_memory(held.memory, request.nodes);
   } else if (!request.is_allocated) {
     request.total.request.memory = requested_memory(request);
   }
-  if (request.is_allocated) {
-    request.asked = {{.cpu = count_in(tres_value(table_[req_tres_], "cpu")) * kCore},
-                     count_in(tres_value(table_[req_tres_], "node"))};
-  }
+  if (request.is_allocated)
+    request.asked = {{.cpu = count_in(asked.cpus) * kCore}, count_in(asked.nodes)};
   const SubmitOptions options = submit_options(table_[submit_line_].text(), component);
   request.is_exclusive = options.is_exclusive;
   read_gpus(request, options, selectors);

@@ -28,6 +28,14 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
   return is_there;
 }
 
+void for_each_tres(const Cell& list, const auto& visit) {
+  for_each_piece(list.text(), ',', [&](std::string_view item) {
+    const auto [name, value] = cut_at(item, '=');
+    if (value.empty()) list.fail("a list such as cpu=8,mem=64G,gres/gpu=1");
+    visit(name, value);
+  });
+}
+
 struct MigSlice {
   Amount gpu;
   Amount memory;
@@ -46,6 +54,16 @@ std::optional<MigSlice> mig_slice(std::string_view type) {
   const bool has_four = *gigabytes == 6 * slices || name.find("rtx") != kAbsent;
   return MigSlice{std::min(kWholeGpu * slices / (has_four ? 4 : 7), kWholeGpu),
                   std::min(*gigabytes * 1'000'000'000 >> 20, kMaxInputAmount)};
+}
+
+// The word of a slice's type that names its card, as a100 does in "nvidia_a100_3g.20gb", if any.
+std::string_view card_of_slice(std::string_view type) {
+  while (!type.empty()) {
+    const std::string_view word = type.substr(0, type.find_first_of("_-"));
+    if (word.size() > 2 && is_letter(word.front()) && is_digit(word.back())) return word;
+    type.remove_prefix(std::min(word.size() + 1, type.size()));
+  }
+  return {};
 }
 
 // One item of a list of generic resources.
@@ -76,16 +94,20 @@ struct GresCount {
 void note_type(Gres& gres, std::string_view type, std::string_view model) {
   if (type == gres.type) return;
   gres.type = std::exchange(gres.is_typed, true) ? "" : type;
-  if (!model.empty()) gres.models.append(gres.models.empty() ? "" : "|").append(model);
+  if (!model.empty() && model != gres.models)
+    gres.models.append(gres.models.empty() ? "" : "|").append(model);
 }
 
 // Calls `visit` with the name and the value of each option that stands before the script.
 void for_each_option(std::string_view line, std::int64_t component, const auto& visit) {
-  std::vector<std::string_view> words;
-  for_each_piece(cut_at(line, ' ').second, ' ', [&](auto word) { words.push_back(word); });
-  std::int64_t current = 0;
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    auto [name, value] = cut_at(words[at], '=');
+  const auto take_word = [&] {
+    const auto [word, rest] = cut_at(line, ' ');
+    line = trimmed(rest);
+    return word;
+  };
+  take_word();
+  for (std::int64_t current = 0; !line.empty();) {
+    auto [name, value] = cut_at(take_word(), '=');
     if (name == ":") {
       ++current;
       continue;
@@ -95,9 +117,8 @@ void for_each_option(std::string_view line, std::int64_t component, const auto& 
       value = name.substr(2);
       name = name.substr(0, 2);
     }
-    const bool has_next = at + 1 < words.size() && !words[at + 1].starts_with('-') &&
-                          words[at + 1] != ":" && name != "--exclusive";
-    if (value.empty() && has_next) value = words[++at];
+    if (value.empty() && name != "--exclusive" && !line.starts_with('-') && !line.starts_with(':'))
+      value = take_word();
     if (current == component) visit(name, value);
   }
 }
@@ -143,24 +164,36 @@ std::int64_t hosts_in(std::string_view list) {
 
 Cell tres_value(const Cell& list, std::string_view key) {
   std::string_view found;
-  for_each_piece(list.text(), ',', [&](std::string_view item) {
-    const auto [name, value] = cut_at(item, '=');
-    if (value.empty()) list.fail("a list such as cpu=8,mem=64G,gres/gpu=1");
+  for_each_tres(list, [&](std::string_view name, std::string_view value) {
     if (name == key) found = value;
   });
   return list.part(found);
+}
+
+Tres tres_in(const Cell& list) {
+  Tres tres{list.part({}), list.part({}), list.part({})};
+  for_each_tres(list, [&](std::string_view name, std::string_view value) {
+    if (name == "cpu") tres.cpus = list.part(value);
+    if (name == "node") tres.nodes = list.part(value);
+    if (name == "mem") tres.memory = list.part(value);
+  });
+  return tres;
 }
 
 Gres gres_in(const Cell& list) {
   constexpr std::string_view kGpuPluginId = "7696487";  // some releases print it for the name
   constexpr Amount kMpsPerGpu = 100;
   Gres gres;
+  if (list.missing()) return gres;
   GresCount gpus;
   GresCount shards;
   GresCount mps;
   Amount slices = 0;
   const auto add = [&](Amount& sum, Amount more) { sum = times(sum + more, 1, list); };
   for_each_piece(list.text(), ',', [&](std::string_view text) {
+    if (text.starts_with("billing=") || text.starts_with("cpu=") || text.starts_with("mem=") ||
+        text.starts_with("node="))
+      return;
     const auto [name, type, number] = gres_item(text);
     const bool is_gpu = name == "gpu" || name == kGpuPluginId;
     if (!is_gpu && name != "shard" && name != "mps") return;
@@ -169,7 +202,7 @@ Gres gres_in(const Cell& list) {
     add(type.empty() ? count.untyped : count.typed, amount);
     if (type.empty() || amount == 0) return;
     const std::optional<MigSlice> slice = mig_slice(type);
-    note_type(gres, type, slice ? "" : type);
+    note_type(gres, type, slice ? card_of_slice(type) : type);
     if (!slice || !is_gpu) return;
     add(slices, amount);
     add(gres.gpu, amount / kWholeGpu * slice->gpu);

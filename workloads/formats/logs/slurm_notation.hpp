@@ -28,6 +28,15 @@ std::int64_t hosts_in(std::string_view list);
 // The value of `key` in a list such as "cpu=8,mem=64G"; missing if it is not there.
 Cell tres_value(const Cell& list, std::string_view key);
 
+// Each is missing if the list lacks it.
+struct Tres {
+  Cell cpus;
+  Cell nodes;
+  Cell memory;
+};
+
+Tres tres_in(const Cell& list);
+
 // The GPUs in a list of generic resources.
 struct Gres {
   Amount gpu = 0;

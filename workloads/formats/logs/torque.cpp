@@ -1,5 +1,6 @@
 // Accounting logs of Torque and PBS, such as Blue Waters': "DATE TIME;TYPE;JOB;key=value ...".
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 #include <string>
@@ -58,10 +59,13 @@ bool is_torque(const Member& member) {
 
 // On the server's clock.
 Time time_of(const Line& line, const Place& place) {
-  std::string date = "YYYY/MM/DD";
-  date.replace(0, 4, line.stamp.substr(6, 4)).replace(5, 5, line.stamp.substr(0, 5));
-  const auto parsed = parse_date(date.append(line.stamp.substr(10)));
-  if (const Time* time = std::get_if<Time>(&parsed)) return *time;
+  auto date = std::to_array("YYYY/MM/DD HH:MM:SS");
+  line.stamp.copy(date.data(), 4, 6);
+  line.stamp.copy(&date[5], 5, 0);
+  line.stamp.copy(&date[11], 8, 11);
+  const auto parsed = parse_date(date.data());
+  if (const Time* time = std::get_if<Time>(&parsed))
+    return std::clamp<Time>(*time, 0, kMaxInputTime);
   place.fail(fmt::format("found the date {}, expected MM/DD/YYYY HH:MM:SS", in_quotes(line.stamp)));
 }
 
