@@ -49,8 +49,13 @@ void check_models(const Run& run, Lines& lines) {
   std::set<std::string_view> asked;
   for (const Shape& shape : run.workload().shapes())
     asked.insert(run.workload().selectors[shape.gpu_models]);
+  asked.erase("");
+  if (!asked.empty() && !run.fleet.pooled && !names_gpu_models(run.fleet)) {
+    lines.push_back("no node has a gpu_model, so any GPU will do for the jobs that ask for " +
+                    list_of(std::vector(asked.begin(), asked.end())));
+  }
   for (const std::string_view model : asked) {
-    if (run.fleet.pooled || model.empty() || model.find('|') != std::string_view::npos ||
+    if (run.fleet.pooled || model.find('|') != std::string_view::npos ||
         std::ranges::any_of(run.fleet.types,
                             [&](const NodeType& type) { return has_model(type, model); }))
       continue;

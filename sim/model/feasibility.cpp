@@ -45,6 +45,10 @@ void alias_model(Fleet& fleet, std::string_view model) {
     }
     return is_found;
   };
+  if (!names_gpu_models(fleet)) {
+    for (NodeType& type : fleet.types) type.model_aliases.emplace_back(model);
+    return;
+  }
   if (alias_where([&](const auto& own) { return own == asked; })) return;
   if (alias_where([&](const auto& own) { return std::ranges::includes(own, asked); })) return;
   alias_where([&](const auto& own) { return std::ranges::includes(asked, own); });
@@ -54,6 +58,11 @@ void alias_model(Fleet& fleet, std::string_view model) {
 
 bool has_model(const NodeType& node, std::string_view model) {
   return equal_ignoring_case(node.gpu_model, model) || contains(node.model_aliases, model);
+}
+
+bool names_gpu_models(const Fleet& fleet) {
+  return std::ranges::any_of(fleet.types,
+                             [](const NodeType& type) { return !type.gpu_model.empty(); });
 }
 
 void alias_models(Fleet& fleet, const Workload& workload) {

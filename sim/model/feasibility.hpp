@@ -18,6 +18,9 @@ std::optional<Reason> refuses(const NodeType& node, const Shape& shape, const Wo
 // Whether a job that asks for the GPU model may have the node's. Letter case does not matter.
 bool has_model(const NodeType& node, std::string_view model);
 
+// If it does not, models are not simulated, and each is an alias of every node's.
+bool names_gpu_models(const Fleet& fleet);
+
 // Logs and node lists name one model differently, such as `h100` and NVIDIA-H100-80GB-HBM3. A name
 // that no node has becomes an alias of each model that has all its words, or else only words of it.
 void alias_models(Fleet& fleet, const Workload& workload);
