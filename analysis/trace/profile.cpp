@@ -112,15 +112,18 @@ TraceProfile profile_of(const Trace& trace) {
   for (const JobGroup& group : group_by_role(trace.workload)) {
     (group.role ? profile.roles.emplace_back() : profile.all) = profile_of(trace.workload, group);
   }
-  // 1 January 1970 was a Thursday.
   constexpr Time kWeek = 7 * kDay;
-  const Time into_week = trace.origin ? (*trace.origin + 3 * kDay) % kWeek + kWeek : 0;
+  constexpr Time kMondayBefore1970 = -3 * kDay;
   for (const Job& job : trace.workload.jobs()) {
     profile.length = std::max({profile.length, job.eligible(), job.recorded.start.value_or(0),
                                job.recorded.end.value_or(0)});
     if (job.preexisting) continue;
-    ++profile.arrivals_by_hour[(into_week + job.eligible()) % kDay / kHour];
-    ++profile.arrivals_by_weekday[(into_week + job.eligible()) % kWeek / kDay];
+    const Time since_monday =
+        trace.origin
+            ? clock_after(*trace.origin, job.eligible(), trace.zone.get()) - kMondayBefore1970
+            : job.eligible();
+    ++profile.arrivals_by_hour[since_monday % kDay / kHour];
+    ++profile.arrivals_by_weekday[since_monday % kWeek / kDay];
   }
   return profile;
 }

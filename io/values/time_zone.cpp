@@ -54,4 +54,10 @@ std::array<Time, 2> TimeZone::instants_of(Time local) const {
   return {shows_it(before) ? before : after, after};
 }
 
+Time clock_after(Time local, Time span, const TimeZone* zone) {
+  if (zone == nullptr) return local + span;
+  const Time utc = zone->instants_of(local).front() + span;
+  return utc + zone->offset_at(utc);
+}
+
 }  // namespace berth

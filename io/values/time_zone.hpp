@@ -29,4 +29,7 @@ class TimeZone {
   std::vector<Time> offsets_;  // before each change, and after the last
 };
 
+// What the clocks show `span` after they first show `local`. Without a zone, they never change.
+Time clock_after(Time local, Time span, const TimeZone* zone);
+
 }  // namespace berth

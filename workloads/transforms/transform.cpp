@@ -169,7 +169,7 @@ class Transformer {
       std::ranges::stable_partition(kept_,
                                     [&](const Kept& kept) { return start_of(kept.job) < from; });
     for (Kept& kept : kept_) fit_to_window(kept.job, from, to);
-    if (origin_) *origin_ += from;
+    if (origin_) origin_ = clock_after(*origin_, from, trace_.zone.get());
   }
 
   void filter(const JobFilter& filter) {
@@ -186,7 +186,7 @@ class Transformer {
           "start");
     }
     keep("filtered_out", [&, origin = *origin_](const Kept& kept) {
-      const Time date = origin + kept.job.submit;
+      const Time date = clock_after(origin, kept.job.submit, trace_.zone.get());
       return date >= filter.first_date.value_or(date) && date < filter.end_date.value_or(kForever);
     });
   }
