@@ -80,7 +80,14 @@ GresItem gres_item(std::string_view item) {
   const bool is_counted =
       item.find('=') != kAbsent || (!count.empty() && std::ranges::all_of(count, is_digit));
   const auto [name, type] = cut_at(is_counted ? item.substr(0, last) : item, ':');
-  return {name, type, is_counted ? count : ""};
+  constexpr std::string_view kGpuPluginId = "7696487";  // some releases print it for the name
+  return {name == kGpuPluginId ? "gpu" : name, type, is_counted ? count : ""};
+}
+
+// Most items of a list are these, and need no closer look.
+bool is_built_in_tres(std::string_view item) {
+  return item.starts_with("billing=") || item.starts_with("cpu=") || item.starts_with("mem=") ||
+         item.starts_with("node=");
 }
 
 // How many there are of one generic resource, in thousandths.
@@ -91,8 +98,9 @@ struct GresCount {
   Amount all() const { return std::max(untyped, typed); }
 };
 
-void note_type(Gres& gres, std::string_view type, std::string_view model) {
+void note_type(Gres& gres, std::string_view type, bool is_slice) {
   if (type == gres.type) return;
+  const std::string_view model = is_slice ? card_of_slice(type) : type;
   gres.type = std::exchange(gres.is_typed, true) ? "" : type;
   if (!model.empty() && model != gres.models)
     gres.models.append(gres.models.empty() ? "" : "|").append(model);
@@ -181,7 +189,6 @@ Tres tres_in(const Cell& list) {
 }
 
 Gres gres_in(const Cell& list) {
-  constexpr std::string_view kGpuPluginId = "7696487";  // some releases print it for the name
   constexpr Amount kMpsPerGpu = 100;
   Gres gres;
   if (list.missing()) return gres;
@@ -191,18 +198,16 @@ Gres gres_in(const Cell& list) {
   Amount slices = 0;
   const auto add = [&](Amount& sum, Amount more) { sum = times(sum + more, 1, list); };
   for_each_piece(list.text(), ',', [&](std::string_view text) {
-    if (text.starts_with("billing=") || text.starts_with("cpu=") || text.starts_with("mem=") ||
-        text.starts_with("node="))
-      return;
+    if (is_built_in_tres(text)) return;
     const auto [name, type, number] = gres_item(text);
-    const bool is_gpu = name == "gpu" || name == kGpuPluginId;
+    const bool is_gpu = name == "gpu";
     if (!is_gpu && name != "shard" && name != "mps") return;
     GresCount& count = is_gpu ? gpus : name == "shard" ? shards : mps;
     const Amount amount = number.empty() ? kWholeGpu : list.part(number).amount(kInGpus);
     add(type.empty() ? count.untyped : count.typed, amount);
     if (type.empty() || amount == 0) return;
     const std::optional<MigSlice> slice = mig_slice(type);
-    note_type(gres, type, slice ? card_of_slice(type) : type);
+    note_type(gres, type, slice.has_value());
     if (!slice || !is_gpu) return;
     add(slices, amount);
     add(gres.gpu, amount / kWholeGpu * slice->gpu);
