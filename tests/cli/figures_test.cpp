@@ -266,6 +266,7 @@ TEST_F(FairFigures, ChainedJobsThatNeverQueuedNeedOneNode) {
     given(log, 1);
     ask("analyze jobs.txt");
     EXPECT_EQ(number("/wait/max"), 0);
+    EXPECT_EQ(number("/peak_demand/gpu"), 8);
     ask("plan s.yaml --set plan.targets.wait.max=0s");
     EXPECT_EQ(number("/pools/g/count"), 1);
     EXPECT_EQ(number("/lower_bound"), 8);

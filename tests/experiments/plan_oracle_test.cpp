@@ -25,7 +25,7 @@ class RandomCase {
   std::string trace() {
     std::string text =
         "job,submit,duration,deletion,instances,cpu,memory,gpu,rdma,role,app,max_per_node,"
-        "priority\n";
+        "priority,eligible\n";
     const bool is_batch = random_.below(2) == 0;
     for (int job = 0; job < 12; ++job) {
       const bool is_service = !is_batch && random_.below(4) > 0;
@@ -46,7 +46,9 @@ class RandomCase {
                                                  {"a", "b", "c"},
                                                  {"-1", "-1", "-1", "1", "2"}})
         text += one_of(choices) + ',';
-      text += one_of({"0", "1"}) + '\n';
+      text += one_of({"0", "1"}) + ',';
+      const bool is_held = !is_service && random_.below(4) == 0;
+      text += (is_held ? std::to_string(submit + 25) : "") + '\n';
     }
     return text;
   }
@@ -68,8 +70,12 @@ class RandomCase {
       text += one_of({"", "", "", "", "  failures: [{mtbf: 100s, repair: 20s}]\n",
                       "  changes: [{kind: outage, at: 30s, pool: a, count: 1}]\n"});
     text += "scheduler:\n  placement: " + one_of({"first-fit", "best-fit", "spread", "random"});
-    text += "\n  blocking: " + one_of({"skip", "skip", "strict", "drop"});
-    text += one_of({"", "", "\n  start_latency: 3s", "\n  preemption: true\n  queue: priority"});
+    if (random_.below(6) == 0) {
+      text += "\n  kind: srtf";
+    } else {
+      text += "\n  blocking: " + one_of({"skip", "skip", "strict", "drop"});
+      text += one_of({"", "", "\n  start_latency: 3s", "\n  preemption: true\n  queue: priority"});
+    }
     text += one_of({"", "", "", "\nperiod: {from: 15s, to: 50s}"});
     text += "\nplan:\n  targets: " +
             one_of({"{wait.max: 0s}", "{wait.max: 0s}", "{wait.max: 15s}", "{wait.mean: 4s}",
