@@ -153,7 +153,8 @@ std::string describe_jobs(const Workload& workload, const Shape& shape) {
 
 void check_demand(const Run& run, Lines& lines) {
   if (run.scenario.workload.inflate) return;
-  for (const Overload& overload : find_overloads(run.workload(), run.fleet)) {
+  for (const Overload& overload :
+       find_overloads(run.workload(), run.fleet, run.coverage.means.from)) {
     lines.push_back(
         fmt::format("demand exceeds the fleet: {} ask for {} {}, and {} {}",
                     describe_jobs(run.workload(), overload.selectors.value_or(Shape{})),

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/model/feasibility.hpp"
+#include "sim/model/period.hpp"
 
 namespace berth {
 namespace {
@@ -75,7 +76,8 @@ struct Load {
 
 // By the nodes that are open to them.
 std::vector<Load> loads_of(const Workload& workload, const FeasibilityTable& feasibility,
-                           Time last) {
+                           const Period& period) {
+  const Time last = period.to;
   std::vector<Load> loads(feasibility.distinct().size());
   for (ShapeId shape = 0; shape < workload.shapes().size(); ++shape)
     loads[feasibility.position_of(shape)].share(workload.shapes()[shape]);
@@ -90,7 +92,7 @@ std::vector<Load> loads_of(const Workload& workload, const FeasibilityTable& fea
       const PerResource<double> request =
           workload.shapes()[task.shape].request.as<double>() * task.count;
       Load& load = loads[feasibility.position_of(task.shape)];
-      load.work += request * static_cast<double>(end - job.eligible());
+      load.work += request * static_cast<double>(period.overlap(job.eligible(), end));
       if (job.duration) continue;
       load.service_steps.resize(kSlices + 1);
       load.service_steps[slice_of(job.eligible())] += request;
@@ -155,12 +157,13 @@ PerResource<double> peak_demand(const Workload& workload, std::span<const JobId>
   return peak_of(workload, demand_changes(workload, jobs), [](ShapeId /*shape*/) { return true; });
 }
 
-std::vector<Overload> find_overloads(const Workload& workload, const Fleet& fleet) {
+std::vector<Overload> find_overloads(const Workload& workload, const Fleet& fleet, Time since) {
   const FeasibilityTable feasibility(fleet, workload);
   const std::span<const Feasibility> distinct = feasibility.distinct();
   const auto [first, last] = std::ranges::minmax_element(workload.jobs(), {}, &Job::eligible);
-  const Time span = last->eligible() - first->eligible();
-  const std::vector<Load> loads = loads_of(workload, feasibility, last->eligible());
+  const Period period{std::max(since, first->eligible()), last->eligible()};
+  const Time span = period.length();
+  const std::vector<Load> loads = loads_of(workload, feasibility, period);
 
   std::vector<Overload> overloads;
   std::vector<DemandChange> changes;

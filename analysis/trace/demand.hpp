@@ -27,9 +27,9 @@ struct Overload {
 };
 
 // Services cannot be put off, so their peak counts. Batch jobs can, so only the mean demand from
-// the first arrival to the last does: above the capacity, the queue grows while they arrive.
+// `since` to the last arrival does: above the capacity, the queue grows while they arrive.
 // Gives the worst resource for all jobs together, and for each set of nodes to which some are
 // bound.
-std::vector<Overload> find_overloads(const Workload& workload, const Fleet& fleet);
+std::vector<Overload> find_overloads(const Workload& workload, const Fleet& fleet, Time since = 0);
 
 }  // namespace berth

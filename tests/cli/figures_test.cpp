@@ -185,6 +185,8 @@ TEST_F(FairFigures, MeansCoverNeitherTheLeadInOfAnExportNorItsDrain) {
   EXPECT_EQ(number("/jobs/total"), 11);
   EXPECT_THAT(text, ::testing::HasSubstr("2025-03-03 09:00 to 2025-03-07 09:00"));
   EXPECT_THAT(read("r/report.html"), ::testing::HasSubstr("2025-03-03 09:00 to 2025-03-07 09:00"));
+  ask("run s.yaml --set cluster.pools.g.count=1");
+  EXPECT_THAT(warnings, ::testing::HasSubstr("demand exceeds the fleet"));
 }
 
 TEST_F(FairFigures, APeriodMayBeGivenByDatesOrTimes) {
