@@ -1,5 +1,7 @@
 #include "analysis/run/figures.hpp"
 
+#include "analysis/run/replay.hpp"
+
 namespace berth {
 namespace {
 
@@ -15,6 +17,37 @@ Resources modelled_capacity(const Fleet& fleet) {
     }
   }
   return total;
+}
+
+// `whole` is the capacity with every node there, and `mean` what was allocated on average.
+Allocation allocation_of(const RunRecords& run, Resource resource, Amount whole, double mean) {
+  const RunResult& result = run.result;
+  const Period period = result.averaged();
+  Allocation allocation{{{0, whole}}};
+  auto mean_capacity = static_cast<double>(whole);
+  for (const NodeChange& change : result.node_changes) {
+    NodeCondition step;
+    step.apply(change);
+    const Amount amount = run.fleet.type_of(change.node).capacity()[resource];
+    if (step.absent == 0 || amount == kUnlimited) continue;
+    allocation.capacity.push_back(
+        {change.time, allocation.capacity.back().value - step.absent * amount});
+    mean_capacity -= static_cast<double>(step.absent * amount) *
+                     ratio_of(period.overlap(change.time, kForever), period.length()).value_or(0);
+  }
+  allocation.mean = mean_capacity > 0 ? mean / mean_capacity : 0;
+  allocation.peak =
+      static_cast<double>(result.peaks.allocated[resource]) / static_cast<double>(whole);
+  if (allocation.capacity.size() == 1) return allocation;
+  const Period& counted = result.coverage.totals;
+  for (std::size_t at = 0; at < result.timeline.size(); ++at) {
+    const Sample& sample = result.timeline[at];
+    const Time next = at + 1 < result.timeline.size() ? result.timeline[at + 1].time : kForever;
+    if (counted.overlap(sample.time, next) > 0)
+      allocation.peak =
+          std::max(allocation.peak, allocation.share_at(sample.time, sample.allocated[resource]));
+  }
+  return allocation;
 }
 
 // Adds GPU thousandths x milliseconds. An attempt's work is spread evenly over its time, less the
@@ -88,11 +121,9 @@ RunFigures figures_of(const RunRecords& run) {
   const Resources capacity = modelled_capacity(run.fleet);
   for (const Resource resource : kResources) {
     if (capacity[resource] == 0) continue;
-    const auto whole = static_cast<double>(capacity[resource]);
-    figures.allocation[resource] = {
-        capacity[resource],
-        mean(result.integrals.allocated[resource], last.allocated[resource]) / whole,
-        static_cast<double>(result.peaks.allocated[resource]) / whole};
+    figures.allocation[resource] =
+        allocation_of(run, resource, capacity[resource],
+                      mean(result.integrals.allocated[resource], last.allocated[resource]));
   }
 
   for (const Reason reason : kReasons) {

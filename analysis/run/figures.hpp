@@ -1,7 +1,9 @@
 // The headline numbers of a run.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,9 +36,15 @@ struct JobFigures {
 
 // Shares of the capacity, from 0 to 1.
 struct Allocation {
-  Amount capacity = 0;
+  StepCurve capacity{};  // from time 0 on; a node that is added counts once it is there
   double mean = 0;
   double peak = 0;
+
+  double share_at(Time time, Amount allocated) const {
+    const Amount whole =
+        std::prev(std::ranges::upper_bound(capacity, time, {}, &Step::time))->value;
+    return whole > 0 ? static_cast<double>(allocated) / static_cast<double>(whole) : 0;
+  }
 };
 
 struct RunFigures {

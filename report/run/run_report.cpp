@@ -52,8 +52,7 @@ report::Figure allocation_over_time(const Run& run, const TimeAxis& time) {
     const auto& share = run.figures.allocation[resource];
     if (!share) continue;
     const auto percent = [&](const Sample& sample) {
-      return 100 * static_cast<double>(sample.allocated[resource]) /
-             static_cast<double>(share->capacity);
+      return 100 * share->share_at(sample.time, sample.allocated[resource]);
     };
     chart.series.push_back({std::string(title_of(resource)),
                             time.points(run.result.timeline, percent),

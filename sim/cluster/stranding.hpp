@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "sim/cluster/cluster.hpp"
@@ -21,23 +21,26 @@ class Stranding {
     // count.
     const Layout& layout = cluster_.layout();
     const auto shapes = layout.workload().shapes();
-    std::vector<std::pair<Demand, ShapeId>> gpu_shapes;
+    std::vector<Request> gpu_shapes;
     for (ShapeId shape = 0; shape < shapes.size(); ++shape) {
-      if (shapes[shape].request.gpu > 0) gpu_shapes.emplace_back(demand_of(shapes[shape]), shape);
+      if (shapes[shape].request.gpu > 0) gpu_shapes.push_back(request_of(layout.workload(), shape));
     }
     if (gpu_shapes.empty()) return;
-    std::ranges::sort(gpu_shapes, {},
-                      [](const auto& entry) { return std::pair(entry.first.gpu, entry); });
+    std::ranges::sort(gpu_shapes, {}, [](const Request& entry) {
+      return std::tuple(entry.demand.gpu, entry.demand, entry.gpu_memory, entry.shape);
+    });
 
     zones_.resize(layout.zone_count());
     std::map<const Admission*, ShapeId> examples;
-    for (const auto& entry : gpu_shapes) {
-      const Admission& admission = layout.final_admission(entry.second);
-      examples.try_emplace(&admission, entry.second);
+    for (const Request& entry : gpu_shapes) {
+      const Admission& admission = layout.final_admission(entry.shape);
+      examples.try_emplace(&admission, entry.shape);
       for (const Zone zone : admission.zones) {
-        std::vector<Demand>& smallest = zones_[zone].smallest;
-        const auto undercuts = [&](const Demand& kept) { return covers(entry.first, kept); };
-        if (std::ranges::none_of(smallest, undercuts)) smallest.push_back(entry.first);
+        std::vector<Request>& smallest = zones_[zone].smallest;
+        const auto undercuts = [&](const Request& kept) {
+          return covers(entry.demand, kept.demand) && entry.gpu_memory >= kept.gpu_memory;
+        };
+        if (std::ranges::none_of(smallest, undercuts)) smallest.push_back(entry);
       }
     }
 
@@ -64,7 +67,8 @@ class Stranding {
  private:
   struct ZoneShapes {
     std::optional<ChangeLog::Position> seen;  // none before the first look
-    std::vector<Demand> smallest;  // those that need no more of everything than another; GPU rising
+    std::vector<Request>
+        smallest;  // those that need no more of everything than another; GPU rising
     Reason otherwise = Reason::role;  // why there are none
   };
   struct Stranded {
@@ -73,20 +77,28 @@ class Stranding {
   };
 
   Stranded measure(Slot slot) const {
-    const NodeState& node = cluster_.state(slot);
-    if (node.free.gpu == 0) return {};
+    if (cluster_.state(slot).free.gpu == 0) return {};
+    const NodeView node = cluster_.view(slot);
     const ZoneShapes& zone = zones_[cluster_.layout().zone_at(slot)];
     Score closest = refusal(zone.otherwise);
-    for (const Demand& demand : zone.smallest) {
-      closest = std::max(closest, if_it_fits(demand, node, 0));
-      if (closest < 0) continue;
-      Stranded slivers;
-      for (const std::int32_t free : cluster_.gpus(slot)) {
-        if (free < on_each_device(demand.gpu)) slivers.amount += free;
+    DeviceSet usable;
+    std::int32_t idle = node.free.gpu;
+    for (const Request& request : zone.smallest) {
+      const Score score = std::min(if_it_fits(request.demand, node, 0),
+                                   node.has_gpu_memory_for(request) ? 0 : refusal(Reason::gpu));
+      closest = std::max(closest, score);
+      if (score < 0) continue;
+      for (std::size_t gpu = 0; gpu < node.gpus.size(); ++gpu) {
+        if (usable[gpu] || node.gpus[gpu] < on_each_device(request.demand.gpu) ||
+            (!node.gpu_memory.empty() && node.gpu_memory[gpu] < request.gpu_memory))
+          continue;
+        usable.set(gpu);
+        idle -= node.gpus[gpu];
       }
-      return slivers;
+      // Later shapes ask for more GPU, so only less GPU memory could open further devices to them.
+      if (request.gpu_memory == 0 || node.gpu_memory.empty()) break;
     }
-    return {node.free.gpu, reason_of(closest)};
+    return {idle, closest < 0 ? reason_of(closest) : Reason::gpu};
   }
 
   void update(Slot slot) {

@@ -121,8 +121,7 @@ class Cutter {
     return room >= count + (rest_fits ? 0 : 1);
   }
 
-  // One piece for each of the largest nodes, as large as it can be. Each has a core if the job has
-  // any, since memory or a GPU is of no use without. Gives none if the nodes are too few.
+  // One piece for each of the largest nodes, as large as it can be. Gives none if they are too few.
   Pieces node_by_node() const {
     std::vector<Hosts> hosts = hosts_;
     std::ranges::stable_sort(hosts, std::greater(), [&](const Hosts& some) {
@@ -134,29 +133,31 @@ class Cutter {
       for (std::int64_t node = 0; node < count && std::ssize(taken) < kMaxInstancesPerJob; ++node) {
         Resources piece = least_of(left, capacity);
         piece.rdma = std::min(piece.rdma, kWholeRnic);
-        if (piece == Resources{}) break;
+        if (piece == Resources{} || capacity[measure_] == 0) break;
         left -= taken.emplace_back(piece);
       }
     }
-    if (left != Resources{} || !give_each_a_core(taken)) return {};
+    if (left != Resources{} || !give_each_one(Resource::gpu, taken) ||
+        !give_each_one(Resource::cpu, taken))
+      return {};
     Pieces pieces;
     for (const Resources& request : taken) {
       if (pieces.empty() || pieces.back().first.request != request) pieces.emplace_back(whole_, 0);
       pieces.back().first.request = request;
-      pieces.back().first.gpu_memory = request.gpu > 0 ? whole_.gpu_memory : 0;
       ++pieces.back().second;
     }
     return pieces;
   }
 
-  bool give_each_a_core(std::span<Resources> pieces) const {
+  // A piece is at least one process, which needs a core and, in a GPU job, a GPU.
+  bool give_each_one(Resource resource, std::span<Resources> pieces) const {
     auto donor = pieces.begin();
     for (Resources& piece : pieces) {
-      if (piece.cpu > 0 || whole_.request.cpu == 0) continue;
+      if (piece[resource] > 0 || whole_.request[resource] == 0) continue;
       donor = std::find_if(donor, pieces.end(),
-                           [](const Resources& other) { return other.cpu >= 2 * kCore; });
+                           [&](const Resources& other) { return other[resource] > kCore; });
       if (donor == pieces.end()) return false;
-      donor->cpu -= piece.cpu = kCore;
+      (*donor)[resource] -= piece[resource] = kCore;
     }
     return true;
   }

@@ -433,19 +433,22 @@ StrandedGpus Cluster::stranded() const {
   StrandedGpus totals;
   for (const Node& node : nodes_) {
     std::optional<Reason> furthest;
-    std::optional<Amount> smallest_share;
+    std::vector<Shape> fitting;
     for (ShapeId id = 0; id < simulation_->workload->shapes().size(); ++id) {
-      Shape shape = simulation_->workload->shapes()[id];
+      const Shape& shape = simulation_->workload->shapes()[id];
       if (shape.request.gpu == 0 || node.gpus.empty()) continue;
-      shape.gpu_memory = 0;
       const auto reason = refusal(node, {kNoName, id, shape, kNoDensityCap, kImpatient});
       furthest = std::max(furthest, reason);
-      if (!reason) smallest_share = std::min(smallest_share.value_or(1000), shape.request.gpu);
+      if (!reason) fitting.push_back(shape);
     }
-    for (const Amount free : node.gpus) {
-      if (node.closures > 0 || is_held(node)) break;
-      if (smallest_share && free < *smallest_share) totals[Reason::gpu] += free;
-      if (!smallest_share && furthest) totals[*furthest] += free;
+    if (node.closures > 0 || is_held(node) || (fitting.empty() && !furthest)) continue;
+    for (std::size_t gpu = 0; gpu < node.gpus.size(); ++gpu) {
+      const auto can_use = [&](const Shape& shape) {
+        return node.gpus[gpu] >= std::min<Amount>(shape.request.gpu, 1000) &&
+               node.gpu_memory[gpu] >= shape.gpu_memory;
+      };
+      if (std::ranges::none_of(fitting, can_use))
+        totals[fitting.empty() ? furthest.value_or(Reason::gpu) : Reason::gpu] += node.gpus[gpu];
     }
   }
   return totals;

@@ -75,14 +75,13 @@ TEST_F(Cut, AJobRunsIfTheFleetHasItsGpus) {
   }
 }
 
-TEST_F(Cut, CoresThatOneGpusNodeLacksComeFromOtherNodes) {
-  nodes(1, {.cpu = 64 * kCore, .memory = 100, .gpus = 1});
-  nodes(1, {.cpu = 64 * kCore, .memory = 100});
-  EXPECT_EQ(pieces_of({.cpu = 100'000, .gpu = 1000}),
-            (CutPieces{{1, {.cpu = 64'000, .gpu = 1000}}, {1, {.cpu = 36'000}}}));
-  EXPECT_TRUE(runs({.cpu = 2000, .memory = 150, .gpu = 1000}));
-  // One core is one process, whose memory is on one node.
-  EXPECT_FALSE(runs({.cpu = 1000, .memory = 150}));
+TEST_F(Cut, UnlikeNodesGiveWhatEachHasButEveryPieceHasAGpu) {
+  nodes(1, {.cpu = 8 * kCore, .gpus = 4});
+  nodes(1, {.cpu = 64 * kCore, .gpus = 1});
+  EXPECT_EQ(pieces_of({.cpu = 60'000, .gpu = 4000}),
+            (CutPieces{{1, {.cpu = 8000, .gpu = 3000}}, {1, {.cpu = 52'000, .gpu = 1000}}}));
+  EXPECT_TRUE(runs({.cpu = 60'000, .gpu = 4000}));
+  EXPECT_FALSE(runs({.cpu = 70'000, .gpu = 1000}));
 }
 
 }  // namespace

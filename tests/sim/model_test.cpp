@@ -307,6 +307,13 @@ TEST_F(Model, TimeThatWouldOverflowIsRefused) {
   EXPECT_THROW(starts(), InputError);
 }
 
+TEST_F(Model, AGpuWhoseMemoryIsFullIsStranded) {
+  nodes(1, {.gpus = 2, .gpu_memory = 16});
+  setup.add({.duration = 10}, {.request = {.gpu = 200}, .gpu_memory = 12});
+  starts();
+  EXPECT_EQ(result.timeline.front().stranded[Reason::gpu], 800);
+}
+
 TEST_F(Model, AJobArrivesWhenItIsEligibleAndQueuesFromThen) {
   nodes(1, {.gpus = 1});
   const Shape gpu{.request = {.gpu = kWholeGpu}};
