@@ -79,12 +79,21 @@ TEST_F(FairFigures, LostWorkAndRestartsAreHeldAndNotServed) {
   EXPECT_EQ(number("/wait/max"), 3600);
 }
 
+TEST_F(FairFigures, ANodeThatIsYetToBeAddedIsNotIdle) {
+  given("job,submit,duration,gpu\na,0,14400,8\n", 4,
+        "  changes: [{kind: add, at: 3h, pool: g, count: 3}]\n");
+  ask("run s.yaml");
+  EXPECT_NEAR(number("/allocation/gpu/mean"), 4.0 / (3 + 4), 1e-6);
+  EXPECT_EQ(number("/allocation/gpu/peak"), 1);
+}
+
 TEST_F(FairFigures, EachJobIsServedOnceHoweverOftenItsNodeFails) {
   std::string trace = "job,submit,duration,gpu\n";
   for (int job = 0; job < 20; ++job) trace += 'j' + std::to_string(job) + ",0,86400,8\n";
   given(trace, 1, "  failures: [{of: node, mtbf: 1d, repair: 1h}]\n");
   ask("run s.yaml");
   EXPECT_EQ(number("/gpu_hours_served"), 20 * 8 * 24);
+  EXPECT_GE(number("/evictions/total"), 10);
   EXPECT_NEAR(number("/gpu_hours_held"), 3840 + number("/evictions/lost_gpu_hours"), 1e-6);
 }
 
