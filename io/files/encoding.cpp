@@ -55,20 +55,22 @@ std::string_view encoding_of(std::string_view sample) {
   return kCodePage;
 }
 
-// Any bytes convert as Windows-1252, so this finds those that make no Western word: accented
-// letters stand among plain ones, where a word in GBK or Cyrillic is nothing else.
+// Any bytes convert as Windows-1252, so this finds those that make no Western text: four accents
+// in a row, an accent in UTF-8 (Ã©), or accents that are mostly GBK's common Han characters.
 std::size_t find_foreign_word(std::string_view bytes) {
-  const auto is_accented = [](unsigned char byte) { return byte > 0xa0; };
+  const auto byte = [&](std::size_t at) { return at < bytes.size() ? bytes[at] & 0xff : 0; };
+  std::size_t han = 0;
+  int lead = 0;  // of Han words over others
   for (std::size_t at = 0, end = 0; at < bytes.size(); at = end + 1) {
-    for (end = at; end < bytes.size() && is_accented(bytes[end]);) ++end;
-    const bool stands_alone =
-        at > 0 && !is_letter(bytes[at - 1]) && end < bytes.size() && !is_letter(bytes[end]);
-    if (end - at >= (stands_alone ? 2 : 4)) return at;
-    // An accent in UTF-8, which would read as Ã©.
-    if (end > at + 1 && bytes[at] == '\xc3' && static_cast<unsigned char>(bytes[at + 1]) < 0xc0)
-      return at;
+    for (end = at; byte(end) > 0xa0;) ++end;
+    if (end - at >= 4 || (end - at >= 2 && byte(at) == 0xc3 && byte(at + 1) < 0xc0)) return at;
+    // Before a letter, two accented capitals are as in CONCEIÇÃO.
+    const bool is_paired = byte(end) >= 'A' ? end > at + 1 && byte(at + 1) > 0xde : end == at + 2;
+    const bool is_han = is_paired && byte(at) >= 0xb0 && byte(at) <= 0xd7;
+    if (is_han) han = at;
+    if (end > at) lead += is_han ? 1 : -1;
   }
-  return std::string_view::npos;
+  return lead > 0 ? han : std::string_view::npos;
 }
 
 // Has no early exit, so that it runs on vectors.

@@ -140,6 +140,10 @@ TEST(Input, SaysWhatIsWrongWithAFile) {
        "job,user\na,\xd5\xc5\xc8\xfd\n"},
       {"or a mixture", "Jos\xe9\n" + text + "José\n"},
       {"perhaps GBK", text + "a,\xc1\xf5,1\n"},
+      {"perhaps GBK", "job,team\na,GPU\xd7\xe9\nb,AI\xb2\xbf\n"},
+      {"perhaps GBK", "job,user\na,\xd6\xec\xe9\x46\xbb\xf9\n"},
+      {"perhaps GBK", "job,user\na,\xcd\xf5x\n"},
+      {"perhaps GBK", "job,user\na,\xc0\xee\n"},
       {"begins as UTF-8, but goes on in another encoding, at 'Jos\\xe9'",
        "José\n" + text + "Jos\xe9\n"},
       {"UTF-16LE text but is cut short", "\xff\xfex\0y"s},
@@ -179,6 +183,15 @@ TEST(Input, AFileInAnotherEncodingSpoilsOnlyItself) {
       "t.tar", archived("pax", {{"README", "\xcb\xb5\xc3\xf7\n"}, {"t.csv", "a,b\n"}})));
   EXPECT_EQ(content_of(*input.find("t")), "a,b\n");
   EXPECT_THAT(input.find("README")->problem, HasSubstr("save it as UTF-8"));
+}
+
+TEST(Input, WesternWordsAreNotTakenForGbk) {
+  for (const char* words : {"Jos\xe9\nb,\xc5\xc4\xd6", "\xc4\xd6\xdc", "\xe7\xe0",
+                            "CONCEI\xc7\xc3O", "\xab\xe9t\xe9\xbb\nb,n\xb0 \xb1\xbd"}) {
+    const ScratchFolder folder;
+    const Input input(folder.write("t.csv", "job,user\na,"s + words + "\n"));
+    EXPECT_NO_THROW(content_of(input.members()[0])) << words;
+  }
 }
 
 TEST(Input, TextIsTheSameWhereverBlocksEnd) {
