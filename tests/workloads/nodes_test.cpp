@@ -325,5 +325,21 @@ TEST(Nodes, RealListsKeepTheirDetail) {
               HasSubstr("a list of Kubernetes pods"));
 }
 
+TEST(Nodes, OnlyThoseInServiceCount) {
+  const auto kept = [](const std::string& column, const std::string& state) {
+    return read_node_list("node,gpus," + column + "\na,1,\nb,1,\"" + state + "\"\n")
+               .fleet.nodes.size() == 2;
+  };
+  for (const char* state :
+       {"idle*", "drng", "mix$", "futr", "unk", "failg", "IDLE+DRAIN", "NotReady",
+        "Ready,SchedulingDisabled", "job-busy,down", "offline", "Stale"})
+    EXPECT_FALSE(kept("state", state)) << state;
+  for (const char* state :
+       {"idle~", "mix-", "alloc#", "IDLE+POWERED_DOWN", "resv", "free", "Ready"})
+    EXPECT_TRUE(kept("state", state)) << state;
+  for (const char* ready : {"False", "Unknown", "0"}) EXPECT_FALSE(kept("ready", ready)) << ready;
+  EXPECT_TRUE(kept("ready", "True"));
+}
+
 }  // namespace
 }  // namespace berth

@@ -21,6 +21,7 @@ constexpr auto kNodeSpecs = std::to_array<FieldSpec>({
     {"count", "count nodes num_nodes nnodes node_count", {}, "how many like nodes the row stands for"},
     {"pool", "pool node_pool", {}, "the pool's name"},
     {"status", "status state", {}, "a node that is down, drained or not ready is left out"},
+    {"ready", "ready is_ready schedulable", {}, "a node for which this is false or unknown is left out"},
     {"cpu", kCpuNames, kCpuUnits, "its cores"},
     {"memory", kMemoryNames, kSizeUnits, "its main memory"},
     {"disk", kDiskNames, kSizeUnits, "its local disk"},

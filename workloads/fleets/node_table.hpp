@@ -17,6 +17,7 @@ enum class NodeField : std::uint8_t {
   count,
   pool,
   status,
+  ready,
   cpu,
   memory,
   disk,

@@ -80,14 +80,24 @@ std::int32_t gpus_in(const NodeListTable& table) {
   return static_cast<std::int32_t>(amount / kWholeGpu);
 }
 
-// By the words of kubectl, Slurm and PBS, which join several: "Ready,SchedulingDisabled".
+// By the words of kubectl, Slurm and PBS, which join several: "Ready,SchedulingDisabled". A node
+// that is only powered down is woken for a job, and one that reboots comes back.
 bool is_out_of_service(std::string_view status) {
   const std::string text = lowered(status);
-  return std::ranges::any_of(
-             std::array{"notready", "not ready", "not_ready", "schedulingdisabled", "cordon",
-                        "drain", "fail", "offline", "maint", "unknown", "inval", "not_responding"},
-             [&](const char* word) { return text.find(word) != std::string::npos; }) ||
-         text.starts_with("down");  // not Slurm's powered_down, which it wakes for a job
+  const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
+  // sinfo marks a node that does not respond with *, and one in maintenance with $.
+  constexpr std::array kWords{"notready", "not ready", "not_ready",    "disabled", "unschedulable",
+                              "cordon",   "drain",     "drng",         "fail",     "offline",
+                              "maint",    "unk",       "inval",        "respond",  "future",
+                              "futr",     "stale",     "unresolvable", "*",        "$"};
+  return std::ranges::any_of(kWords, has) || text.starts_with("down") ||
+         std::ranges::any_of(std::array{",down", ", down", "+down"}, has);
+}
+
+bool is_unready(std::string_view ready) {
+  return is_out_of_service(ready) ||
+         std::ranges::any_of(std::array{"false", "no", "n", "0", "0.0"},
+                             [&](const char* word) { return equal_ignoring_case(ready, word); });
 }
 
 // Every column is optional, so a misspelt one would otherwise go unnoticed.
@@ -144,6 +154,8 @@ void add_row(NodeListTable& table, FleetBuilder& fleet) {
   if (copies == 0) return fleet.leave_out("the count is 0", name);
   if (const std::string_view state = table[status].text(); is_out_of_service(state))
     return fleet.leave_out(fmt::format("the status is {}", in_quotes(state)), name);
+  if (const std::string_view state = table[ready].text(); is_unready(state))
+    return fleet.leave_out(fmt::format("ready is {}", in_quotes(state)), name);
 
   NodeType type = type_in(table);
   weigh_amounts(table, type);
