@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
 #include "io/files/member.hpp"
 #include "io/tables/row.hpp"
 #include "io/values/number.hpp"
@@ -56,7 +57,9 @@ bool is_among(std::string_view name, const auto& names) {
 
 // What a spreadsheet calls the row that sums those above it. Read as data, it would double them.
 inline bool names_a_row_of_sums(std::string_view name) {
-  return name.size() <= std::string_view("grand total").size() &&
+  // Most names end in a digit, and need no closer look.
+  return !name.empty() && !is_digit(name.back()) &&
+         name.size() <= std::string_view("grand total").size() &&
          is_among(name, std::array{"total", "totals", "grand total"});
 }
 

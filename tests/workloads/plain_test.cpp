@@ -115,6 +115,9 @@ TEST(Plain, AbsurdAmountsNeedTheirUnit) {
       {"gpu,vram\n0,1,1,16384\n", "name the column gpu_memory_mib"},
       {"gpu,max_rss\n0,1,1,2000000\n", "name the column peak_memory_used_mib"},
       {"gpu,cpu\n0,1,1,4000\n0,1,1,8000\n", "name the column cpu_milli"},
+      {"gpu,cpu\n0,1,1,4000\n", "name the column cpu_milli"},
+      {"gpu,cpu\n0,1,8,4000\n0,1,4,2000\n0,1,1,500\n", "name the column cpu_milli"},
+      {"gpu,cpu,mem\n0,1,4,32,2048\n0,1,8,64,4096\n0,1,1,8,1024\n", "name the column memory_mib"},
       {"gpu,cpu\n0,1,500,4\n0,1,1000,8\n", "name the column gpu_milli"},
       {"gpu\n0,86400000,1\n0,36000000,1\n", "name the column duration_ms"},
       {"gpu\n1704067200000,1,1\n", "name the column submit_ms"}};
@@ -128,6 +131,8 @@ TEST(Plain, AbsurdAmountsNeedTheirUnit) {
   for (const std::string& rows : {std::string("cpu,mem_gib\n0,1,4,16000\n"),
                                   {"cpu,mem\n0,1,4,16000GiB\n"},
                                   {"gpu,mem\n0,1,512,64000\n"},
+                                  {"cpu,mem\n0,1,32,3072\n"},
+                                  {"cpu,mem\n0,1,32,3072\n0,1,32,8192\n0,1,4,16\n0,1,4,64\n"},
                                   many})
     EXPECT_THAT(trace_of("submit,duration," + rows).warnings, ElementsAre()) << rows;
 }
@@ -284,6 +289,31 @@ TEST(Plain, BadRowsAreErrors) {
   }
   EXPECT_THAT(input_error_of([] { trace_of("submit,start,end,blocked_by,cpu_milli\n0,0,1,,1\n"); }),
               HasSubstr("found the jobs.csv of a run"));
+}
+
+TEST(Plain, JobsThatHadNotEndedGoByTheirState) {
+  const Trace trace = trace_of(
+      "job,submit,eligible,start,elapsed,gpu,state\n"
+      "a,0,,0,00:01:40,1,COMPLETED\nb,10,,,00:00:00,1,PENDING\nc,10,,900,0,1,PD\nd,10,,,,1,Q\n"
+      "e,10,,20,,1,R\nf,10,,40,,1,S\ng,10,9000,,0,1,PD\n");
+  EXPECT_THAT(lives_of(trace),
+              ElementsAre("a at 0 for 100", "b at 10 for about 100", "c at 10 for about 100",
+                          "d at 10 for about 100", "e at 10 for 80", "f at 10 for 60"));
+  EXPECT_EQ(trace.audit.left_out, (Audit::ByCause{{"not_eligible", 1}}));
+}
+
+TEST(Plain, ABadCellThatAJobCanDoWithoutIsAudited) {
+  for (const auto& [column, cell] : NamedFiles{{"wait", "-5"},
+                                               {"wall_time", "1:30"},
+                                               {"eligible", "1"},
+                                               {"nodes", "2-4"},
+                                               {"exclusive", "user"}}) {
+    const Trace trace = trace_of(
+        fmt::format("submit,duration,gpu,{}\n2024-01-01 00:00,60,1,{}\n2024-01-01 00:01,60,1,\n",
+                    column, cell));
+    EXPECT_THAT(lives_of(trace), ElementsAre("0 at 0 for 60", "1 at 60 for 60")) << column;
+    EXPECT_EQ(trace.audit.repaired, (Audit::ByCause{{"unreadable_cell", 1}})) << column;
+  }
 }
 
 }  // namespace

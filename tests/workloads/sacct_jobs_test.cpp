@@ -29,14 +29,15 @@ TEST(SacctJobs, AJobIsHeldUntilItIsEligible) {
       "2|COMPLETED|@01|@03|@04|@05|gpu||cpu=1|\n"
       "3|COMPLETED|@01|@09|@05|@06|gpu||cpu=1|\n"
       "4|PENDING|@02|Unknown|Unknown|Unknown|gpu|||cpu=1\n"
-      "5|PENDING|@02|@30|Unknown|Unknown|cpu,gpu|||cpu=1\n"
-      "6|CANCELLED|@02|Unknown|None|@07|gpu|||cpu=1\n";
+      "5|PENDING|@02|@06|Unknown|Unknown|cpu,gpu|||cpu=1\n"
+      "6|CANCELLED|@02|Unknown|None|@07|gpu|||cpu=1\n"
+      "7|PENDING|@02|@30|Unknown|Unknown|gpu|||cpu=1\n";
   const Trace trace = sacct_log(text);
   const Workload& all = trace.workload;
   EXPECT_THAT(lives_of(trace),
               ElementsAre("1 at 0 for 120", "2 at 0 held 120 for 60", "3 at 0 held 240 for 60",
-                          "5 at 60 held 1680 for about 60"));
-  EXPECT_EQ(trace.audit.left_out, (Audit::ByCause{{"never_started", 1}, {"not_eligible", 1}}));
+                          "5 at 60 held 240 for about 60"));
+  EXPECT_EQ(trace.audit.left_out, (Audit::ByCause{{"never_started", 1}, {"not_eligible", 2}}));
   EXPECT_EQ(all.qos_levels[all.jobs()[0].qos], "high");
   EXPECT_EQ(all.partitions[all.jobs()[3].partition], "cpu");
   EXPECT_EQ(lives_of(sacct_log(text, {.purpose = Purpose::analysis})).back(), "6 at 60 held 300");
@@ -242,6 +243,21 @@ TEST(TimeZones, EveryReaderOfDatesTakesTheZone) {
         input_error_of([&] { trace_of("job,gpu,submit,duration\n1,1,0,1", {.time_zone = name}); }),
         HasSubstr("expected a zone of the IANA database"));
   }
+}
+
+TEST(SacctJobs, AJobThatSharedANodeIsNotExclusive) {
+  std::string text = "JobID|State|Submit|Start|End|Elapsed|NodeList|AllocTRES|ReqTRES\n";
+  int id = 0;
+  for (const char* row : {"@00|@10|10:00|n01", "@05|@06|01:00|m,n[01-02]", "@10|@20|10:00|n01",
+                          "@00|@10|10:00|n03", "@00|@30|10:00|n04", "@05|@25|20:00|n04"}) {
+    text += fmt::format("{}|COMPLETED|@00|{}|cpu=8,gres/gpu=6,node=1|cpu=8,gres/gpu=1,node=1\n",
+                        ++id, row);
+  }
+  const Trace trace = sacct_log(text);
+  std::vector<bool> alone;
+  for (const Job& job : trace.workload.jobs()) alone.push_back(job.exclusive);
+  // The fifth was suspended for the sixth.
+  EXPECT_THAT(alone, ElementsAre(false, false, true, true, true, true));
 }
 
 }  // namespace

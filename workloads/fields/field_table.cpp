@@ -83,17 +83,24 @@ bool FieldTable::given_flag(FieldId field) const {
   cell.fail("1, 0, true, false, yes or no");
 }
 
-void FieldTable::doubt(FieldId field) {
+void FieldTable::doubt(FieldId field, double excess) {
   const std::string_view text = (*this)[field].as_written();
   const bool is_bare = is_digit(text.back()) && text.find(':') == std::string_view::npos;
-  auto& [amounts, absurd, first, at] = doubts_[field.at];
-  if (!is_bare || bindings_[field].states_unit || absurd++ > 0) return;
+  auto& [amounts, absurd, modest, worst, first, at] = doubts_[field.at];
+  if (!is_bare || bindings_[field].states_unit) return;
+  worst = std::max(worst, excess);
+  if (absurd++ > 0) return;
   first = text;
   at = place();
 }
 
+bool FieldTable::has_only_large_jobs(FieldId field) const {
+  const Doubt& seen = doubts_[field.at];
+  return seen.modest >= seen.absurd ? seen.worst <= 6 : seen.absurd == 1 && seen.worst <= 3;
+}
+
 void FieldTable::check_unit(FieldId field, std::int64_t least_rows) const {
-  const auto& [amounts, absurd, first, at] = doubts_[field.at];
+  const auto& [amounts, absurd, modest, worst, first, at] = doubts_[field.at];
   if (absurd < least_rows || 10 * absurd <= amounts) return;
   at.fail(fmt::format(
       "column {} states no unit, and {} of its {} amounts, such as {}, are beyond belief in {}; {}",

@@ -61,12 +61,16 @@ class FieldTable : public Table {
   // Notes whether the row's `value` is at most what is believable, if its unit was only assumed.
   void weigh(FieldId field, std::int64_t value, double most) {
     if (value == 0) return;
+    const auto size = static_cast<double>(value);
     ++doubts_[field.at].amounts;
-    if (static_cast<double>(value) > most) doubt(field);
+    if (16 * size <= most) ++doubts_[field.at].modest;
+    if (size > most) doubt(field, size / most);
   }
   // Asks for the unit if more than a tenth of the field's amounts, and at least `least_rows`, were
   // beyond belief. A few such rows are outliers, and say nothing of the column.
   void check_unit(FieldId field, std::int64_t least_rows = 1) const;
+  // Whether the amounts beyond belief are better explained by large jobs than by another unit.
+  bool has_only_large_jobs(FieldId field) const;
 
   // "state its unit ...", with `unit` as the example.
   std::string how_to_state_unit(FieldId field, std::string_view unit) const;
@@ -83,6 +87,8 @@ class FieldTable : public Table {
   struct Doubt {
     std::int64_t amounts = 0;
     std::int64_t absurd = 0;
+    std::int64_t modest = 0;  // too small for a unit a thousand times smaller
+    double worst = 0;         // in multiples of what is believable
     std::string first{};
     Place place{};
   };
@@ -90,7 +96,7 @@ class FieldTable : public Table {
   Amount given_amount(FieldId field) const;
   double given_measure(FieldId field) const;
   bool given_flag(FieldId field) const;
-  void doubt(FieldId field);
+  void doubt(FieldId field, double excess);
   // Throws the error that is being handled again. If a number is too large, it asks for the unit.
   [[noreturn]] void fail_again(FieldId field) const;
   std::string_view likely_unit(FieldId field) const;

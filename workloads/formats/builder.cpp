@@ -199,11 +199,7 @@ Detail& TraceBuilder::detail(JobId job) {
 void TraceBuilder::run_to_trace_end() {
   if (still_running_.empty()) return;
   Time last = 0;
-  for (const Job& job : workload().jobs()) {
-    const Time ran_until = job.recorded.start ? *job.recorded.start + job.duration.value_or(0) : 0;
-    last = std::max(
-        {last, job.submit, job.recorded.end.value_or(ran_until), job.recorded.start.value_or(0)});
-  }
+  for (const Job& job : workload().jobs()) last = std::max(last, last_time_of(job));
   for (const auto& [id, pause] : still_running_) {
     Job& job = workload().edit_job(id);
     job.duration = std::max<Time>(last - job.recorded.start.value_or(last) - pause, 0);

@@ -30,7 +30,7 @@ inline constexpr Cause kStillRunning{
     "still_running", "the job had not ended, so it runs for as long as it had when the trace ends"};
 inline constexpr Cause kNotEligible{
     "not_eligible",
-    "the job was still held back, by a dependency or a hold, and asked for nothing"};
+    "the job was still held back, by a dependency, a hold or a begin time, and asked for nothing"};
 
 // What a job without a recorded end was doing when the trace was taken.
 enum class AtTraceEnd : std::uint8_t { over, running, pending };

@@ -81,6 +81,15 @@ class RunTimes {
 
 }  // namespace
 
+Time last_time_of(const Job& job) {
+  const Time ran_until = job.recorded.start ? *job.recorded.start + job.duration.value_or(0) : 0;
+  return std::max(
+      {job.submit, job.recorded.end.value_or(ran_until), job.recorded.start.value_or(0)});
+}
+
+// A scheduler takes a moment to release a job whose dependency has ended.
+bool is_eligible_only_after(const Job& job, Time last) { return job.eligible() > last + kMinute; }
+
 bool estimate_run_times(Workload& workload, std::span<const PendingJob> pending) {
   if (pending.empty()) return true;
   const RunTimes times(workload, pending);

@@ -8,6 +8,7 @@
 #include <boost/container/small_vector.hpp>
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "sim/model/fleet.hpp"
 #include "workloads/formats/format.hpp"
 #include "workloads/formats/instances.hpp"
@@ -30,6 +31,17 @@ constexpr Cause kMissingAmount{"missing_amount",
 constexpr Cause kNamedNodes{"nodes_not_a_count",
                             "the nodes are not given as a number, so the job may be cut to fit"};
 
+constexpr Cause kUnreadable{"unreadable_cell",
+                            "a wait, eligible time, count of nodes, exclusive flag or wall time "
+                            "cannot be read, and counts as not given"};
+
+// A table may have the short states of squeue and qstat.
+AtTraceEnd state_in_table(std::string_view status) {
+  const auto is = [&](std::string_view word) { return equal_ignoring_case(status, word); };
+  if (is("R") || is("S") || is("ST") || is("CF") || is("CG")) return AtTraceEnd::running;
+  return is("PD") || is("Q") || is("WAITING") ? AtTraceEnd::pending : state_of(status);
+}
+
 struct Measure {
   Field field;
   std::optional<float> Usage::* target;
@@ -47,6 +59,15 @@ constexpr std::array<Measure, 6> kMeasures{
 
 // What a job may believably ask of one node, however few its cores and GPUs.
 constexpr Amount kMostMemory = 2 * kGiB * kGiB;
+
+// The nodes with the most memory have no GPUs.
+double most_memory(const Believable& size) {
+  if (size.gpu == 0) return size.memory(kMostMemory);
+  constexpr double kPerGpu = 384.0 * kGiB / kWholeGpu;
+  constexpr double kPerCore = 32.0 * kGiB / kCore;
+  return std::max({size.nodes * kMostMemory / 2, kPerGpu * static_cast<double>(size.gpu),
+                   kPerCore * static_cast<double>(size.cpu)});
+}
 
 // Over the instances that were measured.
 struct Mean {
@@ -79,6 +100,9 @@ class PlainReader {
   PlainReader(const Reading& reading, TraceBuilder& trace)
       : table_(reading),
         joins_namesakes_(table_.has(Field::job) && !table_.is_nrel_export()),
+        has_wall_time_(lowered(table_.bindings()[Field::time_limit].column).starts_with("wall")),
+        has_measures_(std::ranges::any_of(
+            kMeasures, [&](const Measure& measure) { return table_.has(measure.field); })),
         purpose_(reading.source.purpose),
         trace_(trace),
         workload_(trace.workload()) {
@@ -99,6 +123,9 @@ class PlainReader {
     while (trace_.next_row(table_)) add_row(gang_of_row());
     table_.check_units();
     trace_.reserve(gangs_.size());
+    for (NameId status = 0; status < workload_.statuses.size(); ++status)
+      states_.push_back(state_in_table(workload_.statuses[status]));
+    if (std::ranges::count(states_, AtTraceEnd::pending) > 0) settle_pending();
     for (Gang& gang : gangs_) add(gang);
     if (gpus_are_nodes_ && most_nodes_ > 1 && is_among("node_hour", table_.column_names())) {
       trace_.warn(fmt::format(
@@ -110,6 +137,22 @@ class PlainReader {
   }
 
  private:
+  // For a field that a job can do without, and whose column may well mean something else.
+  template <class Read>
+  auto if_readable(Field field, Read read) -> decltype(read()) {
+    if (!table_.is_given(field)) return {};
+    try {
+      return read();
+    } catch (const InputError&) {
+      trace_.repair(kUnreadable, table_.place());
+      return {};
+    }
+  }
+
+  std::optional<Time> readable_span(Field field) {
+    return if_readable(field, [&] { return table_.span(field); });
+  }
+
   Job job_of_row() {
     using enum Field;
     Job row{
@@ -118,7 +161,7 @@ class PlainReader {
         .submit = table_.instant(submit).value_or(0),
         .duration = table_.span(duration),
         .deletion = table_.instant(deletion),
-        .time_limit = table_.span(time_limit),
+        .time_limit = has_wall_time_ ? readable_span(time_limit) : table_.span(time_limit),
         .estimate = table_.estimate(),
         .recorded = {.start = table_.instant(start),
                      .end = table_.instant(end),
@@ -135,9 +178,10 @@ class PlainReader {
         .preexisting = table_.flag(preexisting),
         .totals_only = table_[instances].missing(),
         .one_per_node = true,  // until a row gives no nodes
-        .exclusive = table_.flag(exclusive)};
-    if (const std::optional<Time> time = table_.instant(eligible); time && table_.is_given(submit))
-      row.held = std::max<Time>(*time - row.submit, 0);
+        .exclusive = if_readable(exclusive, [&] { return table_.flag(exclusive); })};
+    const std::optional<Time> time =
+        if_readable(eligible, [&] { return table_.instant(eligible); });
+    if (time && table_.is_given(submit)) row.held = std::max<Time>(*time - row.submit, 0);
     if (const std::string_view date = table_.take_sample_date(); !date.empty())
       trace_.settle_dates(row, date, table_.place());
     constexpr double kLongest = 400 * kDay;
@@ -145,9 +189,9 @@ class PlainReader {
     // Logs write a wait that is not known as -1.
     if (!row.recorded.start && table_.is_given(wait) && table_.is_given(submit) &&
         parse_number(table_[wait].text()) != -1) {
-      const Time waited = table_.span(wait).value_or(0);
-      table_.weigh(wait, waited, kLongest);
-      row.recorded.start = row.eligible() + waited;
+      const std::optional<Time> waited = readable_span(wait);
+      table_.weigh(wait, waited.value_or(0), kLongest);
+      if (waited) row.recorded.start = row.eligible() + *waited;
     }
     return row;
   }
@@ -254,7 +298,8 @@ class PlainReader {
   std::int64_t nodes_of_row() {
     if (!table_.is_given(Field::nodes)) return 0;
     const Cell cell = table_[Field::nodes];
-    if (!is_letter(cell.text().front())) return cell.integer(0, kMaxInstancesPerJob);
+    if (!is_letter(cell.text().front()))
+      return if_readable(Field::nodes, [&] { return cell.integer(0, kMaxInstancesPerJob); });
     trace_.repair(kNamedNodes, table_.place());
     return 0;
   }
@@ -264,17 +309,19 @@ class PlainReader {
     using enum Field;
     const Resources& request = shape.request;
     const Believable size{std::max(static_cast<double>(hosts), 1.0), request.gpu, request.cpu};
-    table_.weigh(memory, request.memory, size.memory(kMostMemory));
-    table_.weigh(disk, request.disk, size.disk(kMostMemory));
+    table_.weigh(memory, request.memory, most_memory(size));
+    if (request.disk > 0) table_.weigh(disk, request.disk, size.disk(kMostMemory));
     table_.weigh(gpu_memory, shape.gpu_memory, Believable::kGpuMemory);
     // Without a count of nodes, only cores and GPUs can tell how large the other should be.
     constexpr double kMostCores = 1024;
+    constexpr double kMostCoresPerGpu = 256;
     constexpr double kMostGpusPerCore = 16;
     const auto [cores, gpus] = std::pair<double, double>(request.cpu, request.gpu);
     const double most_gpus = size.nodes * kMaxDevicesPerNode * kWholeGpu;
     if (hosts > 0 || gpus > 0)
-      table_.weigh(cpu, request.cpu,
-                   kMostCores * std::max(size.nodes * kCore, hosts > 0 ? 0 : gpus));
+      table_.weigh(
+          cpu, request.cpu,
+          std::max(kMostCores * size.nodes * kCore, hosts > 0 ? 0 : kMostCoresPerGpu * gpus));
     if (hosts > 0 || cores > 0)
       table_.weigh(gpu, request.gpu, std::max(most_gpus, hosts > 0 ? 0 : kMostGpusPerCore * cores));
     return size;
@@ -284,7 +331,7 @@ class PlainReader {
 
   Measures measures_of_row(const Believable& size) {
     Measures values;
-    for (std::size_t at = 0; at < kMeasures.size(); ++at) {
+    for (std::size_t at = 0; has_measures_ && at < kMeasures.size(); ++at) {
       const auto& [field, target, unit, of] = kMeasures[at];
       const std::optional<double> value = table_.measured(field);
       if (!value) continue;
@@ -346,10 +393,11 @@ class PlainReader {
     }
   }
 
-  static void add_task(Gang& gang, const Task& task, const Measures& use) {
+  void add_task(Gang& gang, const Task& task, const Measures& use) const {
     if (gang.tasks.size() == 1) gang.by_task.push_back(gang.mean_usage());
     if (!gang.tasks.empty()) gang.by_task.emplace_back();
     gang.tasks.push_back(task);
+    if (!has_measures_) return;
     for (std::size_t at = 0; at < kMeasures.size(); ++at) {
       const std::optional<double> value = use[at];
       if (!value) continue;
@@ -361,13 +409,29 @@ class PlainReader {
     }
   }
 
+  // sacct gives a pending job an elapsed time of 0, and the start that it expects.
+  void settle_pending() {
+    for (Gang& gang : gangs_) {
+      Job& job = gang.job;
+      if (states_[job.recorded.status] == AtTraceEnd::pending && !job.recorded.end &&
+          job.duration.value_or(0) == 0 && !is_service(job))
+        job.duration = job.recorded.start = std::nullopt;
+      last_time_ = std::max(last_time_, last_time_of(job));
+    }
+  }
+
   std::optional<JobId> add_by_lifetime(Job&& job, std::span<const Task> tasks, const Place& place) {
     Recorded& recorded = job.recorded;
     if (is_service(job)) {
       if (!recorded.end) recorded.end = job.deletion;
       return trace_.add_job(std::move(job), tasks, place);
     }
-    const AtTraceEnd state = state_of(workload_.statuses[recorded.status]);
+    const AtTraceEnd state = states_[recorded.status];
+    if (state == AtTraceEnd::pending && !job.duration && !recorded.end &&
+        is_eligible_only_after(job, last_time_)) {
+      trace_.leave_out(kNotEligible, place);
+      return std::nullopt;
+    }
     const bool has_starts = table_.has(Field::start) || table_.has(Field::wait);
     if (!job.duration && !has_starts && state != AtTraceEnd::pending &&
         purpose_ == Purpose::replay) {
@@ -391,12 +455,16 @@ class PlainReader {
 
   JobTable table_;
   bool joins_namesakes_;
+  bool has_wall_time_;  // which some tables use for other things than a limit
+  bool has_measures_;
   Purpose purpose_;
   TraceBuilder& trace_;
   Workload& workload_;
   std::vector<Gang> gangs_;
   HashIndex gang_at_;
   std::unordered_map<std::string, std::int64_t> namesakes_;  // where they are separate jobs
+  std::vector<AtTraceEnd> states_;                           // by status
+  Time last_time_ = 0;
   bool gpus_are_nodes_ = true;
   std::int64_t most_nodes_ = 0;
   std::vector<Task> spread_;  // room for those of one row

@@ -126,13 +126,13 @@ std::optional<Time> JobTable::given_instant(Field field) {
   Time time = is_date ? cell.date() : given_span(field);
   const bool is_sheet_date = !is_date && binding.unit.scale == kDay && is_day_number(time, kDay);
   if (is_sheet_date) time = (time - kDayNumberOf1970 * kDay + kSecond / 2) / kSecond * kSecond;
-  if (is_date || is_sheet_date) sample_date_ = cell.as_written();
-  saw_date_ = saw_date_ || is_date || is_sheet_date;
-  saw_offset_ = saw_offset_ || (!is_date && !is_sheet_date && time < kEarliestUnixTime);
-  if (saw_date_ && saw_offset_) {
-    cell.fail(is_date || is_sheet_date ? "an offset from time 0, like the times before it"
-                                       : "a date, like the times before it");
-  }
+  const bool is_dated = is_date || is_sheet_date;
+  const bool is_offset = !is_dated && time < kEarliestUnixTime;
+  if (is_dated && saw_offset_) cell.fail("an offset from time 0, like the times before it");
+  if (is_offset && saw_date_) cell.fail("a date, like the times before it");
+  if (is_dated) sample_date_ = cell.as_written();
+  saw_date_ = saw_date_ || is_dated;
+  saw_offset_ = saw_offset_ || is_offset;
   saw_part_of_day_ = saw_part_of_day_ || time % kSecond != 0;
   saw_other_than_day_ = saw_other_than_day_ || binding.states_unit ||
                         !is_digit(cell.as_written().back()) || !is_day_number(time, kSecond);
@@ -141,11 +141,12 @@ std::optional<Time> JobTable::given_instant(Field field) {
 
 void JobTable::check_units() const {
   using enum Field;
-  for (const Field field : {memory, disk, gpu_memory, gpu_memory_used, peak_gpu_memory_used,
-                            memory_used, peak_memory_used})
-    check_unit(field);
+  for (const Field field : {memory, disk, memory_used, peak_memory_used, cpu}) {
+    if (!has_only_large_jobs(field)) check_unit(field);
+  }
+  for (const Field field : {gpu_memory, gpu_memory_used, peak_gpu_memory_used}) check_unit(field);
   // One job may well be that large or that long.
-  for (const Field field : {cpu, gpu, duration, wait}) check_unit(field, 2);
+  for (const Field field : {gpu, duration, wait}) check_unit(field, 2);
   if (!saw_part_of_day_ || saw_other_than_day_) return;
   Place{place().file}.fail(fmt::format(
       "column {} states no unit, and its times look like a spreadsheet's day numbers, such as "

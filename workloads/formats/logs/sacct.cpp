@@ -92,7 +92,7 @@ class SacctReader {
         read_step(job, step);
       }
     }
-    std::move(runs_).add_to_trace(shards_per_gpu_);
+    std::move(runs_).add_to_trace(shards_per_gpu_, host_lists_);
     trace_.start_at_first_submission();
   }
 

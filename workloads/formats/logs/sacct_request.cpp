@@ -100,7 +100,9 @@ void RequestColumns::read_gpus(Request& request, const SubmitOptions& options,
   if (!held->any()) held = &in_gres;
   request.has_untracked_gpus = !held->any() && !in_tres.any() && in_line.any();
   // Slurm lists only the types that it is told to track.
-  const bool hides_slices = !held->is_typed && in_line.memory > 0;
+  const bool hides_slices =
+      !held->is_typed &&
+      (in_line.memory > 0 || (in_line.is_typed && in_line.is_share && in_line.gpu > 0));
   if (request.has_untracked_gpus || hides_slices) held = &in_line;
   if (!held->any()) return;
 

@@ -65,6 +65,33 @@ bool share_a_node(std::span<Run* const> components) {
          });
 }
 
+// A job's time on a node.
+struct Stay {
+  Time start;
+  Time end;
+  JobId job;
+};
+
+// Nothing for a job that was suspended, since it lent its nodes at times that the log lacks.
+std::optional<Stay> stay_of(JobId id, const Workload& workload) {
+  const Job& job = workload.jobs()[id];
+  if (!job.recorded.start || job.duration == 0) return std::nullopt;
+  const Time end = job.duration ? *job.recorded.start + *job.duration : kForever;
+  if (job.recorded.end.value_or(end) > end || workload.statuses[job.recorded.status] == "SUSPENDED")
+    return std::nullopt;
+  return Stay{*job.recorded.start, job.recorded.end.value_or(end), id};
+}
+
+void unmark_overlapping(std::vector<Stay>& stays, Workload& workload) {
+  std::ranges::stable_sort(stays, {}, &Stay::start);
+  const Stay* longest = nullptr;
+  for (const Stay& stay : stays) {
+    if (longest != nullptr && stay.start < longest->end && stay.job != longest->job)
+      workload.edit_job(stay.job).exclusive = workload.edit_job(longest->job).exclusive = false;
+    if (longest == nullptr || stay.end > longest->end) longest = &stay;
+  }
+}
+
 }  // namespace
 
 std::string key_of(NameId cluster, std::string_view id) {
@@ -104,6 +131,16 @@ void Runs::drop_outdated_pending() {
     }
   }
   std::erase_if(runs_, [](const Run& run) { return run.is_outdated; });
+}
+
+// Under --begin, Eligible is a time that may not have come.
+void Runs::hold_until_begin_times() {
+  Time last = 0;
+  for (const Run& run : runs_) last = std::max(last, last_time_of(run.job));
+  for (Run& run : runs_) {
+    if (run.state == AtTraceEnd::pending && is_eligible_only_after(run.job, last))
+      run.is_eligible = false;
+  }
 }
 
 // A job that was never given anything counts as it would have been, going by those that were.
@@ -211,7 +248,8 @@ void Runs::add(std::span<Run* const> components) {
       trace_.add_batch_job(std::move(job), tasks_, first.place, first.state);
   if (!id) return;
   trace_.wait_for_turn(first.turn);
-  for (const Run* run : components) {
+  for (Run* run : components) {
+    run->id = id;
     const Request& request = run->request;
     if (!request.shares_gpus)
       whole_nodes_.note(*id, {request.total.request, request.nodes}, request.asked);
@@ -220,9 +258,29 @@ void Runs::add(std::span<Run* const> components) {
     trace_.usage(*id) = usage_by_instance(used, workload_, *id);
 }
 
-void Runs::add_to_trace(std::optional<std::int64_t> shards_per_gpu) && {
+// Whatever its request suggests, a job that ran beside another did not have its nodes to itself.
+void Runs::unmark_jobs_that_shared(const NameTable& host_lists) {
+  if (std::ranges::none_of(workload_.jobs(), &Job::exclusive)) return;
+  std::map<std::pair<NameId, NameId>, std::vector<Stay>> by_list;
+  for (const Run& run : runs_) {
+    if (const auto stay = run.id ? stay_of(*run.id, workload_) : std::nullopt)
+      by_list[{run.cluster, run.hosts}].push_back(*stay);
+  }
+  std::unordered_map<std::string, std::vector<Stay>> by_node;
+  for (const auto& [list, stays] : by_list) {
+    for (const std::string& host : host_names(host_lists[list.second])) {
+      std::vector<Stay>& all = by_node[key_of(list.first, host)];
+      all.insert(all.end(), stays.begin(), stays.end());
+    }
+  }
+  for (auto& [node, stays] : by_node) unmark_overlapping(stays, workload_);
+}
+
+void Runs::add_to_trace(std::optional<std::int64_t> shards_per_gpu,
+                        const NameTable& host_lists) && {
   run_at_ = {};
   drop_outdated_pending();
+  hold_until_begin_times();
   complete_unallocated();
   turn_shards_into_shares(shards_per_gpu);
 
@@ -248,6 +306,7 @@ void Runs::add_to_trace(std::optional<std::int64_t> shards_per_gpu) && {
     }
   }
   whole_nodes_.mark_exclusive(workload_);
+  unmark_jobs_that_shared(host_lists);
 }
 
 }  // namespace berth::sacct

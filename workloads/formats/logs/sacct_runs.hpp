@@ -24,7 +24,8 @@ struct Run {
   Time cpu_time = 0;      // 0 if it is not known
   std::int32_t turn = 0;  // of a pending task of an array that runs only so many at once
   NameId cluster = kNoName;
-  NameId hosts = kNoName;  // its NodeList
+  NameId hosts = kNoName;     // its NodeList
+  std::optional<JobId> id{};  // once it is in the trace
   AtTraceEnd state = AtTraceEnd::over;
   bool is_eligible = true;
   bool is_outdated = false;  // another row knows more
@@ -39,14 +40,16 @@ class Runs {
       : steps_(steps), trace_(trace), workload_(trace.workload()) {}
 
   void keep(Run run);
-  void add_to_trace(std::optional<std::int64_t> shards_per_gpu) &&;
+  void add_to_trace(std::optional<std::int64_t> shards_per_gpu, const NameTable& host_lists) &&;
 
  private:
   void drop_outdated_pending();
+  void hold_until_begin_times();
   void complete_unallocated();
   std::int64_t shards_seen_on_a_gpu() const;
   void turn_shards_into_shares(std::optional<std::int64_t> shards_per_gpu);
   void add(std::span<Run* const> components);
+  void unmark_jobs_that_shared(const NameTable& host_lists);
   Usage usage_of(const Run& run) const;
 
   const Steps& steps_;

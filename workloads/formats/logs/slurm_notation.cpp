@@ -1,9 +1,12 @@
 #include "workloads/formats/logs/slurm_notation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <optional>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include "workloads/formats/notation.hpp"
 
@@ -11,6 +14,7 @@ namespace berth::sacct {
 namespace {
 
 constexpr std::size_t kAbsent = std::string_view::npos;
+constexpr std::size_t kMostHosts = 100'000;
 
 // Takes a number of up to 32 bits from the front of `text`.
 std::optional<std::int64_t> take_index(std::string_view& text) {
@@ -41,29 +45,62 @@ struct MigSlice {
   Amount memory;
 };
 
-// From a type with a profile in it, such as "a100_3g.40gb": three of a card's seven compute slices.
-std::optional<MigSlice> mig_slice(std::string_view type) {
-  const std::string name = lowered(type);
-  const std::size_t mark = name.find("g.");
-  if (mark == kAbsent || mark == 0 || !is_digit(name[mark - 1])) return std::nullopt;
-  std::string_view rest = std::string_view(name).substr(mark + 2);
-  const std::optional<std::int64_t> gigabytes = take_index(rest);
-  const Amount slices = name[mark - 1] - '0';
-  if (!gigabytes || !rest.starts_with("gb") || slices < 1 || slices > 7) return std::nullopt;
-  // Only the A30 has 6 GB for each slice, and it has four slices, as the RTX PRO 6000 has.
-  const bool has_four = *gigabytes == 6 * slices || name.find("rtx") != kAbsent;
-  return MigSlice{std::min(kWholeGpu * slices / (has_four ? 4 : 7), kWholeGpu),
-                  std::min(*gigabytes * 1'000'000'000 >> 20, kMaxInputAmount)};
-}
-
 // The word of a slice's type that names its card, as a100 does in "nvidia_a100_3g.20gb", if any.
 std::string_view card_of_slice(std::string_view type) {
   while (!type.empty()) {
-    const std::string_view word = type.substr(0, type.find_first_of("_-"));
+    const std::string_view word = type.substr(0, type.find_first_of("_-."));
     if (word.size() > 2 && is_letter(word.front()) && is_digit(word.back())) return word;
     type.remove_prefix(std::min(word.size() + 1, type.size()));
   }
   return {};
+}
+
+// Where the 3 of a profile such as 3g stands.
+std::size_t find_profile(std::string_view name) {
+  for (std::size_t at = 0; at + 1 < name.size(); ++at) {
+    if (name[at] >= '1' && name[at] <= '7' && name[at + 1] == 'g' &&
+        (at == 0 || !is_digit(name[at - 1])) && (at + 2 == name.size() || !is_letter(name[at + 2])))
+      return at;
+  }
+  return kAbsent;
+}
+
+// From a type with a profile in it, such as "a100_3g.40gb": three of a card's seven compute slices.
+// Sites also spell it "a100-3g-40gb" or "a100_3g".
+std::optional<MigSlice> mig_slice(std::string_view type) {
+  const std::string name = lowered(type);
+  const std::size_t at = find_profile(name);
+  if (at == kAbsent) return std::nullopt;
+  const Amount slices = name[at] - '0';
+  std::string_view rest = std::string_view(name).substr(at + 2);
+  rest.remove_prefix(std::min(rest.find_first_not_of("._-"), rest.size()));
+  const std::int64_t gigabytes = take_index(rest).value_or(0);
+  // On a card without MIG, as in gtx1060_3g, it is the memory.
+  const std::string_view card = card_of_slice(name);
+  constexpr std::array kMigCards{"a30",  "a100", "a800",  "h20",  "h100",
+                                 "h200", "h800", "gh200", "b200", "gb200"};
+  if (gigabytes == 0 && at > 0 && name.find("mig") == kAbsent &&
+      std::ranges::count(kMigCards, card) == 0)
+    return std::nullopt;
+  // Only the A30 has 6 GB for each slice, and it has four slices, as the RTX PRO 6000 has.
+  const bool has_four = gigabytes == 6 * slices || card == "a30" || name.find("rtx") != kAbsent;
+  return MigSlice{std::min(kWholeGpu * slices / (has_four ? 4 : 7), kWholeGpu),
+                  std::min(gigabytes * 1'000'000'000 >> 20, kMaxInputAmount)};
+}
+
+// Each of `stems` followed by each number of a list such as "01-03,7".
+std::vector<std::string> numbered(const std::vector<std::string>& stems, std::string_view numbers) {
+  std::vector<std::string> names;
+  for_each_piece(numbers, ',', [&](std::string_view item) {
+    const std::size_t width = cut_at(item, '-').first.size();
+    for (const auto& [first, last, step] : index_ranges(item)) {
+      for (std::int64_t index = first; index <= last && names.size() < kMostHosts; index += step) {
+        for (const std::string& stem : stems)
+          names.push_back(fmt::format("{}{:0{}}", stem, index, width));
+      }
+    }
+  });
+  return names;
 }
 
 // One item of a list of generic resources.
@@ -219,6 +256,28 @@ Gres gres_in(const Cell& list) {
   if (gres.gpu == 0) gres.shards = shards.all() / kWholeGpu;
   gres.is_share = whole == 0 && gres.any();
   return gres;
+}
+
+std::vector<std::string> host_names(std::string_view list) {
+  std::vector<std::string> names;
+  if (const std::int64_t count = hosts_in(list); count == 0 || std::cmp_greater(count, kMostHosts))
+    return names;
+  std::vector<std::string> stems(1);
+  for (bool is_last = false; !is_last;) {
+    const std::size_t mark = list.find_first_of(",[");
+    for (std::string& stem : stems) stem += list.substr(0, mark);
+    is_last = mark == kAbsent;
+    if (!is_last && list[mark] == '[') {
+      const auto [numbers, rest] = cut_at(list.substr(mark + 1), ']');
+      stems = numbered(stems, numbers);
+      list = rest;
+      continue;
+    }
+    names.insert(names.end(), stems.begin(), stems.end());
+    stems.assign(1, {});
+    if (!is_last) list.remove_prefix(mark + 1);
+  }
+  return names;
 }
 
 SubmitOptions submit_options(std::string_view line, std::int64_t component) {

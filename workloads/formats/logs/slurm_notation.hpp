@@ -25,6 +25,9 @@ std::int64_t count_of(const std::vector<IndexRange>& ranges);
 // How many nodes "g[01-04],big" names; 0 for "None assigned", or if it is malformed.
 std::int64_t hosts_in(std::string_view list);
 
+// Their names; none if the list is malformed, or longer than any cluster's.
+std::vector<std::string> host_names(std::string_view list);
+
 // The value of `key` in a list such as "cpu=8,mem=64G"; missing if it is not there.
 Cell tres_value(const Cell& list, std::string_view key);
 
