@@ -20,6 +20,7 @@
 #include "run/inputs.hpp"
 #include "run/stored_run.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/tree/draft.hpp"
 #include "sim/model/fleet.hpp"
 
 namespace berth::cli {
@@ -39,6 +40,11 @@ WorkloadSpec workload_to_study(const Options& options) {
   WorkloadSpec workload = is_scenario
                               ? load_workload_of(options.operand, options.overrides)
                               : load_workload("workload.trace", options.operand, options.overrides);
+  if (is_scenario && read_draft(options.operand).root["period"]) {
+    print_warning(options,
+                  "`period` is for simulated figures, and these cover all of the workload; "
+                  "`workload.window` takes a part of it");
+  }
   workload.trace.purpose = Purpose::analysis;
   return workload;
 }

@@ -239,8 +239,7 @@ Lines warnings_after(const Run& run) {
     const JobRecord& record = run.result.jobs[job];
     if (record.state == JobState::unschedulable && record.blocked_by)
       unschedulable[*record.blocked_by].emplace_back(run.workload().jobs()[job].name);
-    if (record.state == JobState::dropped && record.attempt_count >= kMaxFruitlessAttempts)
-      given_up.emplace_back(run.workload().jobs()[job].name);
+    if (record.was_given_up()) given_up.emplace_back(run.workload().jobs()[job].name);
   }
   Lines lines;
   if (!given_up.empty()) {

@@ -29,6 +29,7 @@ TimeStats CensoredTimes::until(Time horizon) const { return stats_of(times_until
 
 CensoredTimes censored_waits(const Workload& workload, const RunResult& result) {
   CensoredTimes waits;
+  bool has_served = false;
   waits.ended.reserve(result.jobs.size());
   for (JobId id = 0; id < result.jobs.size(); ++id) {
     const Job& job = workload.jobs()[id];
@@ -39,6 +40,7 @@ CensoredTimes censored_waits(const Workload& workload, const RunResult& result) 
     for (const Attempt& attempt : result.attempts_of(id))
       wait += attempt.start - std::exchange(since, attempt.end.value_or(result.end));
     if (result.was_served(id)) {
+      has_served = true;
       if (wait > 0 || !job.preexisting) waits.ended.push_back(wait);
     } else if (const std::optional<Time>& cancelled = result.jobs[id].end) {
       waits.ended.push_back(wait + *cancelled - since);
@@ -46,6 +48,8 @@ CensoredTimes censored_waits(const Workload& workload, const RunResult& result) 
       waits.open.push_back(wait - since);
     }
   }
+  // Where every job is preexisting and none queued, that is the best result, and not a missing one.
+  if (has_served && waits.ended.empty() && waits.open.empty()) waits.ended.push_back(0);
   return waits;
 }
 

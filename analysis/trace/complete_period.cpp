@@ -27,7 +27,8 @@ struct Landmarks {
   Time first_arrival = kForever;
   Time last_arrival = 0;
   Time first_recorded_end = kForever;
-  Time last_end = 0;  // if no job waits
+  Time first_end = kForever;  // these two if no job waits
+  Time last_end = 0;
 };
 
 Landmarks landmarks_of(std::span<const Job> jobs) {
@@ -39,8 +40,10 @@ Landmarks landmarks_of(std::span<const Job> jobs) {
     found.last_arrival = std::max(found.last_arrival, job.submit);
     found.first_recorded_end =
         std::min(found.first_recorded_end, end_on_record(job).value_or(kForever));
+    if (job.duration) found.first_end = std::min(found.first_end, arrival + *job.duration);
     found.last_end = std::max(found.last_end, arrival + lifetime_of(job).value_or(0));
-    if (job.held > 0) releases.push_back(arrival);
+    // When a pending job would be released can be only an estimate.
+    if (job.held > 0 && !job.duration_is_estimated) releases.push_back(arrival);
   }
   // A few jobs that were held until long after the last submission are part of the drain.
   if (const std::size_t stragglers = jobs.size() / 100; stragglers < releases.size()) {
@@ -69,15 +72,33 @@ struct Completeness {
   bool is_burst = false;
 };
 
+// An export lists the older jobs that outlasted its start, and none that had ended. So it has a
+// lead-in if no job ends for longer than most jobs run.
+Time end_of_lead_in(std::span<const Job> jobs, const Landmarks& marks) {
+  const bool has_record = marks.first_recorded_end != kForever;
+  const Time first_end = has_record ? marks.first_recorded_end : marks.first_end;
+  const Time from = marks.first_arrival;
+  Time start = std::min(first_end, marks.last_arrival);
+  if (first_end == kForever || start <= from) return from;
+  // A table without a record may be no export, so it must look plainly like one.
+  const auto later =
+      std::ranges::count_if(jobs, [&](const Job& job) { return job.eligible() >= start; });
+  if (!has_record &&
+      (start - from <= marks.last_arrival - start || 3 * later <= 2 * std::ssize(jobs)))
+    return from;
+  if (start == marks.last_arrival) {
+    // This would leave only the drain, so the arrival before counts too, if it is near.
+    Time before = from;
+    for (const Job& job : jobs)
+      before = job.eligible() < start ? std::max(before, job.eligible()) : before;
+    if (share_lasting(jobs, before, start - before) > 0.5) start = before;
+  }
+  return share_lasting(jobs, start, start - from) <= 0.5 ? start : from;
+}
+
 Completeness completeness_of(std::span<const Job> jobs) {
   const Landmarks marks = landmarks_of(jobs);
-  Time from = marks.first_arrival;
-  // An export lists the older jobs that outlasted its start, and none that had ended. So it has a
-  // lead-in if no job ends for longer than most jobs run.
-  if (marks.first_recorded_end != kForever) {
-    const Time start = std::min(marks.first_recorded_end, marks.last_arrival);
-    if (start > from && share_lasting(jobs, start, start - from) <= 0.5) from = start;
-  }
+  const Time from = end_of_lead_in(jobs, marks);
   const Time span = marks.last_arrival - from;
   const bool is_burst = marks.last_end - from >= span * kBurstRatio &&
                         share_lasting(jobs, from, span * kBurstRatio) > 0.5;

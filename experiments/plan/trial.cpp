@@ -154,9 +154,14 @@ void read_run(Trial& trial, const Problem& problem, const Case& circumstances) {
   if (trial.outcome.serves) return;
   const Target& target = problem.targets[*trial.missed];
   trial.violating_jobs = jobs_against(run, target);
-  trial.outcome.is_futile = target.is_job_time() && run.result.peaks.waiting == 0 &&
-                            run.figures.all.unserved == 0 &&
-                            std::ranges::none_of(run.result.attempts, &Attempt::was_stopped);
+  // Where no job waits, more nodes would only be more that fail.
+  if (run.result.peaks.waiting == 0 && !run.failures.empty())
+    trial.outcome.is_futile = target.is_job_time() &&
+                              run.figures.all.in_state[JobState::unschedulable] == 0 &&
+                              run.scenario.scheduler.rules.blocking != Blocking::drop;
+  trial.outcome.is_futile |= target.is_job_time() && run.result.peaks.waiting == 0 &&
+                             run.figures.all.unserved == 0 &&
+                             std::ranges::none_of(run.result.attempts, &Attempt::was_stopped);
 }
 
 }  // namespace
@@ -180,6 +185,10 @@ Trial run_trial(const Problem& problem, const Counts& counts, const Case& circum
     const State& state = simulator.state();
     while (depth == Depth::until_failure && !is_abandoned && simulator.step())
       is_abandoned = watch.must_fail(state);
+    trial.outcome.is_futile =
+        is_abandoned && std::ranges::any_of(watch.late_jobs(), [&](JobId job) {
+          return state.records()[job].was_given_up();
+        });
     if (!is_abandoned) trial.run = std::move(simulator).finish();
   } catch (const InputError& error) {
     return {{.can_run = false, .short_of = PoolSet(counts.size())}, error.what()};

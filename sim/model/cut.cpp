@@ -65,6 +65,36 @@ class Cutter {
     return evenly(sizes.empty() ? total_ : *sizes.begin());
   }
 
+  // One piece for each of the largest nodes, as large as it can be: of exactly so many `nodes`, if
+  // that is given. Gives none if they are too few.
+  Pieces node_by_node(std::optional<std::int64_t> nodes = {}) const {
+    std::vector<Hosts> hosts = hosts_;
+    std::ranges::stable_sort(hosts, std::greater(), [&](const Hosts& some) {
+      return std::tuple(some.capacity[measure_], some.capacity.cpu, some.capacity.memory);
+    });
+    std::vector<Resources> taken;
+    Resources left = whole_.request;
+    for (const auto& [capacity, count] : hosts) {
+      for (std::int64_t node = 0;
+           node < count && std::ssize(taken) < nodes.value_or(kMaxInstancesPerJob); ++node) {
+        Resources piece = least_of(left, capacity);
+        piece.rdma = std::min(piece.rdma, kWholeRnic);
+        if ((piece == Resources{} && !nodes) || capacity[measure_] == 0) break;
+        left -= taken.emplace_back(piece);
+      }
+    }
+    if (left != Resources{} || std::ssize(taken) < nodes.value_or(0) ||
+        !give_each_one(Resource::gpu, taken) || !give_each_one(Resource::cpu, taken))
+      return {};
+    Pieces pieces;
+    for (const Resources& request : taken) {
+      if (pieces.empty() || pieces.back().first.request != request) pieces.emplace_back(whole_, 0);
+      pieces.back().first.request = request;
+      ++pieces.back().second;
+    }
+    return pieces;
+  }
+
  private:
   // For each type of node, the most whole GPUs or cores that it can take with their part of the
   // other requests.
@@ -121,34 +151,6 @@ class Cutter {
     return room >= count + (rest_fits ? 0 : 1);
   }
 
-  // One piece for each of the largest nodes, as large as it can be. Gives none if they are too few.
-  Pieces node_by_node() const {
-    std::vector<Hosts> hosts = hosts_;
-    std::ranges::stable_sort(hosts, std::greater(), [&](const Hosts& some) {
-      return std::tuple(some.capacity[measure_], some.capacity.cpu, some.capacity.memory);
-    });
-    std::vector<Resources> taken;
-    Resources left = whole_.request;
-    for (const auto& [capacity, count] : hosts) {
-      for (std::int64_t node = 0; node < count && std::ssize(taken) < kMaxInstancesPerJob; ++node) {
-        Resources piece = least_of(left, capacity);
-        piece.rdma = std::min(piece.rdma, kWholeRnic);
-        if (piece == Resources{} || capacity[measure_] == 0) break;
-        left -= taken.emplace_back(piece);
-      }
-    }
-    if (left != Resources{} || !give_each_one(Resource::gpu, taken) ||
-        !give_each_one(Resource::cpu, taken))
-      return {};
-    Pieces pieces;
-    for (const Resources& request : taken) {
-      if (pieces.empty() || pieces.back().first.request != request) pieces.emplace_back(whole_, 0);
-      pieces.back().first.request = request;
-      ++pieces.back().second;
-    }
-    return pieces;
-  }
-
   // A piece is at least one process, which needs a core and, in a GPU job, a GPU.
   bool give_each_one(Resource resource, std::span<Resources> pieces) const {
     auto donor = pieces.begin();
@@ -170,12 +172,53 @@ class Cutter {
   bool marks_remainder_;
 };
 
+// For a job whose even split over its nodes fits no such nodes: an uneven one that does, if any.
+Pieces split_anew(const Job& job, const Workload& workload, const Fleet& fleet,
+                  std::span<const std::int64_t> counts) {
+  const std::span<const Task> tasks = workload.tasks(job);
+  Shape whole = workload.shapes()[tasks.front().shape];
+  const std::vector<Hosts> hosts = hosts_of(whole, workload, fleet, counts);
+  // The larger instances come first.
+  std::int64_t needed = 0;
+  const bool fits = std::ranges::all_of(tasks, [&](const Task& task) {
+    std::int64_t able = 0;
+    for (const auto& [capacity, count] : hosts)
+      able += covers(capacity, workload.shapes()[task.shape].request) ? count : 0;
+    return able >= (needed += task.count);
+  });
+  if (fits) return {};
+  whole.request = workload.total_request(job);
+  return Cutter(whole, kNoDensityCap, hosts, false).node_by_node(workload.instance_count(job));
+}
+
+// By job, for those that need it.
+std::map<JobId, Pieces> uneven_splits(const Workload& workload, const Fleet& fleet,
+                                      std::span<const std::int64_t> counts) {
+  std::map<JobId, Pieces> splits;
+  // On like nodes, an even split fits if any does.
+  if (counts.size() < 2) return splits;
+  std::map<std::tuple<ShapeId, Resources, std::int64_t>, Pieces> known;
+  for (JobId id = 0; id < workload.jobs().size(); ++id) {
+    const Job& job = workload.jobs()[id];
+    if (!job.split_is_assumed) continue;
+    const auto [entry, is_new] =
+        known.try_emplace({workload.tasks(job).front().shape, workload.total_request(job),
+                           workload.instance_count(job)});
+    if (is_new) entry->second = split_anew(job, workload, fleet, counts);
+    if (!entry->second.empty()) splits[id] = entry->second;
+  }
+  return splits;
+}
+
 }  // namespace
 
 std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& fleet,
                                      bool marks_remainders) {
-  if (fleet.pooled || std::ranges::none_of(workload.jobs(), &Job::totals_only)) return std::nullopt;
+  if (fleet.pooled) return std::nullopt;
   const std::vector<std::int64_t> counts = fleet.count_by_type();
+  const std::map<JobId, Pieces> splits = uneven_splits(workload, fleet, counts);
+  if (splits.empty() && std::ranges::none_of(workload.jobs(), &Job::totals_only))
+    return std::nullopt;
   Workload result = workload.with_names_only();
   result.reserve(workload.jobs().size());
   std::map<std::tuple<ShapeId, std::int32_t, bool>, std::vector<Task>> pieces_of;
@@ -199,7 +242,14 @@ std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& flee
       for (const Task& piece : pieces)
         tasks.push_back({piece.shape, piece.count, task.max_per_node});
     }
-    job.totals_only = false;
+    if (const auto split = splits.find(static_cast<JobId>(result.jobs().size()));
+        split != splits.end()) {
+      const std::int32_t cap = tasks.front().max_per_node;
+      tasks.clear();
+      for (const auto& [piece, count] : split->second)
+        tasks.push_back({result.intern(piece), count, cap});
+    }
+    job.totals_only = job.split_is_assumed = false;
     result.add_job(std::move(job), tasks);
   }
   return result;

@@ -1,7 +1,9 @@
 #include "sim/model/feasibility.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <numeric>
 #include <set>
 #include <string_view>
 #include <tuple>
@@ -22,23 +24,37 @@ bool contains(const auto& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-std::set<std::string> words_of(std::string_view model) {
+std::vector<std::string> words_of(std::string_view model) {
+  // The maker and the family are written or left out at will.
+  constexpr std::array kOptional{"nvidia", "tesla", "geforce", "quadro", "amd", "instinct"};
   std::string text = lowered(model);
   std::ranges::replace_if(text, [](char byte) { return !is_letter_or_digit(byte); }, '|');
-  std::set<std::string> words;
-  for (const std::string_view word : split_selector(text)) words.emplace(word);
-  // The maker and the family are written or left out at will.
-  for (const char* word : {"nvidia", "tesla", "geforce", "quadro", "amd", "instinct"})
-    words.erase(word);
+  std::vector<std::string> words;
+  for (const std::string_view word : split_selector(text)) {
+    if (!contains(kOptional, word)) words.emplace_back(word);
+  }
   return words;
 }
 
+// Whether each word of `part` is one of `whole`, or several that run together, as in `2080ti`.
+bool is_part_of(std::span<const std::string> part, std::span<const std::string> whole) {
+  std::set<std::string> runs;
+  for (std::size_t first = 0; first < whole.size(); ++first) {
+    for (std::string run; const std::string& word : whole.subspan(first)) runs.insert(run += word);
+  }
+  return std::ranges::all_of(part, [&](const std::string& word) { return runs.contains(word); });
+}
+
+std::string joined(std::span<const std::string> words) {
+  return std::accumulate(words.begin(), words.end(), std::string());
+}
+
 void alias_model(Fleet& fleet, std::string_view model) {
-  const std::set<std::string> asked = words_of(model);
+  const std::vector<std::string> asked = words_of(model);
   const auto alias_where = [&](const auto& matches) {
     bool is_found = false;
     for (NodeType& type : fleet.types) {
-      const std::set<std::string> own = words_of(type.gpu_model);
+      const std::vector<std::string> own = words_of(type.gpu_model);
       if (asked.empty() || own.empty() || !matches(own)) continue;
       type.model_aliases.emplace_back(model);
       is_found = true;
@@ -49,9 +65,9 @@ void alias_model(Fleet& fleet, std::string_view model) {
     for (NodeType& type : fleet.types) type.model_aliases.emplace_back(model);
     return;
   }
-  if (alias_where([&](const auto& own) { return own == asked; })) return;
-  if (alias_where([&](const auto& own) { return std::ranges::includes(own, asked); })) return;
-  alias_where([&](const auto& own) { return std::ranges::includes(asked, own); });
+  if (alias_where([&](const auto& own) { return joined(own) == joined(asked); })) return;
+  if (alias_where([&](const auto& own) { return is_part_of(asked, own); })) return;
+  alias_where([&](const auto& own) { return is_part_of(own, asked); });
 }
 
 }  // namespace

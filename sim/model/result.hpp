@@ -50,6 +50,9 @@ constexpr std::string_view name_of(JobState state) {
   return kNames[static_cast<std::size_t>(state)];
 }
 
+// A batch job that a failure evicts is dropped, if so many attempts in a row have kept no work.
+inline constexpr std::uint32_t kMaxFruitlessAttempts = 1000;
+
 struct JobRecord {
   std::optional<Time> start{};      // of its first attempt
   std::optional<Time> end{};        // when it finished or was cancelled
@@ -59,6 +62,9 @@ struct JobRecord {
   // What it waited on longest, or what made it unschedulable or dropped it.
   std::optional<Reason> blocked_by{};
 
+  bool was_given_up() const {
+    return state == JobState::dropped && attempt_count >= kMaxFruitlessAttempts;
+  }
   bool operator==(const JobRecord&) const = default;
 };
 
@@ -97,9 +103,6 @@ struct Peaks {
 };
 
 enum class EndCause : std::uint8_t { none, finished, failure, preemption, suspension };
-
-// A batch job that a failure evicts is dropped, if so many attempts in a row have kept no work.
-inline constexpr std::uint32_t kMaxFruitlessAttempts = 1000;
 
 // One stay of a job on its nodes.
 struct Attempt {

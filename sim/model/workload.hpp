@@ -75,10 +75,11 @@ struct Job {
   NameId qos = kNoName;
   std::int32_t priority = 0;  // higher goes first
 
-  bool preexisting = false;   // was there before the trace began
-  bool totals_only = false;   // its one task is the job's total, still to be cut into instances
-  bool one_per_node = false;  // no two of its instances share a node
-  bool exclusive = false;     // no other job shares its nodes
+  bool preexisting = false;       // was there before the trace began
+  bool totals_only = false;       // its one task is the job's total, still to be cut into instances
+  bool one_per_node = false;      // no two of its instances share a node
+  bool split_is_assumed = false;  // the trace gives only its totals and its count of nodes
+  bool exclusive = false;         // no other job shares its nodes
   bool duration_is_estimated = false;  // it had not started when the trace was taken
 
   // Set by Workload::add_job.

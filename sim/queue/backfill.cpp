@@ -40,6 +40,7 @@ Reservation& Backfill::unused_reservation(const JobClass& job) {
   const auto nodes_of = [&](const JobClass& of) -> const NodeSets::Set& {
     return node_sets_.of(state_.classes().id_of(of));
   };
+  if (promises_.empty() && reservations_.size() == 1) return reservations_.front();
   Reservation* unused = nullptr;
   for (Reservation& reservation : reservations_) {
     if (std::ranges::count(promises_, &reservation, &Promise::reservation) > 0) continue;

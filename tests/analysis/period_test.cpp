@@ -42,9 +42,24 @@ TEST(CompletePeriod, BeginsAfterTheJobsThatOnlyOutlastedTheStartOfAnExport) {
   jobs.push_back(logged(0, 10'020));
   jobs.push_back(logged(7000, 3500));
   EXPECT_EQ(complete_period(trace_with(jobs)), (Period{10'020, 11'000}));
-  // Without a record of ends, nothing shows that jobs are missing.
   for (Job& job : jobs) job.recorded = {};
-  EXPECT_EQ(complete_period(trace_with(jobs)), (Period{0, 11'000}));
+  EXPECT_EQ(complete_period(trace_with(jobs)), (Period{10'020, 11'000}));
+  // Two jobs of a table show nothing of an export.
+  EXPECT_EQ(complete_period(trace_with({{.duration = 1000}, {.submit = 900, .duration = 10}})),
+            (Period{0, 900}));
+}
+
+TEST(CompletePeriod, IsNeverTheDrainAlone) {
+  EXPECT_EQ(complete_period(trace_with({logged(0, 600), logged(480, 24), logged(504, 24)})),
+            (Period{480, 504}));
+}
+
+TEST(CompletePeriod, IsNotStretchedByTheEstimatedArrivalsOfPendingJobs) {
+  std::vector<Job> jobs = steady(0, 10, 10);
+  for (Time turn = 1; turn < 50; ++turn)
+    jobs.push_back(
+        {.submit = 90, .held = 10 * turn, .duration = 10, .duration_is_estimated = true});
+  EXPECT_EQ(complete_period(trace_with(jobs)), (Period{0, 90}));
 }
 
 TEST(CompletePeriod, FollowsABurstUntilItWouldEnd) {

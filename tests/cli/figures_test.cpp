@@ -79,6 +79,22 @@ TEST_F(FairFigures, LostWorkAndRestartsAreHeldAndNotServed) {
   EXPECT_EQ(number("/wait/max"), 3600);
 }
 
+TEST_F(FairFigures, AFleetOnWhichNoPreexistingJobQueuesRanksFirst) {
+  given("job,submit,deletion,gpu\na,,100,8\nb,,100,8\n", 1,
+        "sweep: {cluster.pools.g.gpus: [0, 8, 16]}\n");
+  ask("sweep s.yaml");
+  EXPECT_EQ(number("/rankings/0/rows/0/rank"), 1);
+  EXPECT_EQ(number("/rankings/0/rows/0/never_started"), 0);
+}
+
+TEST_F(FairFigures, APlanGivesUpOnAJobThatCannotOutlastFailures) {
+  given("job,submit,duration,gpu\na,0,8640000,8\n", 1,
+        "  failures: [{of: node, mtbf: 1d, repair: 1h}]\n");
+  const Outcome outcome = berth("plan s.yaml --set plan.targets.wait.max=0s --no-report");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("more nodes cannot help"));
+}
+
 TEST_F(FairFigures, ANodeThatIsYetToBeAddedIsNotIdle) {
   given("job,submit,duration,gpu\na,0,14400,8\n", 4,
         "  changes: [{kind: add, at: 3h, pool: g, count: 3}]\n");

@@ -167,6 +167,7 @@ std::optional<Reason> Cluster::refusal(const Node& node, const Instance& instanc
     return Reason::rdma;
   if (too_dense(node, instance, 1)) return Reason::density;
   if (breaks_anti_affinity(node, instance.app, 1)) return Reason::anti_affinity;
+  if (!instance.exclusive && !instance.one_per_node) return std::nullopt;
   const auto own = std::ranges::count(node.residents, instance.job, &Instance::job);
   if (instance.exclusive && own < std::ssize(node.residents)) return Reason::exclusive;
   if (instance.one_per_node && own > 0) return Reason::node_count;
@@ -174,9 +175,10 @@ std::optional<Reason> Cluster::refusal(const Node& node, const Instance& instanc
 }
 
 bool Cluster::is_held(const Node& node, JobId but_by) {
-  return std::ranges::any_of(node.residents, [&](const Instance& resident) {
-    return resident.exclusive && resident.job != but_by;
-  });
+  return node.exclusive_instances > 0 &&
+         std::ranges::any_of(node.residents, [&](const Instance& resident) {
+           return resident.exclusive && resident.job != but_by;
+         });
 }
 
 // The cluster must be empty.
@@ -364,6 +366,7 @@ void Cluster::change(JobId job, std::span<const Placement> placements, int sign)
       node.held_whole[gpu] += held(instance.shape).gpu / 1000 * count;
     }
     if (placement.rnic) node.rnics[*placement.rnic] -= instance.shape.request.rdma * count;
+    node.exclusive_instances += instance.exclusive ? count : 0;
     if (sign > 0) node.residents.insert(node.residents.end(), placement.count, instance);
     for (Amount left = -count; left > 0; --left) {
       node.residents.erase(std::ranges::find_if(node.residents, [&](const Instance& resident) {

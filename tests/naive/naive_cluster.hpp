@@ -59,6 +59,7 @@ class Cluster {
     std::vector<Amount> held_whole;
     std::vector<Instance> residents;
     int closures = 0;
+    Amount exclusive_instances = 0;
   };
 
   // The rack or pod that a job is kept within, if any.

@@ -84,5 +84,24 @@ TEST_F(Cut, UnlikeNodesGiveWhatEachHasButEveryPieceHasAGpu) {
   EXPECT_FALSE(runs({.cpu = 70'000, .gpu = 1000}));
 }
 
+TEST_F(Cut, TotalsOnTwoNodesAreSplitUnevenlyOnlyIfTheyMustBe) {
+  nodes(1, {.cpu = 96 * kCore, .gpus = 8});
+  nodes(1, {.cpu = 32 * kCore, .gpus = 4});
+  testing::Setup setup{.fleet = fleet};
+  const auto add = [&](Amount gpus, bool is_assumed) {
+    setup.add({.duration = 1, .one_per_node = true, .split_is_assumed = is_assumed},
+              {.request = {.cpu = kCore, .gpu = gpus * kWholeGpu}}, 2);
+  };
+  add(4, true);
+  EXPECT_FALSE(cut_to_nodes(setup.workload, fleet).has_value());
+  add(6, true);
+  add(7, true);
+  add(6, false);
+  const RunResult result = setup.run();
+  EXPECT_EQ(result.last_placements(1).size(), 2U);
+  EXPECT_EQ(result.jobs[2].state, JobState::unschedulable);
+  EXPECT_EQ(result.jobs[3].state, JobState::unschedulable);
+}
+
 }  // namespace
 }  // namespace berth

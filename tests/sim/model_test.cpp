@@ -370,7 +370,8 @@ TEST_F(Model, UnderEasyJobsThatShareNoNodeEachGetAReservation) {
 }
 
 TEST_F(Model, AGpuModelIsKnownUnderTheNamesOfLogs) {
-  for (const char* model : {"NVIDIA-H100-80GB-HBM3", "A100", "A100-80GB", "Tesla-V100", "L40"})
+  for (const char* model : {"NVIDIA-H100-80GB-HBM3", "A100", "A100-80GB", "Tesla-V100", "L40",
+                            "NVIDIA-GeForce-RTX-2080-Ti"})
     nodes(1, {.gpus = 1, .gpu_model = model});
   const std::vector<std::pair<std::string_view, std::vector<std::string_view>>> cases{
       {"h100", {"NVIDIA-H100-80GB-HBM3"}},
@@ -378,6 +379,8 @@ TEST_F(Model, AGpuModelIsKnownUnderTheNamesOfLogs) {
       {"a100_80gb", {"A100-80GB"}},
       {"nvidia_a100", {"A100"}},
       {"v100-sxm2", {"Tesla-V100"}},
+      {"rtx2080ti", {"NVIDIA-GeForce-RTX-2080-Ti"}},
+      {"2080ti", {"NVIDIA-GeForce-RTX-2080-Ti"}},
       {"a10", {}},
       {"l40s", {}},
       {"nvidia", {}}};

@@ -141,7 +141,7 @@ std::optional<JobId> TraceBuilder::add_on_nodes(Job&& job, const Resources& tota
                                                 std::int64_t nodes, const Place& place,
                                                 AtTraceEnd state) {
   job.totals_only = nodes == 0;
-  job.one_per_node = nodes > 1;
+  job.one_per_node = job.split_is_assumed = nodes > 1;
   tasks_.clear();
   spread_over(std::max<std::int64_t>(nodes, 1), {.request = total}, workload(), tasks_);
   return add_batch_job(std::move(job), tasks_, place, state);

@@ -359,6 +359,7 @@ class PlainReader {
       if (gang.job.app == kNoName) trace_.repair(kIdleCap, table_.place());
     }
     gang.job.one_per_node = gang.job.one_per_node && node_count > 0;
+    gang.job.split_is_assumed = node_count > 1 && gang.tasks.empty();
     gang.job.totals_only = gang.job.totals_only && node_count == 0;
     gpus_are_nodes_ = gpus_are_nodes_ && shape.request.gpu == node_count * kWholeGpu;
     most_nodes_ = std::max(most_nodes_, node_count);

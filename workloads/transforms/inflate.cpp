@@ -170,6 +170,7 @@ Trace inflate(const Trace& trace, const Fleet& fleet, double percent, Draws& dra
             .priority = original.priority,
             .totals_only = original.totals_only,
             .one_per_node = original.one_per_node,
+            .split_is_assumed = original.split_is_assumed,
             .exclusive = original.exclusive};
     if (offer >= offers.originals) job.name += suffix + std::to_string(offer - offers.originals);
     workload.add_job(std::move(job), source.tasks(original));

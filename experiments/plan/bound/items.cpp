@@ -69,7 +69,7 @@ Items::Items(const Workload& workload, std::span<const Pool> pools, bool pooled)
       std::uint32_t& position = positions_[slot_of(job, task)];
       if (position != kUnseen) continue;
       const auto [found, is_new] =
-          known.try_emplace(item_of(workload.shapes()[task.shape], job.totals_only), items_.size());
+          known.try_emplace(item_of(workload.shapes()[task.shape], may_be_cut(job)), items_.size());
       if (is_new) items_.push_back(found->first);
       position = found->second;
     }

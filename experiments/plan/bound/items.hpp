@@ -51,8 +51,12 @@ class Items {
   std::vector<double> job_values(std::span<const double> values) const;
 
  private:
-  static std::size_t slot_of(const Job& job, const Task& task) {
-    return std::size_t{task.shape} * 2 + (job.totals_only ? 1 : 0);
+  // Only among unlike nodes is a job's even split ever changed.
+  bool may_be_cut(const Job& job) const {
+    return job.totals_only || (job.split_is_assumed && pool_count() > 1);
+  }
+  std::size_t slot_of(const Job& job, const Task& task) const {
+    return std::size_t{task.shape} * 2 + (may_be_cut(job) ? 1 : 0);
   }
 
   const Workload& workload_;

@@ -243,6 +243,7 @@ void Runs::add(std::span<Run* const> components) {
   job.name.resize(std::min(job.name.size(), job.name.find('+')));
   job.totals_only = components.size() == 1 && first.request.nodes == 0;
   job.one_per_node = instances > 1 && !share_a_node(components);
+  job.split_is_assumed = job.one_per_node && components.size() == 1;
   if (first.state == AtTraceEnd::running && job.duration) trace_.repair(kStillRunning, first.place);
   const std::optional<JobId> id =
       trace_.add_batch_job(std::move(job), tasks_, first.place, first.state);
