@@ -20,10 +20,11 @@ std::vector<std::vector<std::uint32_t>> racks_by_pool(const Fleet& fleet) {
   return racks;
 }
 
+constexpr double kMinTrials = 12;
+
 // About the same work for any trace, between these limits.
 std::size_t spare_trials(const Problem& problem, double effort) {
   constexpr double kJobsToReplay = 300'000;
-  constexpr double kMinTrials = 12;
   constexpr double kMaxTrials = 3'000;
   double jobs = 1;
   for (const auto& subject : problem.subjects)
@@ -168,6 +169,9 @@ Found solve(const Problem& problem, FleetEvaluator& evaluator, double effort) {
   if (!problem.bound.cost) return {.nearest = problem.ceilings, .is_exhaustive = true};
   SearchPlan plan{problem.bound.space, problem.start, problem.ceilings, partners_of(problem),
                   spare_trials(problem, effort)};
+  // A run in which jobs cannot outlast the failures is long, and longer with each node.
+  if (!problem.spec->scenario.cluster.failures.empty())
+    plan.last_trials = static_cast<std::size_t>(kMinTrials * effort);
   while (true) {
     Found found = search(plan, evaluator);
     if (!found.counts || evaluator.survives_every_loss(*found.counts)) return found;

@@ -26,6 +26,8 @@ class Searcher {
     if (grow()) {
       shrink(/*is_roomy=*/true);
       improve();
+    } else {
+      spare_trials_ = std::min(spare_trials_, plan_.last_trials);
     }
     bool is_exhaustive = false;
     while (look_around(is_exhaustive) && !is_exhaustive) improve();
@@ -187,9 +189,9 @@ class Searcher {
   // also with more.
   std::vector<Counts> neighbours(const Counts& centre) const {
     std::vector<Counts> fleets;
-    const auto reach = static_cast<std::int64_t>(plan_.spare_trials);
+    const auto reach = static_cast<std::int64_t>(spare_trials_);
     for (std::int64_t distance = 1;
-         distance == 1 || (distance <= reach && fleets.size() < plan_.spare_trials); ++distance) {
+         distance == 1 || (distance <= reach && fleets.size() < spare_trials_); ++distance) {
       for (std::size_t pool = 0; pool < centre.size(); ++pool) {
         for (const std::int64_t change : {-distance, distance}) {
           Counts counts = with(centre, pool, centre[pool] + change);
@@ -204,7 +206,7 @@ class Searcher {
   bool look_around(bool& is_exhaustive) {
     Counts rival = best_.value_or(space_.most());
     if (!best_) ++rival.front();
-    auto fleets = space_.all_cheaper(rival, plan_.spare_trials);
+    auto fleets = space_.all_cheaper(rival, spare_trials_);
     is_exhaustive = fleets.has_value();
     return take_first(fleets ? std::move(*fleets) : neighbours(best_.value_or(fleet_)),
                       &Outcome::meets);
@@ -216,6 +218,7 @@ class Searcher {
   Counts fleet_;
   std::optional<Counts> best_;  // of all that were found to meet the targets
   int trades_ = 0;
+  std::size_t spare_trials_ = plan_.spare_trials;
 };
 
 }  // namespace

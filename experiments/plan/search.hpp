@@ -33,8 +33,9 @@ struct SearchPlan {
   const Space& space;
   Counts start;
   Counts ceilings;
-  std::vector<PoolSet> partners;  // by pool: those whose nodes might stand in for its own
-  std::size_t spare_trials = 0;   // for cheaper fleets that the steps would not come to
+  std::vector<PoolSet> partners;       // by pool: those whose nodes might stand in for its own
+  std::size_t spare_trials = 0;        // for cheaper fleets that the steps would not come to
+  std::size_t last_trials = SIZE_MAX;  // the most of them, if growing finds no fleet that serves
 };
 
 struct Found {

@@ -31,16 +31,36 @@ def in_format_2(old, key=None):
     return [in_format_2(item) for item in old] if isinstance(old, list) else old
 
 
-class Format1(Scratch):
+class Stored(Scratch):
+    name = ""
+
     def setUp(self):
         super().setUp()
-        shutil.copytree(SOURCE / "tests/stored/format-1", self.folder, dirs_exist_ok=True)
+        shutil.copytree(SOURCE / "tests/stored" / self.name, self.folder, dirs_exist_ok=True)
         for scenario in self.folder.glob("*/scenario.yaml"):
             scenario.write_text(scenario.read_text().replace(WRITTEN_IN, str(self.folder)))
 
     def read(self, path):
         with open(self.folder / path, newline="") as file:
             return json.load(file) if path.endswith(".json") else list(csv.DictReader(file))
+
+
+class Format2(Stored):
+    name = "format-2"
+
+    def test_each_kind_gives_the_same_figures_and_can_be_replaced(self):
+        for command in ("run", "sweep", "plan"):
+            stored = self.read(f"{command}/summary.json")
+            self.berth(command, f"{command}/scenario.yaml", "--out", command)
+            self.assertTrue(holds(self.read(f"{command}/summary.json"), stored), command)
+
+    def test_a_run_is_explained_and_mined(self):
+        self.assertEqual(json.loads(self.berth("explain", "run", "late", "--json").stdout)["waited"], 90)
+        self.assertIn("8 jobs", self.berth("rules", "run").stdout)
+
+
+class Format1(Stored):
+    name = "format-1"
 
     def gives_again(self, command, *files):
         """Format 1 took its means over the whole run, which a period now has to say."""
