@@ -76,6 +76,22 @@ std::vector<bool> apps_with_a_cap(const Workload& workload, std::span<const Clas
   return capped;
 }
 
+// A small instance must not take the only node that a large one of its job fits.
+void put_in_placing_order(std::span<TaskPlan> plans, const Workload& workload) {
+  std::ranges::sort(plans, {}, [&](const TaskPlan& plan) {
+    const Resources& request = workload.shapes()[plan.shape].request;
+    return std::tuple(-request.gpu, plan.one_per_node ? request * -1 : Resources{}, plan.position);
+  });
+}
+
+bool must_be_local(const JobClass& job, const SchedulerSettings& rules) {
+  return rules.locality_is_required && (job.app != kNoName || job.is_gang());
+}
+
+bool may_reclaim(const JobClass& job, const SchedulerSettings& rules) {
+  return rules.quotas && rules.quotas->borrow && job.total.gpu > 0;
+}
+
 }  // namespace
 
 Demand demand_of(const Shape& shape) {
@@ -150,17 +166,12 @@ JobClasses::JobClasses(const Workload& workload, const SchedulerSettings& rules,
            key.one_per_node, key.exclusive});
     }
     const std::span plans = std::span(tasks_).subspan(first);
-    std::ranges::sort(plans, {}, [&](const TaskPlan& plan) {
-      // A small instance must not take the only node that a large one of its job fits.
-      const Resources& request = workload.shapes()[plan.shape].request;
-      return std::tuple(-request.gpu, key.one_per_node ? request * -1 : Resources{}, plan.position);
-    });
+    put_in_placing_order(plans, workload);
     JobClass& job =
         classes_.emplace_back(JobClass{plans, total, key.app, key.user, key.holder, key.priority});
-    job.must_be_local = rules.locality_is_required && (job.app != kNoName || job.is_gang());
+    job.must_be_local = must_be_local(job, rules);
     job.is_coupled = ruled[key.app] > Domain::node || job.must_be_local;
-    job.may_preempt =
-        key.priority > lowest_priority || (rules.quotas && rules.quotas->borrow && total.gpu > 0);
+    job.may_preempt = key.priority > lowest_priority || may_reclaim(job, rules);
   }
 }
 

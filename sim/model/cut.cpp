@@ -210,6 +210,14 @@ std::map<JobId, Pieces> uneven_splits(const Workload& workload, const Fleet& fle
   return splits;
 }
 
+std::vector<Task> tasks_of(const Pieces& pieces, std::int32_t max_per_node, Workload& workload) {
+  std::vector<Task> tasks;
+  tasks.reserve(pieces.size());
+  for (const auto& [piece, count] : pieces)
+    tasks.push_back({workload.intern(piece), count, max_per_node});
+  return tasks;
+}
+
 }  // namespace
 
 std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& fleet,
@@ -236,19 +244,14 @@ std::optional<Workload> cut_to_nodes(const Workload& workload, const Fleet& flee
       std::vector<Task>& pieces = pieces_of[{task.shape, cap, job.exclusive}];
       if (pieces.empty()) {
         const Cutter cutter(shape, cap, hosts_of(shape, workload, fleet, counts), marks_remainders);
-        for (const auto& [piece, count] : cutter.cut(job.exclusive))
-          pieces.push_back({result.intern(piece), count});
+        pieces = tasks_of(cutter.cut(job.exclusive), kNoDensityCap, result);
       }
       for (const Task& piece : pieces)
         tasks.push_back({piece.shape, piece.count, task.max_per_node});
     }
     if (const auto split = splits.find(static_cast<JobId>(result.jobs().size()));
-        split != splits.end()) {
-      const std::int32_t cap = tasks.front().max_per_node;
-      tasks.clear();
-      for (const auto& [piece, count] : split->second)
-        tasks.push_back({result.intern(piece), count, cap});
-    }
+        split != splits.end())
+      tasks = tasks_of(split->second, tasks.front().max_per_node, result);
     job.totals_only = job.split_is_assumed = false;
     result.add_job(std::move(job), tasks);
   }

@@ -1,6 +1,8 @@
 // No figure can be improved by harming jobs. The values are worked out by hand.
 #include <string>
 
+#include <fmt/core.h>
+
 #include "tests/cli/summary_program.hpp"
 
 namespace berth::testing {
@@ -157,7 +159,7 @@ TEST_F(FairFigures, RealDurationsAreNamedWhereverAPolicyWasToldThem) {
   for (const std::string command : {"run", "plan", "sweep"}) {
     std::filesystem::remove_all(folder.path() / "r");
     const std::string sjf = command == "sweep" ? "" : " --set scheduler.queue=sjf";
-    summarize(command + " s.yaml" + sjf);
+    summarize(std::string(command).append(" s.yaml").append(sjf));
     for (const std::string& result : {text, read("r/summary.json"), read("r/report.html")})
       EXPECT_THAT(result, ::testing::HasSubstr("real durations")) << command;
   }
@@ -241,9 +243,7 @@ TEST_F(FairFigures, ARunIsMinedWithAllItsWaiting) {
   std::string trace = "job,submit,duration,gpu,priority,team\n";
   // Each job of one team is evicted after a second, by one of the other.
   for (int pair = 0; pair < 20; ++pair) {
-    const std::string number = std::to_string(pair);
-    trace += 'l' + number + ',' + number + "000,10,8,0,low\n";
-    trace += 'h' + number + ',' + number + "001,500,8,1,high\n";
+    trace += fmt::format("l{0},{0}000,10,8,0,low\nh{0},{0}001,500,8,1,high\n", pair);
   }
   given(trace, 1, kPreempts);
   summarize("run s.yaml");
@@ -283,11 +283,11 @@ TEST_F(FairFigures, ChainedJobsThatNeverQueuedNeedOneNode) {
     };
     slurm += std::to_string(job + 1) + "|COMPLETED|2025-03-03T10:00:00" + hour(0) + hour(0) +
              hour(1) + "|cpu=8,gres/gpu=8,node=1\n";
-    const std::string start = std::to_string(1740988800 + 3600 * job);
-    pbs += "03/03/2025 12:00:00;E;" + std::to_string(job + 1) +
-           ".srv;user=u queue=main ctime=1740988800 qtime=1740988800 etime=" + start +
-           " start=" + start + " Resource_List.select=1:ncpus=8:ngpus=8 end=" +
-           std::to_string(1740988800 + 3600 * (job + 1)) + " Exit_status=0\n";
+    const int start = 1740988800 + 3600 * job;
+    pbs += fmt::format(
+        "03/03/2025 12:00:00;E;{0}.srv;user=u queue=main ctime=1740988800 qtime=1740988800 "
+        "etime={1} start={1} Resource_List.select=1:ncpus=8:ngpus=8 end={2} Exit_status=0\n",
+        job + 1, start, start + 3600);
   }
   for (const std::string& log : {slurm, pbs}) {
     given(log, 1);

@@ -240,6 +240,18 @@ class Run {
     return share;
   }
 
+  bool try_to_drop(JobId job, std::optional<WaitCause> cause) {
+    if (sim_.rules.blocking != Blocking::drop) return false;
+    refuse(job, JobState::dropped, cause);
+    std::erase(waiting_, job);
+    return true;
+  }
+
+  // For a job that has not started: it is blocked, and not behind a job on the same nodes.
+  bool may_lead(JobId job) const {
+    return heads_.empty() || (!head_beside(job) && !Cluster(cluster_).place(job, starts_));
+  }
+
   // Returns false if a preemption has cut it short.
   bool pass() {
     const auto key = [&](JobId job) {
@@ -253,26 +265,18 @@ class Run {
       const JobId job = untried.back();
       untried.pop_back();
       if (is_over_quota(job, running_)) {
-        if (sim_.rules.blocking != Blocking::drop) continue;
-        result_.jobs[job].state = JobState::dropped;
-        result_.jobs[job].blocked_by = Reason::quota;
-        std::erase(waiting_, job);
+        try_to_drop(job, kOverQuota);
         continue;
       }
-      if (try_to_start(job) || head_beside(job) ||
-          (!heads_.empty() && Cluster(cluster_).place(job, starts_)))
-        continue;
+      if (try_to_start(job) || !may_lead(job)) continue;
       if (const auto preempted = tenancy().preempt_for(job, starts_)) {
         for (const JobId victim : preempted->victims) evict(victim, EndCause::preemption);
         start(job, preempted->rows);
         return false;
       }
-      if (sim_.rules.blocking == Blocking::skip) continue;
-      if (sim_.rules.blocking == Blocking::drop) {
-        refuse(job, JobState::dropped, why_not(job));
-        std::erase(waiting_, job);
+      if (sim_.rules.blocking == Blocking::skip ||
+          (sim_.rules.blocking == Blocking::drop && try_to_drop(job, why_not(job))))
         continue;
-      }
       const bool is_strict = sim_.rules.blocking == Blocking::strict;
       heads_.push_back({job, is_strict ? 0 : reserved_time(job)});
       if (is_strict) break;
