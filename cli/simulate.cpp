@@ -45,15 +45,15 @@ void run(const Options& options) {
   ResultFolder folder(out, ResultKind::run);
   for (const std::filesystem::path& input : scenario.inputs()) folder.spare(input);
   ProgressLine progress(options);
-  progress.show("Reading the trace");
-  auto trace = std::make_shared<const Trace>(load_trace(scenario.workload));
+  progress.show("Reading the inputs");
   const auto warn = [&](const std::string& line) {
     progress.show("");
     print_warning(options, line);
     progress.show("Simulating");
   };
+  Simulator simulator(std::move(scenario), nullptr, {backend, warn});
   progress.show("Simulating");
-  const Run done = Simulator(std::move(scenario), std::move(trace), {backend, warn}).finish();
+  const Run done = std::move(simulator).finish();
   progress.show("Writing the results");
   write_run(done, folder, {.with_report = !options.no_report, .in_parallel = options.jobs != 1});
   progress.show("");

@@ -68,12 +68,13 @@ Simulator::Simulator(Scenario scenario, std::shared_ptr<const Trace> trace,
                      SimulatorOptions options)
     : options_(std::move(options)), run_(std::make_unique<Run>()) {
   Run& run = *run_;
+  // A mistake in the fleet is told before the wait for a large trace.
+  NodeFile nodes = load_fleet(scenario.cluster);
   run.trace =
       trace ? std::move(trace) : std::make_shared<const Trace>(load_trace(scenario.workload));
   run.scenario = std::move(scenario);
   const SchedulerSpec& spec = run.scenario.scheduler;
   add_warnings(run.trace->warnings);
-  NodeFile nodes = load_fleet(run.scenario.cluster);
   add_warnings(nodes.warnings);
   run.fleet = std::move(nodes.fleet);
   run.nodes_sha256 = nodes.sha256;

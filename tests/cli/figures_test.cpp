@@ -1,4 +1,4 @@
-// No figure can be improved by harming jobs. The values are worked out by hand.
+// No figure can be improved by harming jobs.
 #include <string>
 
 #include <fmt/core.h>
